@@ -1,0 +1,56 @@
+/** A position in a JavaScript string. Files, the tokeniser and SQLite count code points: convert at the edge. */
+export type Utf16Offset = number;
+
+/** End exclusive. */
+export interface Span {
+  start: Utf16Offset;
+  end: Utf16Offset;
+}
+
+/** Unlabelled questions are neither scored nor trained on. */
+export type QuestionState = 'answered' | 'unanswerable' | 'unlabelled';
+
+/** Which official scorer's rules apply to a dataset. */
+export type Scoring = 'squad1' | 'squad2';
+
+export interface Question {
+  /** The id that the user's files use. Row ids of the database are called `id`. */
+  key: string;
+  text: string;
+  state: QuestionState;
+  /** Accepted answer texts, which scores use. Empty unless the state is `answered`. */
+  answers: string[];
+  /**
+   * Where gold answers lie in the passage. Training uses the first, and leaves out an answered
+   * question that has none. A span's text may differ from every accepted answer, as in MRQA.
+   */
+  spans: Span[];
+  /** The key of the question that this one was generated from. */
+  original?: string;
+}
+
+export interface Passage {
+  domain: string;
+  title: string;
+  text: string;
+  questions: Question[];
+}
+
+export interface Candidate {
+  /** Empty for "no answer". */
+  text: string;
+  /** Null for "no answer", and where an imported answer came without offsets. */
+  span: Span | null;
+  probability: number;
+}
+
+/** One model's answer to one question. */
+export interface Prediction {
+  key: string;
+  /** Empty for "no answer". */
+  text: string;
+  span: Span | null;
+  confidence: number | null;
+  /** Best first; empty when unknown. */
+  nbest: Candidate[];
+}
