@@ -1,0 +1,10 @@
+import type { Command } from 'commander';
+import { jobCommands } from './commands/jobs.ts';
+
+/** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
+export const commands: ((program: Command, groups: Groups) => void)[] = [
+  // In the order of the help text.
+  jobCommands,
+];
+
+export type Groups = Record<'list' | 'import' | 'export', Command>;

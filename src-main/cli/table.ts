@@ -1,0 +1,15 @@
+type Cell = string | number | null;
+
+const NUMERIC = /^[-+−–]?[\d.,]*%?$/;
+
+/** Aligned columns for a terminal. Control characters in users' text are shown as spaces. */
+export function table(header: string[], rows: Cell[][]): string {
+  const lines = [header, ...rows].map((row) => row.map((cell) => String(cell ?? '–').replace(/\p{Cc}/gu, ' ')));
+  const columns = header.map((_, column) => ({
+    width: lines.reduce((widest, line) => Math.max(widest, line[column].length), 0),
+    numeric: lines.slice(1).every((line) => NUMERIC.test(line[column])),
+  }));
+  const pad = (cell: string, column: number): string =>
+    columns[column].numeric ? cell.padStart(columns[column].width) : cell.padEnd(columns[column].width);
+  return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
+}

@@ -1,0 +1,19 @@
+import type { InputOf, OutputOf, Signature } from './define.ts';
+import { jobCalls } from './jobs.ts';
+
+/** Everything that the window and the command line can ask of the core, and get an answer to at once. */
+export const calls = {
+  ...jobCalls,
+} satisfies Record<string, Signature>;
+
+/** Long work, which is queued, reports progress and can be cancelled. */
+export const jobKinds = {
+} satisfies Record<string, Signature>;
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = InputOf<(typeof calls)[Name]>;
+export type CallOutput<Name extends CallName> = OutputOf<(typeof calls)[Name]>;
+
+export type JobKind = keyof typeof jobKinds;
+export type JobInput<Kind extends JobKind> = InputOf<(typeof jobKinds)[Kind]>;
+export type JobOutput<Kind extends JobKind> = OutputOf<(typeof jobKinds)[Kind]>;

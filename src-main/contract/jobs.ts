@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { byId, noInput, returning } from './define.ts';
+import type { Failure } from './errors.ts';
+
+export type JobState = 'queued' | 'running' | 'paused' | 'done' | 'failed' | 'cancelled';
+
+export interface Progress {
+  /** What is being done, such as "Training". Time left is measured within one phase. */
+  phase: string;
+  done?: number;
+  total?: number;
+  unit?: string;
+  /** Given by a job that knows better than its rate so far. */
+  secondsLeft?: number;
+  /** Small live data for the job's own screen. It stays until a later report replaces it. */
+  detail?: unknown;
+}
+
+export interface Job {
+  id: number;
+  kind: string;
+  title: string;
+  state: JobState;
+  /** Whether it can be paused, and goes on after a crash. */
+  resumable: boolean;
+  input: unknown;
+  progress: Progress | null;
+  result: unknown;
+  failure: Failure | null;
+  /** Milliseconds since 1970. */
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+export const hasEnded = ({ state }: Job): boolean => state === 'done' || state === 'failed' || state === 'cancelled';
+
+export const jobCalls = {
+  /** Unfinished jobs in the queue's order, then the latest ended ones. */
+  'jobs.list': returning<Job[]>()(noInput),
+  'jobs.start': returning<Job>()(z.object({ kind: z.string(), input: z.unknown() })),
+  /** Answers once the job has ended or is paused. */
+  'jobs.wait': returning<Job>()(byId),
+  'jobs.cancel': returning<void>()(byId),
+  'jobs.pause': returning<void>()(byId),
+  /** Queues a paused, failed or cancelled job again. */
+  'jobs.resume': returning<void>()(byId),
+  'jobs.move': returning<void>()(byId.extend({ direction: z.enum(['earlier', 'later']) })),
+  'jobs.clear': returning<void>()(noInput),
+};

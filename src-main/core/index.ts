@@ -1,0 +1,47 @@
+import { check } from '../contract/check.ts';
+import type { ItemKind } from '../contract/define.ts';
+import { fromFailure, UserError } from '../contract/errors.ts';
+import { calls, jobKinds } from '../contract/index.ts';
+import type { CallInput, CallName, CallOutput, JobInput, JobKind, JobOutput } from '../contract/index.ts';
+import type { Job } from '../contract/jobs.ts';
+import { handlers, runners } from './handlers.ts';
+import { findItem } from './items.ts';
+import { JobQueue } from './jobs/queue.ts';
+import { Workspace } from './workspace.ts';
+
+/** Everything that Spanwise does, on one workspace. The window and the command line are thin wraps of this. */
+export class Core {
+  readonly workspace: Workspace;
+  readonly queue: JobQueue;
+
+  constructor(folder: string) {
+    this.workspace = new Workspace(folder);
+    this.queue = new JobQueue(this.workspace, jobKinds, runners);
+  }
+
+  async call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> {
+    if (!Object.hasOwn(calls, name)) throw new UserError('usage', `There is no call named "${name}".`);
+    const handler = handlers[name] as (workspace: Workspace, input: unknown, queue: JobQueue) => unknown;
+    return (await handler(this.workspace, check(calls[name].input, input), this.queue)) as CallOutput<Name>;
+  }
+
+  /** Queues a job and gives its result, or throws its failure. */
+  async run<Kind extends JobKind>(
+    kind: Kind,
+    input: JobInput<Kind>,
+    onUpdate?: (job: Job) => void,
+  ): Promise<JobOutput<Kind>> {
+    const job = await this.queue.wait(this.queue.add(kind, input).id, onUpdate);
+    if (job.state === 'done') return job.result as JobOutput<Kind>;
+    throw fromFailure(job.failure ?? { kind: 'cancelled', message: `${job.title}: ${job.state}.` });
+  }
+
+  idOf(kind: ItemKind, name: string): number {
+    return findItem(this.workspace, kind, name).id;
+  }
+
+  async close(): Promise<void> {
+    await this.queue.close();
+    this.workspace.close();
+  }
+}

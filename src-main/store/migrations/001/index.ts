@@ -1,0 +1,12 @@
+import { datasetTables } from './datasets.ts';
+import { modelTables } from './models.ts';
+import { runTables } from './runs.ts';
+import { workspaceTables } from './workspace.ts';
+
+export const format1 = [
+  // In the order that tables refer to each other.
+  workspaceTables,
+  datasetTables,
+  modelTables,
+  runTables,
+].join('\n');

@@ -1,0 +1,4 @@
+import { format1 } from './001/index.ts';
+
+/** Entry N takes a workspace from format N to N + 1. A released entry never changes: append another. */
+export const migrations: readonly string[] = [format1];

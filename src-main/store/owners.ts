@@ -1,0 +1,57 @@
+/**
+ * Tells which processes have a workspace open. Each holds SQLite's lock on a file of its own, which
+ * the system releases however the process ends; a process id could be reused.
+ */
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+
+export interface Owner {
+  id: string;
+  release(): void;
+}
+
+const locksFolder = (workspace: string): string => join(workspace, 'locks');
+
+export function becomeOwner(workspace: string): Owner {
+  const id = randomUUID();
+  const file = join(locksFolder(workspace), id);
+  mkdirSync(locksFolder(workspace), { recursive: true });
+  const lock = new Database(file);
+  lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  return {
+    id,
+    release() {
+      lock.close();
+      rmSync(file, { force: true });
+    },
+  };
+}
+
+/** Removes the locks of dead processes. Like `becomeOwner`, call it under the workspace's write lock. */
+export function livingOwners(workspace: string): string[] {
+  return readdirSync(locksFolder(workspace)).filter((id) => {
+    const file = join(locksFolder(workspace), id);
+    if (isLocked(file)) return true;
+    rmSync(file, { force: true });
+    return false;
+  });
+}
+
+export function isAlive(workspace: string, owner: string): boolean {
+  return isLocked(join(locksFolder(workspace), owner));
+}
+
+function isLocked(file: string): boolean {
+  let probe: Database.Database | undefined;
+  try {
+    probe = new Database(file, { timeout: 0, readonly: true });
+    probe.pragma('user_version');
+    return false;
+  } catch (error) {
+    return existsSync(file) && (error as { code?: string }).code === 'SQLITE_BUSY';
+  } finally {
+    probe?.close();
+  }
+}
