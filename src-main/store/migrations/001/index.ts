@@ -1,3 +1,4 @@
+import { annotationTables } from './annotations.ts';
 import { datasetTables } from './datasets.ts';
 import { modelTables } from './models.ts';
 import { runTables } from './runs.ts';
@@ -9,4 +10,5 @@ export const format1 = [
   datasetTables,
   modelTables,
   runTables,
+  annotationTables,
 ].join('\n');
