@@ -1,0 +1,41 @@
+/** A 95% interval. Its ends are null where none can be given. */
+export interface Interval {
+  low: number | null;
+  high: number | null;
+}
+
+export const NO_INTERVAL: Interval = { low: null, high: null };
+
+const TAIL = 0.025;
+const Z = 1.959963984540054;
+/** For 1 to 5 degrees of freedom, where the series below is not yet accurate. */
+const FIRST_T = [12.7062, 4.30265, 3.18245, 2.77645, 2.57058];
+
+/** The 97.5% point of Student's t, by the Cornish-Fisher series. */
+export function studentQuantile(freedom: number): number {
+  if (freedom <= FIRST_T.length) return FIRST_T[freedom - 1];
+  const terms = [
+    (Z ** 3 + Z) / 4,
+    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / 96,
+    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / 384,
+    (79 * Z ** 9 + 776 * Z ** 7 + 1482 * Z ** 5 - 1920 * Z ** 3 - 945 * Z) / 92160,
+  ];
+  return terms.reduce((sum, term, order) => sum + term / freedom ** (order + 1), Z);
+}
+
+/** How much too narrow a percentile interval is when it resamples this few units: 1.11 for 18, 1.01 for 250. */
+export const widening = (units: number): number => (Math.sqrt(units / (units - 1)) * studentQuantile(units - 1)) / Z;
+
+function quantile(sorted: Float64Array, share: number): number {
+  const position = share * (sorted.length - 1);
+  const below = Math.floor(position);
+  return sorted[below] + (position - below) * (sorted[below + 1] - sorted[below]);
+}
+
+/** The widened percentile interval of a value in percentage points, from its draws over `units` resampled things. */
+export function interval(value: number, draws: Float64Array, units: number, floor = -100): Interval {
+  if (units < 2) return NO_INTERVAL;
+  const sorted = draws.toSorted();
+  const end = (share: number): number => value + widening(units) * (quantile(sorted, share) - value);
+  return { low: Math.max(floor, Math.min(value, end(TAIL))), high: Math.min(100, Math.max(value, end(1 - TAIL))) };
+}
