@@ -1,10 +1,11 @@
 import type { calls, jobKinds } from '../contract/index.ts';
 import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
+import { datasetHandlers } from './datasets/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
+  ...datasetHandlers,
   ...jobHandlers,
 };
 
-export const runners: Runners<typeof jobKinds> = {
-};
+export const runners: Runners<typeof jobKinds> = {};

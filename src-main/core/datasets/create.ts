@@ -1,0 +1,159 @@
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import type { Dataset, DatasetContents, NotedPassage } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import { mergeGold } from '../../qa/gold.ts';
+import type { Scoring } from '../../qa/types.ts';
+import { transaction } from '../../store/database.ts';
+import { datasetWriter } from '../../store/dataset-writer.ts';
+import * as datasets from '../../store/datasets.ts';
+import type { JobContext } from '../define.ts';
+import { buildItem } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** A batch is one transaction, and the longest stretch for which the core answers no call. */
+const BATCH = { questions: 4000, characters: 4e6 };
+
+export interface NewDataset {
+  name: string;
+  /** A `DatasetOrigin`. */
+  origin: object;
+  parentId?: number | null;
+  /**
+   * The parent's unless given; one unanswerable question makes it SQuAD 2.0's. It is read after the
+   * passages, since a file may state its version last.
+   */
+  scoring?: Scoring;
+}
+
+type Passages = Iterable<NotedPassage> | AsyncIterable<NotedPassage>;
+
+export function requireDataset({ db }: Workspace, id: number): Dataset {
+  const dataset = datasets.getDataset(db, id);
+  if (!dataset) throw new UserError('not-found', 'That dataset is no longer in the workspace.');
+  return dataset;
+}
+
+/**
+ * Stores a dataset, whole or not at all, in bounded memory. A passage that comes again in the same domain is
+ * stored once. So is a question whose key comes again, with the answers of both; a key with two different
+ * questions or passages is refused.
+ */
+export async function createDataset(
+  workspace: Workspace,
+  wanted: NewDataset,
+  passages: Passages,
+  job: JobContext,
+): Promise<Dataset> {
+  const { db } = workspace;
+  const { name, origin, parentId = null } = wanted;
+  const insert = (): number => datasets.insertDataset(db, name, origin, parentId);
+  const id = await buildItem(workspace, 'dataset', name, insert, async (id) => {
+    const write = batchWriter(workspace, id);
+    let total = 0;
+    for await (const batch of batches(passages, job)) total += transaction(db, () => write(batch));
+    if (total === 0) throw new UserError('bad-input', `"${name}" would hold no question.`);
+
+    const { contents, fingerprint } = await survey(datasets.readNotedPassages(db, id), total, job);
+    const inherited = parentId === null ? undefined : datasets.getDataset(db, parentId)?.scoring;
+    const scoring = contents.unanswerable > 0 ? 'squad2' : (wanted.scoring ?? inherited ?? 'squad1');
+    transaction(db, () => datasets.describeDataset(db, id, { scoring, fingerprint, contents }));
+    return id;
+  });
+  return requireDataset(workspace, id);
+}
+
+/** Groups passages, and between groups lets other work run and the job be cancelled. */
+export async function* batches<Item extends NotedPassage>(
+  passages: Iterable<Item> | AsyncIterable<Item>,
+  { signal }: Pick<JobContext, 'signal'>,
+): AsyncGenerator<Item[]> {
+  let [batch, questions, characters] = [[] as Item[], 0, 0];
+  for await (const passage of passages) {
+    signal.throwIfAborted();
+    batch.push(passage);
+    questions += passage.questions.length;
+    characters += passage.text.length;
+    if (questions < BATCH.questions && characters < BATCH.characters) continue;
+    yield batch;
+    [batch, questions, characters] = [[], 0, 0];
+    await setImmediate();
+  }
+  signal.throwIfAborted();
+  yield batch;
+}
+
+/** Gives a function that writes a batch and tells how many questions were new. */
+function batchWriter({ db }: Workspace, datasetId: number): (batch: NotedPassage[]) => number {
+  const writer = datasetWriter(db, datasetId);
+  const files: { name: string; firstQuestionId: number }[] = [];
+  return (batch) => {
+    let added = 0;
+    for (const passage of batch) {
+      const file = passage.file ?? passage.domain;
+      let passageId: number | undefined;
+      for (const question of passage.questions) {
+        const earlier = writer.findQuestion(question.key);
+        if (!earlier) {
+          passageId ??= writer.addPassage(passage);
+          const id = writer.addQuestion(passageId, passage.domain, question);
+          if (files.at(-1)?.name !== file) files.push({ name: file, firstQuestionId: id });
+          added++;
+        } else if (earlier.question.text === question.text && earlier.passage === passage.text) {
+          writer.replaceGold(earlier.id, mergeGold(earlier.question, question));
+        } else {
+          const what = earlier.question.text === question.text ? 'passages' : 'questions';
+          const other = files.findLast(({ firstQuestionId }) => firstQuestionId <= earlier.id)?.name;
+          const where = other === file ? `in ${file}` : `one in ${other} and one in ${file}`;
+          throw new UserError(
+            'bad-input',
+            `The id "${question.key}" belongs to two different ${what}, ${where}. Give each question its own id.`,
+          );
+        }
+      }
+    }
+    return added;
+  };
+}
+
+/** Counts and fingerprints what was stored, which repeated ids and passages make differ from what came in. */
+async function survey(
+  passages: Iterable<NotedPassage>,
+  total: number,
+  job: JobContext,
+): Promise<{ contents: DatasetContents; fingerprint: string }> {
+  const states = { answered: 0, unanswerable: 0, unlabelled: 0 };
+  const counts = {
+    passages: 0,
+    characters: 0,
+    questions: 0,
+    ...states,
+    generated: 0,
+    trainable: 0,
+    repaired: 0,
+    flagged: 0,
+  };
+  const domains = new Map<string, number>();
+  const hash = createHash('sha256');
+  for await (const batch of batches(passages, job)) {
+    for (const { domain, text, questions } of batch) {
+      counts.passages++;
+      counts.characters += text.length;
+      counts.questions += questions.length;
+      domains.set(domain, (domains.get(domain) ?? 0) + questions.length);
+      for (const { state, spans, original, note } of questions) {
+        counts[state]++;
+        if (state === 'unanswerable' || spans.length > 0) counts.trainable++;
+        if (original !== undefined) counts.generated++;
+        if (note) counts[note.outcome]++;
+      }
+      const gold = questions.map((q) => [q.key, q.text, q.state, q.answers, q.spans, q.original]);
+      hash.update(`${text.length}:`).update(text).update(JSON.stringify(gold));
+    }
+    job.report({ phase: 'Checking', done: counts.questions, total, unit: 'questions' });
+  }
+  return {
+    contents: { ...counts, domains: Array.from(domains, ([name, questions]) => ({ name, questions })) },
+    fingerprint: hash.digest('hex'),
+  };
+}

@@ -1,0 +1,28 @@
+import { stringify } from 'csv-stringify/sync';
+
+export type CsvCell = string | number | boolean | null | undefined;
+
+const ROWS_PER_CHUNK = 500;
+/** What a spreadsheet would run, full-width signs included. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
+const defuse = (cell: CsvCell): CsvCell => (typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell);
+
+/** Rows as RFC 4180 text, every cell exactly as given. */
+export function csvText(rows: CsvCell[][], delimiter = ','): string {
+  return stringify(rows, { delimiter, record_delimiter: '\r\n', quoted_match: /[\r\n]/, cast: { boolean: String } });
+}
+
+/** A CSV for spreadsheets, in chunks for `writeFileAtomic`: UTF-8 with a byte-order mark, and no live formula. */
+export async function* spreadsheetCsv(
+  header: string[],
+  rows: Iterable<CsvCell[]> | AsyncIterable<CsvCell[]>,
+): AsyncGenerator<string> {
+  yield `\uFEFF${csvText([header.map(defuse)])}`;
+  const chunk: CsvCell[][] = [];
+  for await (const row of rows) {
+    if (chunk.push(row.map(defuse)) === ROWS_PER_CHUNK) yield csvText(chunk.splice(0));
+  }
+  yield csvText(chunk);
+}

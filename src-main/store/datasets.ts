@@ -1,0 +1,99 @@
+import type { Dataset, DatasetContents, DatasetOrigin, ImportNote, NotedPassage } from '../contract/datasets.ts';
+import type { NotedQuestion } from '../contract/datasets.ts';
+import type { Passage, QuestionState, Scoring } from '../qa/types.ts';
+import type { Db } from './database.ts';
+
+const PASSAGES_PER_PAGE = 100;
+
+type DatasetRow = Omit<Dataset, keyof DatasetContents | 'origin'> & { contents: string; origin: string };
+
+export interface QuestionRow {
+  key: string;
+  text: string;
+  state: QuestionState;
+  answers: string;
+  spans: string;
+  original: string | null;
+  outcome: ImportNote['outcome'] | null;
+  message: string | null;
+}
+
+const READY_DATASETS = `
+  SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, origin, contents
+  FROM datasets WHERE state = 'ready'`;
+
+export const QUESTION_COLUMNS = `q.key, q.text, q.state, q.answers, q.spans, q.original,
+  q.import_outcome AS outcome, q.import_note AS message`;
+
+function toDataset({ contents, origin, ...row }: DatasetRow): Dataset {
+  return { ...row, ...(JSON.parse(contents) as DatasetContents), origin: JSON.parse(origin) as DatasetOrigin };
+}
+
+export function toQuestion({
+  key,
+  text,
+  state,
+  answers,
+  spans,
+  original,
+  outcome,
+  message,
+}: QuestionRow): NotedQuestion {
+  const question: NotedQuestion = { key, text, state, answers: JSON.parse(answers), spans: JSON.parse(spans) };
+  if (original !== null) question.original = original;
+  if (outcome) question.note = { outcome, message: message ?? '' };
+  return question;
+}
+
+export function listDatasets(db: Db): Dataset[] {
+  return db.prepare<[], DatasetRow>(`${READY_DATASETS} ORDER BY id`).all().map(toDataset);
+}
+
+export function getDataset(db: Db, id: number): Dataset | undefined {
+  const row = db.prepare<[number], DatasetRow>(`${READY_DATASETS} AND id = ?`).get(id);
+  return row && toDataset(row);
+}
+
+export function insertDataset(db: Db, name: string, origin: object, parentId: number | null): number {
+  const insert = db.prepare('INSERT INTO datasets (name, origin, parent_id) VALUES (?, ?, ?)');
+  return Number(insert.run(name, JSON.stringify(origin), parentId).lastInsertRowid);
+}
+
+export function describeDataset(
+  db: Db,
+  id: number,
+  facts: { scoring: Scoring; fingerprint: string; contents: DatasetContents },
+): void {
+  db.prepare('UPDATE datasets SET scoring = ?, fingerprint = ?, contents = ? WHERE id = ?').run(
+    facts.scoring,
+    facts.fingerprint,
+    JSON.stringify(facts.contents),
+    id,
+  );
+}
+
+/** A dataset's passages in order, read a page at a time. It holds no statement open, and can be gone through again. */
+export function readPassages(db: Db, datasetId: number): Iterable<Passage> {
+  return pagedPassages(db, datasetId, (row) => toQuestion({ ...row, outcome: null }));
+}
+
+/** As `readPassages`, with the import report's line on each question that has one. */
+export function readNotedPassages(db: Db, datasetId: number): Iterable<NotedPassage> {
+  return pagedPassages(db, datasetId, toQuestion);
+}
+
+function pagedPassages(db: Db, datasetId: number, convert: typeof toQuestion): Iterable<NotedPassage> {
+  const page = db.prepare<[number, number], Omit<Passage, 'questions'> & { id: number }>(
+    `SELECT id, domain, title, text FROM passages WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PASSAGES_PER_PAGE}`,
+  );
+  const questions = db.prepare<[number], QuestionRow>(
+    `SELECT ${QUESTION_COLUMNS} FROM questions q WHERE passage_id = ? ORDER BY id`,
+  );
+  return {
+    *[Symbol.iterator]() {
+      for (let rows = page.all(datasetId, 0); rows.length > 0; rows = page.all(datasetId, rows.at(-1)!.id)) {
+        for (const { id, ...passage } of rows) yield { ...passage, questions: questions.all(id).map(convert) };
+      }
+    },
+  };
+}
