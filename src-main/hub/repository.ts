@@ -1,0 +1,153 @@
+/** Files of a hub repository, in the cache layout that Python's huggingface_hub reads and writes too. */
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { copyFile, mkdir, rename, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { UserError } from '../contract/errors.ts';
+import { download, type Checksum, type Watcher } from './download.ts';
+import { request } from './request.ts';
+import { hubCache, hubEndpoint, hubHeaders, isOffline } from './settings.ts';
+
+const HUB_NAME = /^(?!.*(--|\.\.))(\w([\w.-]{0,94}\w)?\/)?\w([\w.-]{0,94}\w)?$/;
+const FILE_PART = /^(?!\.+$)[\w.+=@ -]+$/;
+const COMMIT = /^[0-9a-f]{40}$/;
+const MAX_REDIRECTS = 5;
+
+export const isHubName = (name: string): boolean => HUB_NAME.test(name);
+
+export interface Snapshot {
+  folder: string;
+  commit: string;
+}
+
+interface RemoteFile {
+  commit: string;
+  blob: string;
+  checksum?: Checksum;
+}
+
+/** The main branch of one repository. Once any file is fetched, the others come from the same commit. */
+export class Repository {
+  readonly name: string;
+  readonly #root: string;
+  #commit: string | undefined;
+
+  constructor(name: string) {
+    if (!isHubName(name)) throw new UserError('usage', `"${name}" is not a hub name, such as owner/model.`);
+    this.name = name;
+    this.#root = join(hubCache(), `models--${name.replace('/', '--')}`);
+  }
+
+  /** What the cache has, which may be only some of the files. Uses no network. */
+  get cached(): Snapshot | undefined {
+    const ref = join(this.#root, 'refs', 'main');
+    const commit = existsSync(ref) ? readFileSync(ref, 'utf8').trim() : '';
+    return COMMIT.test(commit) ? this.#snapshot(commit) : undefined;
+  }
+
+  async has(file: string, watcher: Watcher = {}): Promise<boolean> {
+    return (await this.#describe(file, watcher)) !== undefined;
+  }
+
+  /** Gives the file's path in the snapshot, or undefined when the hub has no such file. */
+  async fetch(file: string, watcher: Watcher = {}): Promise<string | undefined> {
+    const remote = await this.#describe(file, watcher);
+    if (!remote) return undefined;
+    const path = join(this.#snapshot(remote.commit).folder, file);
+    if (existsSync(path)) return path;
+    const blob = await download(
+      {
+        url: this.#url(file),
+        file: join(this.#root, 'blobs', remote.blob),
+        checksum: remote.checksum,
+        label: `${file} of ${this.name}`,
+        headers: hubHeaders(),
+      },
+      watcher,
+    );
+    await place(path, (temporary) =>
+      // Windows lets only some users make links.
+      symlink(relative(dirname(path), blob), temporary).catch(() => copyFile(blob, temporary)),
+    );
+    return path;
+  }
+
+  /** Makes the fetched commit the one that the cache answers with. */
+  async keep(): Promise<Snapshot> {
+    const commit = this.#commit;
+    if (!commit) throw new Error('Nothing was fetched.');
+    await place(join(this.#root, 'refs', 'main'), (temporary) => writeFile(temporary, commit, { flush: true }));
+    return this.#snapshot(commit);
+  }
+
+  #snapshot(commit: string): Snapshot {
+    return { folder: join(this.#root, 'snapshots', commit), commit };
+  }
+
+  #url(file: string): string {
+    const parts = file.split('/');
+    if (!parts.every((part) => FILE_PART.test(part))) {
+      throw new UserError('refused', `"${file}" is not a plain file name inside ${this.name}.`);
+    }
+    return `${hubEndpoint()}/${this.name}/resolve/${this.#commit ?? 'main'}/${parts.map(encodeURIComponent).join('/')}`;
+  }
+
+  async #describe(file: string, { signal }: Watcher): Promise<RemoteFile | undefined> {
+    if (isOffline()) throw new UserError('download', `${this.name} is not in the cache, and HF_HUB_OFFLINE is set.`);
+    const { status, headers } = await headWithinHub(this.#url(file), signal);
+    const errorCode = headers.get('x-error-code');
+    if (status === 404 && (errorCode ?? 'EntryNotFound') === 'EntryNotFound') return undefined;
+    if ([401, 403, 404].includes(status)) {
+      const cause =
+        errorCode === 'GatedRepo'
+          ? 'is gated: accept its terms on the hub, and'
+          : 'is not on the hub. If it is private,';
+      throw new UserError('not-found', `"${this.name}" ${cause} set HF_TOKEN to a token that may read it.`);
+    }
+    if (status >= 400) throw new UserError('download', `The hub answered ${status} for ${this.name}. Try again later.`);
+
+    // Both become file names, so only hexadecimal is taken as it is.
+    const commit = this.#commit ?? headers.get('x-repo-commit') ?? '';
+    if (!COMMIT.test(commit))
+      throw new UserError('download', `${new URL(hubEndpoint()).host} does not answer as a model hub does.`);
+    this.#commit = commit;
+    const hex = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
+    if (!/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(hex)) {
+      return { commit, blob: createHash('sha256').update(`${commit}/${file}`).digest('hex') };
+    }
+    return { commit, blob: hex, checksum: { algorithm: hex.length === 40 ? 'git' : 'sha256', hex } };
+  }
+}
+
+/** Follows the hub's redirects to itself, but not those to its storage: the hub's own answer has the checksum. */
+async function headWithinHub(address: string, signal: AbortSignal | undefined): Promise<Response> {
+  let url = new URL(address);
+  for (let redirects = 0; ; redirects++) {
+    const response = await request(url.href, { method: 'HEAD', redirect: 'manual', headers: hubHeaders(), signal });
+    const location = response.headers.get('location');
+    const next = location ? URL.parse(location, url.href) : null;
+    if (next?.origin !== url.origin || response.headers.has('x-linked-etag') || redirects === MAX_REDIRECTS)
+      return response;
+    url = next;
+  }
+}
+
+async function place(path: string, make: (temporary: string) => Promise<void>): Promise<void> {
+  const temporary = `${path}.${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await make(temporary);
+  await rename(temporary, path);
+}
+
+/** Gives the snapshot folder that holds these files of a repository. When the cache has them all, no network is used. */
+export async function fetchHubFiles(name: string, files: readonly string[], watcher: Watcher = {}): Promise<Snapshot> {
+  const repository = new Repository(name);
+  const { cached } = repository;
+  if (cached && files.every((file) => existsSync(join(cached.folder, file)))) return cached;
+  for (const file of files) {
+    if (!(await repository.fetch(file, watcher))) {
+      throw new UserError('not-found', `The hub has no repository "${name}" with a file ${file}.`);
+    }
+  }
+  return repository.keep();
+}

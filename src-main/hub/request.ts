@@ -1,0 +1,37 @@
+import http from 'node:http';
+import tls from 'node:tls';
+import { UserError } from '../contract/errors.ts';
+
+let configured = false;
+
+/** Node's fetch ignores the proxy variables and the system's certificates unless it is told. */
+function useSystemSettings(): void {
+  if (configured) return;
+  http.setGlobalProxyFromEnv();
+  tls.setDefaultCACertificates([...tls.getCACertificates('default'), ...tls.getCACertificates('system')]);
+  configured = true;
+}
+
+/** Fetch drops the Authorization header when a redirect leaves the origin. */
+export async function request(
+  url: string,
+  init: RequestInit & { headers?: Record<string, string> },
+): Promise<Response> {
+  const { username, password, host } = new URL(url);
+  if (username || password)
+    throw new UserError('usage', `The address of ${host} must not hold a user name or password.`);
+  try {
+    useSystemSettings();
+    // Sizes, ranges and checksums are those of the file itself, so it must not be compressed on the way.
+    return await fetch(url, { ...init, headers: { ...init.headers, 'accept-encoding': 'identity' } });
+  } catch (error) {
+    init.signal?.throwIfAborted();
+    throw new UserError('download', `${host} cannot be reached (${causeOf(error)}). Check the connection and proxy.`);
+  }
+}
+
+/** Fetch says only "fetch failed"; the reason is in its causes. */
+export function causeOf(error: unknown): string {
+  const { cause, code, message } = error as NodeJS.ErrnoException;
+  return cause ? causeOf(cause) : (code ?? message);
+}
