@@ -1,5 +1,6 @@
 import { annotationTables } from './annotations.ts';
 import { datasetTables } from './datasets.ts';
+import { lineageTables } from './lineage.ts';
 import { modelTables } from './models.ts';
 import { runTables } from './runs.ts';
 import { workspaceTables } from './workspace.ts';
@@ -11,4 +12,5 @@ export const format1 = [
   modelTables,
   runTables,
   annotationTables,
+  lineageTables,
 ].join('\n');
