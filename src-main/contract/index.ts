@@ -1,11 +1,13 @@
 import type { InputOf, OutputOf, Signature } from './define.ts';
 import { jobCalls } from './jobs.ts';
 import { datasetCalls } from './datasets.ts';
+import { runCalls } from './runs.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
   ...datasetCalls,
   ...jobCalls,
+  ...runCalls,
 } satisfies Record<string, Signature>;
 
 /** Long work, which is queued, reports progress and can be cancelled. */

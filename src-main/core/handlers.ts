@@ -2,10 +2,12 @@ import type { calls, jobKinds } from '../contract/index.ts';
 import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { datasetHandlers } from './datasets/handlers.ts';
+import { runHandlers } from './runs/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...datasetHandlers,
   ...jobHandlers,
+  ...runHandlers,
 };
 
 export const runners: Runners<typeof jobKinds> = {};

@@ -1,0 +1,7 @@
+import type { runCalls } from '../../contract/runs.ts';
+import { listRuns } from '../../store/runs.ts';
+import type { Handlers } from '../define.ts';
+
+export const runHandlers: Handlers<typeof runCalls> = {
+  'runs.list': ({ db }, filter) => listRuns(db, filter),
+};

@@ -1,0 +1,74 @@
+/** EM and F1 as the official SQuAD and MRQA scorers compute them. Scores here run from 0 to 1. */
+import type { Question, Scoring } from './types.ts';
+
+const PUNCTUATION = /[!-/:-@[-`{-~]/g;
+// The scorers are Python, whose `\b` knows Unicode letters and digits, and whose white space is not JavaScript's.
+const ARTICLE = /(?<![\p{L}\p{N}])(?:an?|the)(?![\p{L}\p{N}])/gu;
+// eslint-disable-next-line no-control-regex
+const WORD = /[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
+
+/** The words that the scorer sees: lower case, without ASCII punctuation or English articles. */
+export function scoredWords(text: string): string[] {
+  return text.toLowerCase().replace(PUNCTUATION, '').replace(ARTICLE, ' ').match(WORD) ?? [];
+}
+
+export const normalizeAnswer = (text: string): string => scoredWords(text).join(' ');
+
+export function wordF1(answer: string[], gold: string[], scoring: Scoring): number {
+  if (answer.length === 0 || gold.length === 0) return scoring === 'squad2' && answer.length === gold.length ? 1 : 0;
+  const unmatched: (string | null)[] = gold.slice();
+  let shared = 0;
+  for (const word of answer) {
+    const index = unmatched.indexOf(word);
+    if (index < 0) continue;
+    unmatched[index] = null;
+    shared++;
+  }
+  if (shared === 0) return 0;
+  const precision = shared / answer.length;
+  const recall = shared / gold.length;
+  return (2 * precision * recall) / (precision + recall);
+}
+
+/** A text with what the scorer makes of it. */
+export interface ScoredText {
+  text: string;
+  words: string[];
+  normalized: string;
+}
+
+export function scoredText(text: string): ScoredText {
+  const words = scoredWords(text);
+  return { text, words, normalized: words.join(' ') };
+}
+
+type Labels = Pick<Question, 'state' | 'answers'>;
+
+/** A corrected gold can make a question of a SQuAD 1.1 dataset unanswerable, and only 2.0 has rules for that. */
+export const scoringFor = ({ state }: Labels, scoring: Scoring): Scoring =>
+  state === 'unanswerable' ? 'squad2' : scoring;
+
+/** The distinct texts that an answer is scored against; none for an unlabelled question. */
+export function scoredGolds(question: Labels, scoring: Scoring): ScoredText[] {
+  if (question.state === 'unlabelled') return [];
+  const { answers } = question;
+  const all = answers.filter((text, index) => answers.indexOf(text) === index).map(scoredText);
+  const golds = scoringFor(question, scoring) === 'squad2' ? all.filter(({ words }) => words.length > 0) : all;
+  return golds.length > 0 ? golds : [scoredText('')];
+}
+
+/** Scores one answer (undefined when the run has none). Null for an unlabelled question. */
+export function scoreAnswer(
+  text: string | undefined,
+  question: Labels,
+  scoring: Scoring,
+): { em: number; f1: number } | null {
+  const golds = scoredGolds(question, scoring);
+  if (golds.length === 0) return null;
+  if (text === undefined) return { em: 0, f1: 0 };
+  const answer = scoredText(text);
+  return {
+    em: Number(golds.some((gold) => gold.normalized === answer.normalized)),
+    f1: Math.max(...golds.map((gold) => wordF1(answer.words, gold.words, scoringFor(question, scoring)))),
+  };
+}

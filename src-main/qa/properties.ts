@@ -1,0 +1,63 @@
+/** What can be said of a question and its gold before any run answers it. */
+import type { Gold } from './explain.ts';
+import type { PassageText } from './locate.ts';
+import { codePointLength } from './offsets.ts';
+import { goldReach, type Unreachable } from './reach.ts';
+import type { QuestionState } from './types.ts';
+
+export const QUESTION_TYPES = ['what', 'which', 'who', 'when', 'where', 'why', 'how', 'how-many', 'other'] as const;
+export type QuestionType = (typeof QUESTION_TYPES)[number];
+
+const ASKING = String.raw`(how (?:many|much)|what|which|whom?|whose|when|where|why|how)(?![\p{L}\p{N}])`;
+const FIRST_ASKING = new RegExp(String.raw`(?<![\p{L}\p{N}])${ASKING}`, 'u');
+// "When he came home, what did he find?" asks what.
+const AFTER_CLAUSE = new RegExp(String.raw`^(?:when|where) (?!(?:did|do|does|is|was|are|were) )[^,]*, ?${ASKING}`, 'u');
+
+/** By the first English question word. */
+export function questionType(question: string): QuestionType {
+  const lower = question.trim().toLowerCase();
+  const word = (AFTER_CLAUSE.exec(lower) ?? FIRST_ASKING.exec(lower))?.[1] ?? 'other';
+  return word.startsWith('how ') ? 'how-many' : word.startsWith('who') ? 'who' : (word as QuestionType);
+}
+
+const WORD = /\p{sc=Han}|[\p{L}\p{N}\p{M}]+/gu;
+const FUNCTION_WORDS = new Set(
+  `a an the of in on at to for by with from as and or is are was were be been do does did has have had it its this that
+  s what which who whom whose when where why how many much`.split(/\s+/),
+);
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+export interface GoldProperties {
+  state: QuestionState;
+  /** Code points in the first accepted answer. Like the next two, null unless the question is answered. */
+  goldLength: number | null;
+  /** Where the first gold span starts, as a share of the passage. */
+  position: number | null;
+  /** The share of the question's content words that are in the gold's sentence. */
+  overlap: number | null;
+  unreachable: Unreachable | null;
+  /** The best F1 within the decoder's reach, from 0 to 1. Null for an unlabelled question. */
+  ceiling: number | null;
+}
+
+export function goldProperties(passage: PassageText, question: string, gold: Gold): GoldProperties {
+  const answer = gold.answers.at(0);
+  const span = answer === undefined ? undefined : (gold.spans.at(0) ?? passage.find(answer).at(0));
+  let overlap = null;
+  if (span) {
+    const { firstSentence, lastSentence } = passage.place(span);
+    const around = wordsOf(passage.text.slice(passage.sentences[firstSentence], passage.sentences[lastSentence + 1]));
+    const asked = [...new Set(wordsOf(question))].filter((word) => !FUNCTION_WORDS.has(word));
+    overlap = asked.filter((word) => around.includes(word)).length / Math.max(1, asked.length);
+  }
+  const { unreachable, ceiling } = goldReach(passage, gold);
+  return {
+    state: gold.state,
+    goldLength: answer === undefined ? null : codePointLength(answer),
+    position: span ? span.start / passage.text.length : null,
+    overlap,
+    unreachable,
+    ceiling: gold.state === 'unlabelled' ? null : ceiling,
+  };
+}

@@ -1,0 +1,125 @@
+import type { Explanation } from '../qa/explain.ts';
+import { codePointLength } from '../qa/offsets.ts';
+import type { Candidate, Prediction } from '../qa/types.ts';
+import type { Db } from './database.ts';
+
+/** SQL for the id of a row of `answers` or `candidates`, from SQL for its run's and its question's ids. */
+export const answerId = (run: string | number, question: string): string => `((${run} << 32) + ${question})`;
+
+export interface NewAnswer {
+  questionId: number;
+  confidence: number | null;
+  explanation: Explanation;
+}
+
+/** Many rows to a statement halve the cost of an insert. */
+const ROWS_PER_INSERT = 50;
+
+export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => void {
+  const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(14)})`;
+  const [insertOne, insertMany] = [1, ROWS_PER_INSERT].map((rows) =>
+    db.prepare(
+      `INSERT OR FAIL INTO answers (id, em, f1, text, normalized, length, kind, near, confidence, missing,
+        span_start, span_end, first_sentence, last_sentence, occurrences) VALUES ${Array(rows).fill(row).join()}`,
+    ),
+  );
+  return (answers) => {
+    for (let next = 0; next < answers.length;) {
+      const rows = answers.length - next >= ROWS_PER_INSERT ? ROWS_PER_INSERT : 1;
+      const values: unknown[] = [];
+      for (const end = next + rows; next < end; next++) {
+        const { questionId, confidence, explanation } = answers[next];
+        const { em, f1, text, normalized, kind, near, missing, place, occurrences } = explanation;
+        values.push(questionId, em, f1, text, normalized, codePointLength(text), kind, near, confidence, +missing);
+        if (place) values.push(place.start, place.end, place.firstSentence, place.lastSentence, occurrences);
+        else values.push(null, null, null, null, occurrences);
+      }
+      (rows === 1 ? insertOne : insertMany).run(...values);
+    }
+  };
+}
+
+/** Lists for ids that the dataset lacks are dropped. */
+export function insertCandidates(db: Db, runId: number, datasetId: number, predictions: Prediction[]): void {
+  const insert = db.prepare(
+    `INSERT OR REPLACE INTO candidates SELECT ${answerId(runId, 'id')}, ? FROM questions WHERE dataset_id = ? AND key = ?`,
+  );
+  for (const { key, nbest } of predictions) insert.run(JSON.stringify(nbest), datasetId, key);
+}
+
+export interface StoredAnswer {
+  /** Undefined when it is missing. The span is null unless the answer came with one. */
+  prediction: Pick<Prediction, 'text' | 'span'> | undefined;
+  confidence: number | null;
+  accepted: boolean;
+}
+
+interface AnswerRow {
+  text: string;
+  start: number | null;
+  end: number;
+  occurrences: number | null;
+  confidence: number | null;
+  missing: number;
+  accepted: number;
+}
+
+const ANSWER = 'a.text, span_start AS start, span_end AS end, occurrences, confidence, missing, accepted';
+
+const givenSpan = ({ start, end, occurrences }: AnswerRow): Prediction['span'] =>
+  start === null || occurrences !== null ? null : { start, end };
+
+export function storedAnswer(db: Db, runId: number, questionId: number): StoredAnswer | undefined {
+  const row = db
+    .prepare<[number, number], AnswerRow>(`SELECT ${ANSWER} FROM answers a WHERE id = ${answerId('?', '?')}`)
+    .get(runId, questionId);
+  if (!row) return undefined;
+  const prediction = row.missing ? undefined : { text: row.text, span: givenSpan(row) };
+  return { prediction, confidence: row.confidence, accepted: row.accepted === 1 };
+}
+
+export function storedCandidates(db: Db, runId: number, questionId: number): Candidate[] {
+  const read = db.prepare<[number, number], string>(`SELECT nbest FROM candidates WHERE id = ${answerId('?', '?')}`);
+  return JSON.parse(read.pluck().get(runId, questionId) ?? '[]');
+}
+
+const PAGE = 1000;
+
+/** A run's predictions as they were given, in the dataset's order. No statement stays open between pages. */
+export function* readPredictions(db: Db, runId: number, { nbest = true } = {}): Generator<Prediction> {
+  const read = db.prepare<[number], AnswerRow & { id: number; key: string; nbest: string | null }>(
+    `SELECT q.id, key, ${ANSWER}, ${nbest ? '(SELECT nbest FROM candidates WHERE id = a.id)' : 'NULL'} AS nbest
+    FROM answers a JOIN questions q ON q.id = a.id & 0xffffffff
+    WHERE a.id > ${answerId(runId, '?')} AND a.id < ${answerId(runId + 1, '0')} AND NOT missing
+    ORDER BY a.id LIMIT ${PAGE}`,
+  );
+  for (let rows = read.all(0); rows.length > 0; rows = read.all(rows.at(-1)!.id)) {
+    for (const row of rows) {
+      const { key, text, confidence } = row;
+      yield { key, text, span: givenSpan(row), confidence, nbest: JSON.parse(row.nbest ?? '[]') };
+    }
+  }
+}
+
+/** The questions between two ids that have a verdict or a corrected gold. */
+export function judgedQuestionIds(db: Db, datasetId: number, firstId: number, lastId: number): number[] {
+  return db
+    .prepare<object, number>(
+      `SELECT id FROM questions WHERE +dataset_id = :datasetId AND id IN (
+        SELECT question_id FROM verdicts WHERE question_id BETWEEN :firstId AND :lastId UNION
+        SELECT question_id FROM gold_corrections WHERE question_id BETWEEN :firstId AND :lastId)`,
+    )
+    .pluck()
+    .all({ datasetId, firstId, lastId });
+}
+
+/** Brings an answer in line with the verdicts, and with its scores against the corrected gold, if there is one. */
+export function judgeAnswer(db: Db, runId: number, questionId: number, corrected: Explanation | undefined): void {
+  const { em = null, f1 = null, kind = null, near = null } = corrected ?? {};
+  db.prepare(
+    `UPDATE answers SET corrected = :corrected, corrected_em = :em, corrected_f1 = :f1, corrected_kind = :kind,
+      corrected_near = :near, accepted = NOT missing AND normalized IN (
+        SELECT normalized FROM verdicts WHERE question_id = :questionId)
+    WHERE id = ${answerId(':runId', ':questionId')}`,
+  ).run({ corrected: Number(!!corrected), em, f1, kind, near, runId, questionId });
+}

@@ -1,0 +1,42 @@
+import type { Run, RunCounts, RunOrigin } from '../contract/runs.ts';
+import { answerId } from './answers.ts';
+import type { Db } from './database.ts';
+
+export interface NewRun {
+  name: string;
+  datasetId: number;
+  modelId?: number | null;
+  origin: RunOrigin;
+}
+
+export function insertRun(db: Db, { name, datasetId, modelId, origin }: NewRun): number {
+  const insert = db.prepare('INSERT INTO runs (name, dataset_id, model_id, origin) VALUES (?, ?, ?, ?)');
+  return Number(insert.run(name, datasetId, modelId ?? null, JSON.stringify(origin)).lastInsertRowid);
+}
+
+export function summarizeRun(db: Db, id: number, { answered, missing, unknown }: RunCounts): void {
+  db.prepare(
+    `UPDATE runs SET answered = ?, missing = ?, unknown = ?, (em, f1) = (
+      SELECT avg(a.em), avg(a.f1) FROM answers a WHERE a.id >= ${answerId(id, '0')} AND a.id < ${answerId(id + 1, '0')})
+    WHERE id = ?`,
+  ).run(answered, missing, unknown, id);
+}
+
+/** Ready runs, oldest first. */
+export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {}): Run[] {
+  return db
+    .prepare<object, Omit<Run, 'origin'> & { origin: string }>(
+      `SELECT r.id, r.name, r.dataset_id AS datasetId, d.name AS dataset, m.id AS modelId, m.name AS model,
+        r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1
+      FROM runs r JOIN datasets d ON d.id = r.dataset_id AND d.state = 'ready'
+      LEFT JOIN models m ON m.id = r.model_id AND m.state = 'ready'
+      WHERE r.state = 'ready' AND r.id = ifnull(:id, r.id) AND d.id = ifnull(:datasetId, d.id) ORDER BY r.id`,
+    )
+    .all({ id: filter.id ?? null, datasetId: filter.datasetId ?? null })
+    .map((row) => ({ ...row, origin: JSON.parse(row.origin) }));
+}
+
+/** In any state: a run that is being made, or whose deletion may be undone, must keep up with annotations too. */
+export function allRunIds(db: Db, datasetId: number): number[] {
+  return db.prepare<[number], number>('SELECT id FROM runs WHERE dataset_id = ?').pluck().all(datasetId);
+}
