@@ -1,0 +1,41 @@
+// The linker (--wrap) puts these between the unchanged tfjs binding and TensorFlow's C API.
+#include <cstring>
+#include <vector>
+
+#include "tensorflow/c/eager/c_api.h"
+
+extern "C" {
+
+// The binding lends V8's memory to TensorFlow, which may give it back from a worker thread, where calling V8
+// corrupts the heap. A copy ends the loan at once, on the calling thread.
+TF_Tensor* __wrap_TF_NewTensor(TF_DataType type, const int64_t* shape, int rank, void* data, size_t bytes,
+                               void (*give_back)(void*, size_t, void*), void* loan) {
+  TF_Tensor* tensor = TF_AllocateTensor(type, shape, rank, bytes);
+  if (bytes > 0) memcpy(TF_TensorData(tensor), data, bytes);
+  give_back(data, bytes, loan);
+  return tensor;
+}
+
+void __real_TFE_OpSetAttrString(TFE_Op* op, const char* name, const void* value, size_t length);
+
+// The binding can neither place an operation nor pass a list of strings, so two string attributes stand in:
+// `_device`, and `fused_ops` with commas.
+void __wrap_TFE_OpSetAttrString(TFE_Op* op, const char* name, const void* value, size_t length) {
+  const char* text = static_cast<const char*>(value);
+  if (strcmp(name, "_device") == 0) {
+    TF_Status* status = TF_NewStatus();
+    TFE_OpSetDevice(op, text, status);
+    TF_DeleteStatus(status);
+  } else if (strcmp(name, "fused_ops") == 0) {
+    std::vector<const void*> items;
+    std::vector<size_t> lengths;
+    for (size_t at = 0; at < length; at += lengths.back() + 1) {
+      items.push_back(text + at);
+      lengths.push_back(strcspn(text + at, ","));
+    }
+    TFE_OpSetAttrStringList(op, name, items.data(), lengths.data(), items.size());
+  } else {
+    __real_TFE_OpSetAttrString(op, name, value, length);
+  }
+}
+}

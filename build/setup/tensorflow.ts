@@ -1,0 +1,60 @@
+/** TensorFlow's own libraries, from its makers' wheel, and @tensorflow/tfjs-node-gpu's binding compiled for them. */
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { copyFile, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { UserError } from '../../src-main/contract/errors.ts';
+import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/installation.ts';
+import { canRun, downloadWheels, installAtomically, missingTool, unpackWheel } from './wheels.ts';
+
+/** The Linux wheel holds the CPU and the CUDA kernels, so every machine runs this one library. */
+const WHEEL = {
+  name: 'tensorflow',
+  version: TENSORFLOW_VERSION,
+  sha256: 'b4798cd26a93f4a13a9b2b5c6559b42fde3ec7b60c60a13d6e523e78d93756fd',
+};
+const LIBRARIES = ['libtensorflow_cc.so.2', 'libtensorflow_framework.so.2'];
+const WANTED =
+  /^tensorflow\/(libtensorflow_|THIRD_PARTY_NOTICES|include\/(LICENSE|tensorflow\/c\/|.*\/ctstring|.*tsl\/c\/))/;
+
+const packageFolder = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+
+async function compileBinding(folder: string): Promise<void> {
+  const ours = join(import.meta.dirname, 'binding');
+  const theirs = join(packageFolder('@tensorflow/tfjs-node-gpu'), 'binding');
+  const common = ['-O1', '-std=c++17', '-shared', '-fPIC', '-s', '-DNAPI_VERSION=8'];
+  const includes = ['-Iinclude', `-I${join(packageFolder('node-api-headers'), 'include')}`];
+  const compile = (...args: string[]): Promise<unknown> =>
+    promisify(execFile)('g++', [...common, ...includes, ...args], { cwd: folder });
+  await compile(join(ours, 'loader.cc'), '-ldl', '-o', 'loader.node');
+  await compile(
+    ...[join(theirs, 'tfjs_backend.cc'), join(theirs, 'tfjs_binding.cc'), join(ours, 'wrappers.cc')],
+    '-Wl,--wrap=TF_NewTensor,--wrap=TFE_OpSetAttrString,-rpath,$ORIGIN',
+    ...['-L.', ...LIBRARIES.map((library) => `-l:${library}`), '-o', 'tfjs_binding.so'],
+  );
+}
+
+export async function ensureTensorFlow(): Promise<void> {
+  if (existsSync(addonFile)) return;
+  if (process.platform !== 'linux' || process.arch !== 'x64') {
+    throw new UserError(
+      'system',
+      `Training and predicting need Linux on x86-64 (on Windows, WSL 2); this is ${process.platform} on ${process.arch}.`,
+    );
+  }
+  if (!canRun('g++')) throw missingTool('g++, to compile its binding', 'g++', 'gcc-c++');
+
+  console.error(`Setting up TensorFlow ${TENSORFLOW_VERSION} (a 640 MB download, once)`);
+  await rm(tensorFlowFolder, { recursive: true, force: true });
+  await installAtomically(tensorFlowFolder, async (scratch) => {
+    const [wheel] = await downloadWheels([WHEEL], scratch);
+    await unpackWheel(wheel, WANTED, scratch);
+    const folder = join(scratch, 'tensorflow');
+    await compileBinding(folder);
+    await copyFile(join(folder, 'include/LICENSE'), join(folder, 'LICENSE'));
+    await rm(join(folder, 'include'), { recursive: true });
+    return folder;
+  });
+}
