@@ -32,11 +32,16 @@ export interface Job {
   endedAt: number | null;
 }
 
+export interface ListedJob extends Job {
+  /** False when another process runs it. */
+  isOwn: boolean;
+}
+
 export const hasEnded = ({ state }: Job): boolean => state === 'done' || state === 'failed' || state === 'cancelled';
 
 export const jobCalls = {
   /** Unfinished jobs in the queue's order, then the latest ended ones. */
-  'jobs.list': returning<Job[]>()(noInput),
+  'jobs.list': returning<ListedJob[]>()(noInput),
   'jobs.start': returning<Job>()(z.object({ kind: z.string(), input: z.unknown() })),
   /** Answers once the job has ended or is paused. */
   'jobs.wait': returning<Job>()(byId),

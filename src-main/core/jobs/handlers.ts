@@ -4,7 +4,8 @@ import * as jobs from '../../store/jobs.ts';
 import type { Handlers } from '../define.ts';
 
 export const jobHandlers: Handlers<typeof jobCalls> = {
-  'jobs.list': ({ db }) => [...jobs.unfinishedJobs(db), ...jobs.endedJobs(db)],
+  'jobs.list': ({ db, owner }) =>
+    [...jobs.unfinishedJobs(db), ...jobs.endedJobs(db)].map((job) => ({ ...job, isOwn: job.owner === owner.id })),
   'jobs.start': (_workspace, { kind, input }, queue) => queue.add(kind, input),
   'jobs.wait': (_workspace, { id }, queue) => queue.wait(id),
   'jobs.cancel': (workspace, { id }) => workspace.write('job', () => jobs.requestStop(workspace.db, id, 'cancelled')),

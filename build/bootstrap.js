@@ -1,0 +1,66 @@
+// The entry of every npm script. It runs on Node 20 with nothing installed, so it is plain JavaScript:
+// it installs the packages and a Node that runs TypeScript, then hands over to tasks.ts.
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const NODE_VERSION = '24.24.0';
+const root = join(dirname(fileURLToPath(import.meta.url)), '..');
+
+/** @param {string[]} args @param {string} cwd */
+function npm(args, cwd) {
+  // Standard output stays free for a command's JSON.
+  const { status } = spawnSync('npm', [...args, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'], {
+    cwd,
+    stdio: ['ignore', 2, 2],
+    shell: process.platform === 'win32',
+  });
+  if (status !== 0) {
+    console.error(`error: "npm ${args.join(' ')}" failed. Check that npm can reach its registry, and try again.`);
+    process.exit(1);
+  }
+}
+
+/** @param {string} file @returns {Record<string, { version: string, optional?: boolean }>} */
+function lockedPackages(file) {
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).packages : {};
+}
+
+function ensurePackages() {
+  const installed = lockedPackages(join(root, 'node_modules/.package-lock.json'));
+  const wanted = Object.entries(lockedPackages(join(root, 'package-lock.json')));
+  if (wanted.every(([path, { version, optional }]) => !path || optional || installed[path]?.version === version))
+    return;
+  console.error('Installing packages…');
+  npm(['install', '--no-save', '--include=dev'], root);
+}
+
+/** @returns {Promise<string>} the path of a Node that is new enough */
+async function ensureNode() {
+  if (parseInt(process.versions.node) >= parseInt(NODE_VERSION)) return process.execPath;
+  const { default: envPaths } = await import('env-paths');
+  const runtime = process.env.SPANWISE_RUNTIME ?? join(envPaths('spanwise', { suffix: '' }).cache, 'runtime');
+  const folder = join(runtime, `node-${NODE_VERSION}`);
+  if (!existsSync(folder)) {
+    console.error(`Installing Node ${NODE_VERSION} for Spanwise alone…`);
+    const target = `${process.platform.replace('win32', 'win')}-${process.arch}`;
+    const name = target === 'darwin-arm64' ? `node-bin-${target}` : `node-${target}`;
+    mkdirSync(runtime, { recursive: true });
+    const staging = mkdtempSync(`${folder}.partial-`);
+    process.once('exit', () => rmSync(staging, { recursive: true, force: true }));
+    npm(['install', '--no-save', '--global=false', '--prefix', '.', `${name}@${NODE_VERSION}`], staging);
+    renameSync(join(staging, 'node_modules', name), folder);
+  }
+  return join(folder, 'bin', process.platform === 'win32' ? 'node.exe' : 'node');
+}
+
+ensurePackages();
+const node = await ensureNode();
+const child = spawn(node, [join(root, 'build/tasks.ts'), ...process.argv.slice(2)], {
+  stdio: 'inherit',
+  env: { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` },
+});
+// The terminal sends Ctrl+C to the child itself.
+process.on('SIGINT', () => {}).on('SIGTERM', () => child.kill());
+child.on('exit', (code) => process.exit(code ?? 1));

@@ -1,0 +1,71 @@
+/** What the npm scripts do. Each sets up only what it needs. */
+import { spawnSync } from 'node:child_process';
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
+import { toFailure, UserError } from '../src-main/contract/errors.ts';
+import { appRoot } from '../src-main/paths.ts';
+import { ensureBundle } from './setup/bundle.ts';
+import { electronProgram, ensureElectron } from './setup/electron.ts';
+import { hasTool, packageScript, run } from './setup/tools.ts';
+
+const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+async function setUpWindow(): Promise<void> {
+  await ensureElectron();
+  ensureBundle();
+}
+
+function withDisplay(command: string[]): string[] {
+  if (hasDisplay) return command;
+  if (!hasTool('xvfb-run')) {
+    throw new UserError('system', 'The window tests need a virtual display:\n  sudo apt-get install xvfb xauth');
+  }
+  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1440x900x24', ...command];
+}
+
+const tasks: Record<string, (args: string[]) => Promise<void>> = {
+  async setup() {
+    await setUpWindow();
+  },
+
+  async start(args) {
+    await setUpWindow();
+    const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+    run(electronProgram, [appRoot, ...sandbox, ...args], { cwd: process.env.INIT_CWD });
+  },
+
+  /** With arguments, runs just the test files that they name. */
+  async test(args) {
+    const [vitest, ...vitestArgs] = withDisplay([process.execPath, packageScript('vitest/vitest.mjs'), 'run', ...args]);
+    await setUpWindow();
+    const checks = [
+      ['eslint/bin/eslint.js', '--max-warnings=0'],
+      ['typescript-native/bin/tsc'],
+      ['svelte-check/bin/svelte-check', '--workspace=src-renderer', '--fail-on-warnings'],
+    ];
+    for (const [script, ...options] of args.length === 0 ? checks : []) {
+      console.error(`Checking with ${script.split('/')[0]}…`);
+      run(process.execPath, [packageScript(script), ...options]);
+    }
+    run(vitest, vitestArgs);
+  },
+
+  async cli(args) {
+    // npm moves to the project's root, but the user's paths are relative to where they typed the command.
+    process.chdir(process.env.INIT_CWD ?? '.');
+    const { runProgram } = await import('../src-main/cli/program.ts');
+    process.exitCode = await runProgram(args);
+  },
+
+  async script([file, ...args]) {
+    process.exitCode = spawnSync(process.execPath, [join(appRoot, file), ...args], { stdio: 'inherit' }).status ?? 1;
+  },
+};
+
+enableCompileCache();
+try {
+  await tasks[process.argv[2]](process.argv.slice(3));
+} catch (error) {
+  console.error(error instanceof UserError ? `error: ${toFailure(error).message}` : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,46 @@
+/** What the window can ask of the desktop itself, and the bridge that carries every call and event. */
+import { z } from 'zod';
+import { filePath, noInput, returning, type Topic } from './define.ts';
+import type { Failure } from './errors.ts';
+
+const filters = z.array(z.object({ name: z.string(), extensions: z.array(z.string()) })).default([]);
+const title = z.string();
+
+export const desktopCalls = {
+  'desktop.describe': returning<{ workspace: string; version: string }>()(noInput),
+  /** Empty when the user cancels. */
+  'desktop.pickFiles': returning<string[]>()(z.object({ title, filters, multiple: z.boolean().default(false) })),
+  'desktop.pickFolder': returning<string | null>()(z.object({ title })),
+  'desktop.pickSavePath': returning<string | null>()(z.object({ title, filters, name: z.string() })),
+  /** Asks where, writes the PNG there, and gives the path. */
+  'desktop.saveImage': returning<string | null>()(z.object({ name: z.string(), png: z.instanceof(Uint8Array) })),
+  /** Shows a file or folder in the system's file manager. */
+  'desktop.reveal': returning<void>()(z.object({ path: filePath })),
+  'desktop.copy': returning<void>()(z.object({ text: z.string() })),
+};
+
+/** In the order of the sidebar, the Go menu and their number keys. */
+export const SCREEN_TITLES = {
+  home: 'Home',
+  datasets: 'Datasets',
+  augment: 'Augment',
+  train: 'Train',
+  experiments: 'Experiments',
+  compare: 'Compare',
+  report: 'Report',
+  ask: 'Ask',
+};
+export type ScreenName = keyof typeof SCREEN_TITLES;
+
+export type MenuCommand = 'import' | 'back' | 'forward' | 'find' | 'jobs' | 'backup' | 'trash' | `go:${ScreenName}`;
+
+export type DesktopEvent = { type: 'change'; topics: Topic[] } | { type: 'command'; command: MenuCommand };
+
+/** IPC keeps only the message of a thrown error, so failures travel as values. */
+export type Outcome = { ok: true; value: unknown } | { ok: false; failure: Failure };
+
+export interface Bridge {
+  call(name: string, input: unknown): Promise<Outcome>;
+  onEvent(listener: (event: DesktopEvent) => void): void;
+  pathOf(file: File): string;
+}

@@ -1,0 +1,40 @@
+/** The entry of the process that holds the core, so that no query or import ever stalls the window. */
+import type { Topic } from '../contract/define.ts';
+import type { Outcome } from '../contract/desktop.ts';
+import { toFailure, type Failure } from '../contract/errors.ts';
+import type { CallName } from '../contract/index.ts';
+import { Core } from '../core/index.ts';
+
+export type HostRequest = { type: 'call'; id: number; name: string; input: unknown } | { type: 'close' };
+
+export type HostReply =
+  | { type: 'ready' }
+  | { type: 'failed'; failure: Failure }
+  | { type: 'change'; topics: Topic[] }
+  | { type: 'outcome'; id: number; outcome: Outcome };
+
+const send = (reply: HostReply): void => process.parentPort.postMessage(reply);
+
+async function answer(core: Core, name: string, input: unknown): Promise<Outcome> {
+  try {
+    // The core checks both the name and the input.
+    return { ok: true, value: await core.call(name as CallName, input as never) };
+  } catch (error) {
+    const failure = toFailure(error);
+    if (failure.kind === 'internal') console.error(error);
+    return { ok: false, failure };
+  }
+}
+
+try {
+  const core = new Core(process.argv[2]);
+  core.workspace.on('change', (topics) => send({ type: 'change', topics }));
+  process.parentPort.on('message', async ({ data }: { data: HostRequest }) => {
+    if (data.type === 'close') await core.close().finally(() => process.exit(0));
+    else send({ type: 'outcome', id: data.id, outcome: await answer(core, data.name, data.input) });
+  });
+  core.queue.resumeInterrupted();
+  send({ type: 'ready' });
+} catch (error) {
+  send({ type: 'failed', failure: toFailure(error) });
+}

@@ -1,0 +1,120 @@
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { app, BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import type { DesktopEvent } from '../contract/desktop.ts';
+import { toFailure } from '../contract/errors.ts';
+import type { ListedJob } from '../contract/jobs.ts';
+import { defaultWorkspace, resourcesFolder } from '../paths.ts';
+import { HostClient } from './host-client.ts';
+import { pickFolder, serveCalls } from './ipc.ts';
+import { jobPresence } from './job-presence.ts';
+import { installMenu } from './menu.ts';
+import { APP_ORIGIN, lockDown } from './security.ts';
+import { readSettings, saveSettings } from './settings.ts';
+
+let window: BrowserWindow;
+let host: HostClient;
+let showJobs: (jobs: ListedJob[]) => void;
+let jobs: ListedJob[] = [];
+
+function send(event: DesktopEvent): void {
+  if (!window.isDestroyed()) window.webContents.send('event', event);
+}
+
+async function readJobs(): Promise<void> {
+  const outcome = await host.call('jobs.list', {});
+  jobs = outcome.ok ? (outcome.value as ListedJob[]) : [];
+  showJobs(jobs);
+}
+
+/** Opens the folder, or says why not and offers a way on. Gives whether it opened. */
+async function openWorkspace(folder: string): Promise<boolean> {
+  host = new HostClient(resolve(folder), {
+    onChange(topics) {
+      send({ type: 'change', topics });
+      if (topics.includes('job')) void readJobs();
+    },
+    onCrash: () => void recover(folder, 'Spanwise stopped unexpectedly', 'Everything that was saved is safe.'),
+  });
+  try {
+    await host.ready;
+  } catch (error) {
+    await recover(folder, `The workspace ${folder} cannot be opened`, toFailure(error).message);
+    return false;
+  }
+  await window.loadURL(`${APP_ORIGIN}/index.html`);
+  return true;
+}
+
+async function recover(folder: string, message: string, detail: string): Promise<void> {
+  const buttons = ['Try Again', 'Open Another Workspace…', 'Quit'];
+  const { response } = await dialog.showMessageBox({ type: 'error', message, detail, buttons, cancelId: 2 });
+  if (response === 0) await openWorkspace(folder);
+  else if (response === 2 || !(await chooseWorkspace())) app.exit(1);
+}
+
+/** Gives whether the user chose a folder. */
+async function chooseWorkspace(): Promise<boolean> {
+  const folder = await pickFolder('Open a workspace, or an empty folder for a new one');
+  if (!folder || !mayStopJobs()) return false;
+  await host.close();
+  if (await openWorkspace(folder)) saveSettings({ workspace: folder });
+  return true;
+}
+
+function mayStopJobs(): boolean {
+  const lost = jobs.filter(({ state, resumable, isOwn }) => state === 'running' && isOwn && !resumable);
+  if (lost.length === 0) return true;
+  const choice = dialog.showMessageBoxSync(window, {
+    type: 'warning',
+    message: 'Stop the work that is still running?',
+    detail: lost.map(({ title }) => title).join('\n'),
+    buttons: ['Keep Working', 'Stop It'],
+    cancelId: 0,
+  });
+  return choice === 1;
+}
+
+async function start(): Promise<void> {
+  const settings = readSettings();
+  nativeTheme.themeSource = settings.theme;
+  window = new BrowserWindow({
+    ...settings.size,
+    minWidth: 1000,
+    minHeight: 600,
+    show: false,
+    icon: join(resourcesFolder, 'icon.png'),
+    webPreferences: {
+      preload: join(import.meta.dirname, '../preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  window.webContents.once('did-finish-load', () => window.show());
+  window.on('close', (event) => {
+    if (!mayStopJobs()) return event.preventDefault();
+    const { width, height } = window.getNormalBounds();
+    saveSettings({ size: { width, height } });
+  });
+  showJobs = jobPresence(window);
+  serveCalls(window, () => host);
+  installMenu({
+    send: (command) => send({ type: 'command', command }),
+    chooseWorkspace: () => void chooseWorkspace(),
+    revealWorkspace: () => void shell.openPath(host.workspace),
+  });
+  app.setAboutPanelOptions({ applicationName: 'Spanwise', applicationVersion: app.getVersion() });
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void host.close().then(() => app.exit());
+  });
+
+  const { workspace } = parseArgs({ options: { workspace: { type: 'string' } }, strict: false }).values;
+  const asked = typeof workspace === 'string' ? workspace : process.env.SPANWISE_WORKSPACE;
+  await openWorkspace(asked || settings.workspace || defaultWorkspace);
+}
+
+lockDown();
+app.on('window-all-closed', () => app.quit());
+void app.whenReady().then(start);

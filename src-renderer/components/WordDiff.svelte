@@ -1,0 +1,36 @@
+<!-- The words that `after` drops from and adds to `before`: struck out and underlined, not only coloured. -->
+<script lang="ts">
+  import { diffWordsWithSpace } from 'diff';
+
+  const { before, after }: { before: string; after: string } = $props();
+
+  /** Texts that differ by more tokens than this are shown whole, which is quick and as readable. */
+  const MOST_EDITS = 1000;
+  const parts = $derived(
+    diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
+      { value: before, removed: true, added: false },
+      { value: after, removed: false, added: true },
+    ],
+  );
+</script>
+
+<span>
+  {#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>
+        {value}
+      </del>{:else}{value}{/if}{/each}
+</span>
+
+<style>
+  span {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+  ins {
+    background: var(--good-soft);
+    color: var(--good);
+  }
+  del {
+    background: var(--bad-soft);
+    color: var(--bad);
+  }
+</style>

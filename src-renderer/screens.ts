@@ -1,0 +1,6 @@
+import type { Component } from 'svelte';
+import type { ScreenName } from '../src-main/contract/desktop.ts';
+
+export const screens: Partial<Record<ScreenName, () => Promise<{ default: Component }>>> = {
+  home: () => import('./views/home/Home.svelte'),
+};

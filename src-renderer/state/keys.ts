@@ -1,0 +1,5 @@
+/** Whether a key press belongs to a text field or an open dialog, and so is no shortcut of the screen. */
+export function isForField(event: KeyboardEvent): boolean {
+  const fields = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], dialog, [popover]';
+  return event.target instanceof Element && event.target.closest(fields) !== null;
+}

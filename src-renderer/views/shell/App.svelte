@@ -1,0 +1,58 @@
+<script lang="ts">
+  import type { ScreenName } from '../../../src-main/contract/desktop.ts';
+  import { onCommand } from '../../api/index.ts';
+  import { screens } from '../../screens.ts';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { toasts } from '../../state/toasts.svelte.ts';
+  import DropZone from './DropZone.svelte';
+  import Sidebar from './Sidebar.svelte';
+  import StatusBar from './StatusBar.svelte';
+  import Toasts from './Toasts.svelte';
+
+  const { workspace }: { workspace: string } = $props();
+
+  const MOUSE = { back: 3, forward: 4 };
+  const screen = $derived(screens[route.screen]?.());
+
+  $effect(() =>
+    onCommand((command) => {
+      if (command === 'import') void imports.pick();
+      else if (command === 'back' || command === 'forward') route[command]();
+      else if (command === 'find') document.querySelector<HTMLElement>('main [data-find]')?.focus();
+      else if (command.startsWith('go:')) route.go(command.slice('go:'.length) as ScreenName);
+    }),
+  );
+
+  function followMouseButton({ button }: MouseEvent): void {
+    if (button === MOUSE.back) route.back();
+    if (button === MOUSE.forward) route.forward();
+  }
+
+  function showRejection(event: PromiseRejectionEvent): void {
+    toasts.error(event.reason);
+    if (event.reason?.kind) event.preventDefault();
+  }
+</script>
+
+<svelte:window onmouseup={followMouseButton} onunhandledrejection={showRejection} />
+
+<div class="app">
+  <Sidebar />
+  <main>
+    {#await screen then loaded}
+      {#if loaded}<loaded.default />{/if}
+    {/await}
+  </main>
+  <StatusBar {workspace} />
+</div>
+<DropZone />
+<Toasts />
+
+<style>
+  .app {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / auto minmax(0, 1fr);
+    height: 100%;
+  }
+</style>

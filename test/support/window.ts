@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { _electron } from 'playwright-core';
+import { electronProgram } from '../../build/setup/electron.ts';
+import { atEnd, root, tempFolder } from './workspace.ts';
+
+/** Opens the built app in real Electron. Pass the same `userData` again to restart as the same user. */
+export async function launchWindow(workspace = tempFolder(), { userData = tempFolder(), env = {} } = {}) {
+  const app = await _electron.launch({
+    executablePath: electronProgram,
+    args: [
+      root,
+      `--user-data-dir=${userData}`,
+      `--workspace=${workspace}`,
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ],
+    env: { ...process.env, ...env },
+    colorScheme: 'light',
+    timeout: 120_000,
+  });
+  let closed = false;
+  const close = async () => {
+    if (closed) return;
+    closed = true;
+    await app.evaluate(({ dialog }) => void (dialog.showMessageBoxSync = () => 1));
+    await app.close();
+  };
+  atEnd(close);
+
+  const page = await app.firstWindow({ timeout: 120_000 });
+  page.setDefaultTimeout(60_000);
+  /** Uncaught errors of the page; a test ends by expecting none. */
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  const screens = page.getByRole('navigation', { name: 'Screens' });
+  await screens.waitFor();
+
+  async function inBothThemes(look) {
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+      await look(colorScheme);
+    }
+  }
+
+  return {
+    app,
+    page,
+    errors,
+    workspace,
+    userData,
+    close,
+
+    /** Opens a screen by its title in the sidebar. */
+    go: (title) => screens.getByRole('button', { name: title, exact: true }).click(),
+
+    /** Chooses an item of the native menu by its id. */
+    menu: (id) => app.evaluate(({ Menu }, item) => Menu.getApplicationMenu().getMenuItemById(item).click(), id),
+
+    /** Makes the native open and save dialogs answer with these paths. */
+    answerDialogs: (...paths) =>
+      app.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
+      }, paths),
+
+    /** Writes test-results/NAME-light.png and NAME-dark.png. */
+    screenshot: (name) =>
+      inBothThemes((theme) => page.screenshot({ path: join(root, `test-results/${name}-${theme}.png`) })),
+
+    /** The serious and critical findings of axe-core, light and dark. */
+    async accessibilityFindings() {
+      const findings = [];
+      await inBothThemes(async (theme) => {
+        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        for (const { id, impact, nodes } of violations) {
+          if (impact === 'serious' || impact === 'critical') findings.push(`${theme} ${id}: ${nodes[0].html}`);
+        }
+      });
+      return findings;
+    },
+  };
+}
