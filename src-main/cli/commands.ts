@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
 import { jobCommands } from './commands/jobs.ts';
+import { runCommands } from './commands/runs.ts';
+import { sliceCommands } from './commands/slices.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
   // In the order of the help text.
   jobCommands,
+  runCommands,
+  sliceCommands,
 ];
 
 export type Groups = Record<'list' | 'import' | 'export', Command>;

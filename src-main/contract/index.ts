@@ -2,16 +2,20 @@ import type { InputOf, OutputOf, Signature } from './define.ts';
 import { jobCalls } from './jobs.ts';
 import { datasetCalls } from './datasets.ts';
 import { runCalls } from './runs.ts';
+import { sliceCalls, sliceJobs } from './slices.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
   ...datasetCalls,
   ...jobCalls,
   ...runCalls,
+  ...sliceCalls,
 } satisfies Record<string, Signature>;
 
 /** Long work, which is queued, reports progress and can be cancelled. */
-export const jobKinds = {} satisfies Record<string, Signature>;
+export const jobKinds = {
+  ...sliceJobs,
+} satisfies Record<string, Signature>;
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = InputOf<(typeof calls)[Name]>;

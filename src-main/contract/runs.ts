@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Kind } from '../qa/kinds.ts';
 import { returning, rowId } from './define.ts';
+import { selection } from './slices.ts';
 
 /** What a run was made from: a file, a model with its settings, or other runs. */
 export type RunOrigin = object;
@@ -28,7 +30,33 @@ export interface Run extends RunCounts {
   f1: number | null;
 }
 
+/** Means in percent over the labelled questions; null when there is none. */
+export interface Scores {
+  em: number | null;
+  f1: number | null;
+  near: number | null;
+  questions: number;
+}
+
+export interface RunScores extends Scores {
+  name: string;
+  dataset: string;
+  domains: Record<string, Scores>;
+  /** Given under SQuAD 2.0's rules. */
+  answerable?: Scores;
+  unanswerable?: Scores;
+  /** With the answers that verdicts accept counted as right. */
+  adjudicated: Pick<Scores, 'em' | 'f1'>;
+  /** The best that the decoder could score, and the number of golds out of its reach. */
+  ceiling: Pick<Scores, 'em' | 'f1'> & { unreachable: number };
+  kinds: Record<Kind, number>;
+  unlabelled: number;
+  missing: number;
+  unknown: number;
+}
+
 export const runCalls = {
+  'runs.score': returning<RunScores>()(selection.pick({ query: true, gold: true }).extend({ id: rowId })),
   /** Oldest first. */
   'runs.list': returning<Run[]>()(z.object({ datasetId: rowId.optional() })),
 };

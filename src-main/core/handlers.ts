@@ -3,11 +3,16 @@ import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { datasetHandlers } from './datasets/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
+import { sliceRunners } from './slices/export.ts';
+import { sliceHandlers } from './slices/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...datasetHandlers,
   ...jobHandlers,
   ...runHandlers,
+  ...sliceHandlers,
 };
 
-export const runners: Runners<typeof jobKinds> = {};
+export const runners: Runners<typeof jobKinds> = {
+  ...sliceRunners,
+};

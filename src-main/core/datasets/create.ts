@@ -9,6 +9,7 @@ import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
 import type { JobContext } from '../define.ts';
 import { buildItem } from '../items.ts';
+import { indexDataset } from '../runs/facts.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** A batch is one transaction, and the longest stretch for which the core answers no call. */
@@ -58,6 +59,7 @@ export async function createDataset(
     const inherited = parentId === null ? undefined : datasets.getDataset(db, parentId)?.scoring;
     const scoring = contents.unanswerable > 0 ? 'squad2' : (wanted.scoring ?? inherited ?? 'squad1');
     transaction(db, () => datasets.describeDataset(db, id, { scoring, fingerprint, contents }));
+    await indexDataset(db, id, job);
     return id;
   });
   return requireDataset(workspace, id);

@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import type { RunScores, Scores } from '../../contract/runs.ts';
+import { count, plural, score } from '../../contract/wording.ts';
+import { KIND_LABELS, KINDS } from '../../qa/kinds.ts';
+import { action } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
+import { table } from '../table.ts';
+
+export function runCommands(program: Command, groups: Groups): void {
+  groups.list
+    .command('runs')
+    .description('list the runs, with their scores')
+    .option('--dataset <name>', 'only the runs on this dataset')
+    .action(
+      action(async ({ core }, { dataset }: { dataset?: string }) => {
+        const runs = await core.call('runs.list', { datasetId: dataset ? core.idOf('dataset', dataset) : undefined });
+        const rows = runs.map((run) => [
+          run.name,
+          run.dataset,
+          run.model,
+          count(run.answered),
+          count(run.missing),
+          score(run.em, 2),
+          score(run.f1, 2),
+        ]);
+        const text = table(['Run', 'Dataset', 'Model', 'Answered', 'Missing', 'EM', 'F1'], rows);
+        return {
+          json: runs,
+          text: runs.length > 0 ? text : 'No runs yet. Make one with "predict" or "import predictions".',
+        };
+      }),
+    );
+
+  withSliceOptions(program.command('score'))
+    .description("give a run's EM, F1 and near match, overall and by domain")
+    .argument('<run>', "the run's name")
+    .action(
+      action(async ({ core }, run: string, options: SliceOptions) => {
+        const { runIds, query, gold } = await selectionOf(core, [run], options);
+        const scores = await core.call('runs.score', { id: runIds[0], query, gold });
+        return { json: scores, text: describeScores(scores) };
+      }),
+    );
+}
+
+function describeScores(scores: RunScores): string {
+  const {
+    name,
+    dataset,
+    domains,
+    answerable,
+    unanswerable,
+    adjudicated,
+    ceiling,
+    kinds,
+    missing,
+    unknown,
+    unlabelled,
+  } = scores;
+  if (scores.questions === 0) {
+    return unlabelled > 0
+      ? `${plural(unlabelled, 'question')} of "${dataset}" without a gold answer: there is nothing to score. "compare" works without one.`
+      : 'No question matches.';
+  }
+  const parts: [string, Scores][] = [['All', scores]];
+  if (Object.keys(domains).length > 1) parts.push(...Object.entries(domains));
+  if (answerable && unanswerable) parts.push(['Answerable', answerable], ['Unanswerable', unanswerable]);
+  const rows = parts.map(([label, { questions, em, f1, near }]) => [
+    label,
+    count(questions),
+    ...[em, f1, near].map((value) => score(value, 2)),
+  ]);
+  const both = ({ em, f1 }: Pick<Scores, 'em' | 'f1'>): string => `EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
+  const notes = [
+    adjudicated.em !== scores.em && `With accepted answers: ${both(adjudicated)}.`,
+    ceiling.unreachable > 0 &&
+      `${plural(ceiling.unreachable, 'gold')} out of the decoder's reach: the ceiling is ${both(ceiling)}.`,
+    missing > 0 && `${plural(missing, 'question')} without a prediction, scored 0.`,
+    unknown > 0 && `${plural(unknown, 'prediction')} for ids that the dataset lacks, left out.`,
+    unlabelled > 0 && `${plural(unlabelled, 'question')} without a gold answer, not scored.`,
+  ];
+  return [
+    `${name} on ${dataset}`.replace(/\p{Cc}/gu, ' '),
+    table(['', 'Questions', 'EM', 'F1', 'Near'], rows),
+    table(
+      ['Kind', 'Answers'],
+      KINDS.filter((kind) => kinds[kind] > 0).map((kind) => [KIND_LABELS[kind], count(kinds[kind])]),
+    ),
+    notes.filter(Boolean).join('\n'),
+  ]
+    .join('\n\n')
+    .trimEnd();
+}

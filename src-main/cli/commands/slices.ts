@@ -1,0 +1,113 @@
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { UserError } from '../../contract/errors.ts';
+import {
+  CSV_COLUMNS,
+  MAX_PAGE,
+  ORDER_LABELS,
+  type CsvColumn,
+  type Order,
+  type QuestionRow,
+} from '../../contract/slices.ts';
+import { count, plural } from '../../contract/wording.ts';
+import { action, list, number, type Printed, type Shell } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
+import { table } from '../table.ts';
+
+interface QuestionOptions extends SliceOptions {
+  order: Order;
+  limit?: number;
+  csv?: string;
+  columns?: CsvColumn[];
+  save?: string;
+  replace?: boolean;
+}
+
+const WIDTHS = { question: 60, answer: 30 };
+
+export function sliceCommands(program: Command, groups: Groups): void {
+  withSliceOptions(program.command('questions'))
+    .description("list a slice's questions with the runs' answers; export or save the slice")
+    .argument('[runs...]', 'the runs whose answers to show')
+    .option('--dataset <name>', 'the dataset, when no run is named')
+    .option('--normalized', 'let answers agree when the scorer would call them equal')
+    .addOption(new Option('--order <order>', 'how to sort them').choices(Object.keys(ORDER_LABELS)).default('dataset'))
+    .option('--limit <n>', 'list only the first n', number)
+    .option('--csv <file>', 'write the whole slice to a CSV file instead of listing it')
+    .option('--columns <list>', `the CSV's columns, from ${CSV_COLUMNS.join(', ')}`, list)
+    .option('--save <name>', 'save the query as a slice instead of listing it')
+    .option('--replace', 'replace a saved slice of that name')
+    .action(action(questions));
+
+  groups.list
+    .command('slices')
+    .description('list the saved slices')
+    .action(
+      action(async ({ core }) => {
+        const slices = await core.call('slices.list', {});
+        const text = table(
+          ['Slice', 'Query'],
+          slices.map(({ name, query }) => [name, query]),
+        );
+        return {
+          json: slices,
+          text: slices.length > 0 ? text : 'No saved slices. Save one with "questions --where … --save".',
+        };
+      }),
+    );
+
+  program
+    .command('forget-slice')
+    .description('remove a saved slice; its questions stay')
+    .argument('<name>', "the slice's name")
+    .action(
+      action(async ({ core }, name: string) => {
+        const slice = (await core.call('slices.list', {})).find((saved) => saved.name === name);
+        if (!slice) throw new UserError('not-found', `The workspace has no slice named "${name}".`);
+        await core.call('slices.remove', { id: slice.id });
+        return { json: slice, text: `Removed "${name}". Its query was: ${slice.query}` };
+      }),
+    );
+}
+
+async function questions({ core, run }: Shell, runs: string[], options: QuestionOptions): Promise<Printed> {
+  const { order, limit = Infinity, csv, columns, save, replace } = options;
+  if (columns && !csv) throw new UserError('usage', '--columns goes with --csv.');
+  const selection = await selectionOf(core, runs, options);
+  const { questions: total, of } = await core.call('slices.summary', { selection });
+  const size = `${count(total)} of ${plural(of, 'question')}`;
+
+  if (csv || save) {
+    const slice = save && (await core.call('slices.save', { name: save, query: selection.query, replace }));
+    const written = csv && (await run('slices.export', { selection, order, columns, file: resolve(csv) }));
+    const lines = [slice && `Saved "${slice.name}": ${size}.`, written && `Wrote ${size} to ${csv}.`];
+    return { json: { questions: total, slice, ...written }, text: lines.filter(Boolean).join('\n') };
+  }
+
+  const rows: QuestionRow[] = [];
+  for (let offset = 0; offset < Math.min(total, limit); offset += MAX_PAGE) {
+    const page = await core.call('questions.list', {
+      selection,
+      order,
+      offset,
+      limit: Math.min(MAX_PAGE, limit - offset),
+    });
+    rows.push(...page.rows);
+  }
+  const clip = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 1)}…` : text);
+  const lines = rows.map(({ key, text, gold, answers }) => [
+    key,
+    clip(text, WIDTHS.question),
+    clip(gold.at(0) ?? '', WIDTHS.answer),
+    ...answers.map(({ text, em }) => (em === null ? '' : em > 0 ? '✓ ' : '✗ ') + clip(text, WIDTHS.answer)),
+  ]);
+  const named = rows.map(({ id: _id, key, text, answers, ...rest }) => ({
+    id: key,
+    question: text,
+    ...rest,
+    answers: Object.fromEntries(answers.map((answer, index) => [runs[index], answer])),
+  }));
+  const listed = rows.length > 0 ? `${table(['Id', 'Question', 'Gold', ...runs], lines)}\n\n` : '';
+  return { json: { questions: total, rows: named }, text: `${listed}${size} match.` };
+}

@@ -1,0 +1,40 @@
+/** The options that choose a slice, for every command that takes one. */
+import { Option, type Command } from 'commander';
+import { UserError } from '../contract/errors.ts';
+import type { Selection } from '../contract/slices.ts';
+import type { Core } from '../core/index.ts';
+
+export interface SliceOptions {
+  where?: string;
+  slice?: string;
+  gold?: Selection['gold'];
+  normalized?: boolean;
+  dataset?: string;
+}
+
+export function withSliceOptions(command: Command): Command {
+  const both = (query: string, earlier?: string): string => (earlier ? `${earlier} ${query}` : query);
+  return command
+    .option('--where <query>', 'only the questions that match, as in "domain:race qtype:why len>20"', both)
+    .option('--slice <name>', 'only the questions of a saved slice')
+    .addOption(
+      new Option('--gold <which>', 'the gold to score against').choices(['imported', 'corrected']).default('imported'),
+    );
+}
+
+export async function selectionOf(core: Core, runs: string[], options: SliceOptions): Promise<Selection> {
+  const { where = '', slice, gold = 'imported', normalized = false, dataset } = options;
+  const saved = slice === undefined ? [] : await core.call('slices.list', {});
+  const query = saved.find(({ name }) => name === slice)?.query;
+  if (slice !== undefined && query === undefined) {
+    const known = saved.length > 0 ? ` It has: ${saved.map(({ name }) => name).join(', ')}.` : '';
+    throw new UserError('not-found', `The workspace has no slice named "${slice}".${known}`);
+  }
+  return {
+    datasetId: dataset === undefined ? undefined : core.idOf('dataset', dataset),
+    runIds: runs.map((name) => core.idOf('run', name)),
+    query: query === undefined ? where : `${query} ${where}`.trim(),
+    gold,
+    normalized,
+  };
+}

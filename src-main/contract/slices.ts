@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import type { Gold } from '../qa/explain.ts';
+import type { Kind } from '../qa/kinds.ts';
+import type { GoldProperties, QuestionType } from '../qa/properties.ts';
+import type { Vocabulary } from '../qa/query/fields.ts';
+import { MAX_QUERY_LENGTH } from '../qa/query/syntax.ts';
+import type { Candidate, QuestionState, Span } from '../qa/types.ts';
+import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
+
+export const MAX_RUNS = 20;
+
+const query = z.string().max(MAX_QUERY_LENGTH, `A query can be at most ${MAX_QUERY_LENGTH} characters long`);
+
+/** What Compare and Report show: runs of one dataset, on the questions that a query picks. */
+export const selection = z.object({
+  /** Needed only when there is no run. */
+  datasetId: rowId.optional(),
+  runIds: z.array(rowId).max(MAX_RUNS, `At most ${MAX_RUNS} runs can be compared at once`).default([]),
+  query: query.default(''),
+  gold: z.enum(['imported', 'corrected']).default('imported'),
+  /** Whether answers agree when the scorer would call them equal, rather than by their exact text. */
+  normalized: z.boolean().default(false),
+});
+export type Selection = z.output<typeof selection>;
+export type SelectionInput = z.input<typeof selection>;
+
+export const ORDER_LABELS = {
+  dataset: 'Dataset order',
+  review: 'Likely gold errors first',
+  disagreement: 'Most disagreement first',
+  f1: 'Lowest mean F1 first',
+  gain: 'Largest F1 gain first (first run to last)',
+  loss: 'Largest F1 loss first (first run to last)',
+  confidence: 'Least confident first',
+  length: 'Longest gold first',
+  id: 'By id',
+};
+export type Order = keyof typeof ORDER_LABELS;
+const order = z.enum(Object.keys(ORDER_LABELS) as Order[]).default('dataset');
+
+/** In percent; null for an unlabelled question. */
+export interface AnswerScores {
+  em: number | null;
+  f1: number | null;
+  kind: Kind | null;
+}
+
+export interface QuestionRow {
+  id: number;
+  key: string;
+  text: string;
+  domain: string;
+  state: QuestionState;
+  /** The accepted answers, imported or corrected as the selection says. */
+  gold: string[];
+  /** In the order of the selection's runs. */
+  answers: (AnswerScores & { text: string; missing: boolean })[];
+}
+
+export interface QuestionPage {
+  total: number;
+  rows: QuestionRow[];
+}
+
+export interface AnswerDetail extends AnswerScores {
+  runId: number;
+  run: string;
+  /** Empty for "no answer", and when the prediction is missing. */
+  text: string;
+  normalized: string;
+  missing: boolean;
+  /** Null when the answer is empty or not in the passage. */
+  span: Span | null;
+  /** Where an answer that came without offsets occurs. Empty when it is not in the passage, null when it had offsets. */
+  occurrences: Span[] | null;
+  /** It occurs several times, and `span` is the one nearest the gold (the first, without a gold). */
+  inferred: boolean;
+  near: number | null;
+  /** Against the first run's answer; needs no gold. */
+  relation: Kind;
+  accepted: boolean;
+  confidence: number | null;
+  nbest: Candidate[];
+}
+
+/** Offsets are in UTF-16 units of `passage.text`. `ceiling` is in percent. */
+export interface QuestionDetail extends GoldProperties {
+  id: number;
+  datasetId: number;
+  key: string;
+  text: string;
+  domain: string;
+  type: QuestionType;
+  passage: { id: number; title: string; text: string };
+  /** The one that the selection scores against. */
+  gold: Gold;
+  imported: Gold;
+  corrected: Gold | null;
+  importOutcome: 'repaired' | 'flagged' | null;
+  importNote: string | null;
+  answers: AnswerDetail[];
+}
+
+export interface SliceSummary {
+  questions: number;
+  /** In the whole dataset. */
+  of: number;
+  circular: boolean;
+}
+
+export interface SavedSlice {
+  id: number;
+  name: string;
+  query: string;
+}
+
+export const QUESTION_COLUMN_LABELS = {
+  id: 'Id',
+  domain: 'Domain',
+  question: 'Question',
+  gold: 'Gold',
+  passage: 'Passage',
+  qtype: 'Question type',
+  'gold-offsets': 'Gold offsets',
+};
+export const RUN_COLUMN_LABELS = {
+  answers: 'Answers',
+  scores: 'EM and F1',
+  near: 'Near match',
+  kinds: 'Error kinds',
+  offsets: 'Answer offsets',
+  confidence: 'Confidence',
+  verdicts: 'Verdicts',
+  tags: 'Tags',
+  notes: 'Notes',
+};
+export type CsvColumn = keyof typeof QUESTION_COLUMN_LABELS | keyof typeof RUN_COLUMN_LABELS;
+export const CSV_COLUMNS = Object.keys({ ...QUESTION_COLUMN_LABELS, ...RUN_COLUMN_LABELS }) as CsvColumn[];
+export const DEFAULT_CSV_COLUMNS: CsvColumn[] = ['id', 'domain', 'question', 'gold', 'answers', 'scores'];
+
+export const MAX_PAGE = 1000;
+
+export const sliceCalls = {
+  /** The names that a query on this selection may use. */
+  'slices.vocabulary': returning<Vocabulary>()(z.object({ selection })),
+  'slices.summary': returning<SliceSummary>()(z.object({ selection })),
+  'questions.list': returning<QuestionPage>()(
+    z.object({ selection, order, offset: z.int().min(0).default(0), limit: z.int().min(0).max(MAX_PAGE).default(100) }),
+  ),
+  /** Where a question comes in the list, from 0; null when it is not in the slice. */
+  'questions.position': returning<number | null>()(z.object({ selection, order, id: rowId })),
+  /** The selection's query plays no part. */
+  'questions.detail': returning<QuestionDetail>()(z.object({ selection, id: rowId })),
+
+  'slices.list': returning<SavedSlice[]>()(noInput),
+  'slices.save': returning<SavedSlice>()(z.object({ name: itemName, query, replace: z.boolean().default(false) })),
+  'slices.remove': returning<void>()(byId),
+};
+
+export const sliceJobs = {
+  'slices.export': returning<{ file: string; questions: number }>()(
+    z.object({
+      selection,
+      order,
+      file: filePath,
+      columns: z.array(z.enum(CSV_COLUMNS)).min(1).default(DEFAULT_CSV_COLUMNS),
+    }),
+  ),
+};

@@ -1,0 +1,121 @@
+/** SQL expressions for the facts of a question (alias `f`) and of each run's answer to it (`a0`, `a1`, …). */
+import { CLOSE_LENGTH } from '../../qa/near-match.ts';
+
+const ofGold = (alias: string, column: string, corrected: boolean): string =>
+  corrected ? `iif(${alias}.corrected, ${alias}.corrected_${column}, ${alias}.${column})` : `${alias}.${column}`;
+
+type QuestionColumn = 'id' | 'passageId' | 'domain' | 'type' | 'questionLength' | 'passageLength';
+type GoldColumn = 'state' | 'goldLength' | 'position' | 'overlap' | 'unreachable' | 'ceiling';
+export type QuestionColumns = Record<QuestionColumn | GoldColumn, string>;
+
+export function questionColumns(corrected: boolean): QuestionColumns {
+  return {
+    id: 'f.id',
+    passageId: 'f.passage_id',
+    domain: 'f.domain',
+    type: 'f.type',
+    questionLength: 'f.question_length',
+    passageLength: 'f.passage_length',
+    state: ofGold('f', 'state', corrected),
+    goldLength: ofGold('f', 'gold_length', corrected),
+    position: ofGold('f', 'position', corrected),
+    overlap: ofGold('f', 'overlap', corrected),
+    unreachable: ofGold('f', 'unreachable', corrected),
+    ceiling: ofGold('f', 'ceiling', corrected),
+  };
+}
+
+export interface AnswerColumns {
+  alias: string;
+  runId: number;
+  /** From 0 to 1; null for an unlabelled question, like `kind`. */
+  em: string;
+  f1: string;
+  near: string;
+  kind: string;
+  /** 1 where a verdict accepts the answer to a labelled question. */
+  adjudicatedEm: string;
+  adjudicatedF1: string;
+  accepted: string;
+  text: string;
+  normalized: string;
+  /** What agreement goes by: the exact or the normalised text. */
+  compared: string;
+  length: string;
+  confidence: string;
+  missing: string;
+}
+
+export function answerColumns(alias: string, runId: number, corrected: boolean, normalized: boolean): AnswerColumns {
+  const [em, f1, near, kind] = ['em', 'f1', 'near', 'kind'].map((column) => ofGold(alias, column, corrected));
+  return {
+    alias,
+    runId,
+    em,
+    f1,
+    near,
+    kind,
+    adjudicatedEm: `max(${em}, ${alias}.accepted)`,
+    adjudicatedF1: `max(${f1}, ${alias}.accepted)`,
+    accepted: `${alias}.accepted`,
+    text: `${alias}.text`,
+    normalized: `${alias}.normalized`,
+    compared: `${alias}.${normalized ? 'normalized' : 'text'}`,
+    length: `${alias}.length`,
+    confidence: `${alias}.confidence`,
+    missing: `${alias}.missing`,
+  };
+}
+
+const combine = (operator: string, none: string) => (parts: string[]) =>
+  parts.length > 0 ? `(${parts.join(` ${operator} `)})` : none;
+export const anyOf = combine('OR', 'FALSE');
+export const allOf = combine('AND', 'TRUE');
+export const sumOf = combine('+', '0');
+
+/** Each pair once, ordered so that a scan reads a later run only when the earlier ones have not decided. */
+export const pairsOf = <Item>(items: Item[]): [Item, Item][] =>
+  items.flatMap((second, index) => items.slice(0, index).map((first): [Item, Item] => [first, second]));
+
+export const differSql = (a: AnswerColumns, b: AnswerColumns): string => `(${a.compared} != ${b.compared})`;
+
+export const anyDifferSql = (answers: AnswerColumns[]): string =>
+  anyOf(answers.slice(1).map((answer) => differSql(answers[0], answer)));
+
+export const allDifferSql = (answers: AnswerColumns[]): string =>
+  answers.length < 2 ? 'FALSE' : allOf(pairsOf(answers).map(([a, b]) => differSql(a, b)));
+
+export const closeSql = (a: AnswerColumns, b: AnswerColumns): string =>
+  `(${differSql(a, b)} AND abs(${a.length} - ${b.length}) < ${CLOSE_LENGTH})`;
+
+/** The kind of the second answer against the first, as `relate` in qa/kinds.ts decides it. */
+export function relationSql({ alias: a }: AnswerColumns, { alias: b }: AnswerColumns): string {
+  const holds = (outer: string, inner: string): string =>
+    `(${inner}.normalized != '' AND instr(${outer}.normalized, ${inner}.normalized)
+      AND instr(' ' || ${outer}.normalized || ' ', ' ' || ${inner}.normalized || ' '))
+    OR (${outer}.span_start <= ${inner}.span_start AND ${outer}.span_end >= ${inner}.span_end
+      AND ${outer}.span_end - ${outer}.span_start > ${inner}.span_end - ${inner}.span_start)`;
+  return `CASE
+    WHEN ${b}.text = ${a}.text THEN 'exact'
+    WHEN ${b}.text = '' THEN 'missed'
+    WHEN ${a}.text = '' THEN 'spurious'
+    WHEN ${b}.normalized = ${a}.normalized THEN 'surface'
+    WHEN ${holds(b, a)} THEN 'long'
+    WHEN ${holds(a, b)} THEN 'short'
+    WHEN ${a}.span_start IS NULL OR ${b}.span_start IS NULL THEN 'not-in-passage'
+    WHEN ${b}.span_start < ${a}.span_end AND ${a}.span_start < ${b}.span_end THEN 'overlap'
+    WHEN ${b}.first_sentence <= ${a}.last_sentence AND ${a}.first_sentence <= ${b}.last_sentence THEN 'same-sentence'
+    ELSE 'other-sentence' END`;
+}
+
+/** The EM or F1 of the most common normalised answer. The earliest run wins a tie, and a missing answer has no vote. */
+export function voteSql(answers: AnswerColumns[], score: 'em' | 'f1'): string {
+  if (answers.length < 2) return answers.at(0)?.[score] ?? 'NULL';
+  // An answer's first giver has all its other votes after it, so later runs need not look back.
+  const votes = answers.map((answer, index) => {
+    const later = answers.slice(index + 1).map((b) => `(${answer.normalized} = ${b.normalized} AND NOT ${b.missing})`);
+    return `iif(${answer.missing}, 0, 1 + ${sumOf(later)}) * 32 + ${31 - index}`;
+  });
+  const picks = answers.map((answer, index) => `WHEN ${31 - index} THEN ${answer[score]}`);
+  return `CASE max(${votes.join(', ')}) % 32 ${picks.join(' ')} END`;
+}

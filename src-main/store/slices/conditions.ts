@@ -1,0 +1,202 @@
+/** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
+import type { FieldName } from '../../qa/query/fields.ts';
+import type { CheckedTerm } from '../../qa/query/parse.ts';
+import {
+  allDifferSql,
+  allOf,
+  anyDifferSql,
+  anyOf,
+  closeSql,
+  differSql,
+  pairsOf,
+  relationSql,
+  voteSql,
+} from './columns.ts';
+import type { AnswerColumns, QuestionColumns } from './columns.ts';
+
+export interface Scope {
+  datasetId: number;
+  question: QuestionColumns;
+  /** The runs being compared. */
+  answers: AnswerColumns[];
+  /** Any run of the dataset; undefined when there is none of that name. */
+  answerOf(run: string): AnswerColumns | undefined;
+  /** Gives the SQL that stands for the value. */
+  bind(value: string | number): string;
+}
+
+type Condition = (term: CheckedTerm, scope: Scope) => string;
+
+const among = (column: string, { values }: CheckedTerm, { bind }: Scope): string =>
+  `${column} IN (${values.map((value) => bind(value)).join(', ')})`;
+
+function compare(column: string, { operator, values }: CheckedTerm, { bind }: Scope): string {
+  if (operator !== ':') return `${column} ${operator} ${bind(Number(values[0]))}`;
+  const ranges = values.map((value) => value.split('..').map(Number));
+  return anyOf(ranges.map(([low, high = low]) => `${column} BETWEEN ${bind(low)} AND ${bind(high)}`));
+}
+
+/** Rounded, since an F1 of one half can come out as 0.4999999999999999. */
+const percent = (column: string): string => `(CAST(${column} * 1e9 + 0.5 AS INTEGER) / 1e7)`;
+
+const named = (names: string[], scope: Scope): AnswerColumns[] => names.map((name) => scope.answerOf(name)!);
+
+const ofQuestion =
+  (column: keyof QuestionColumns, test = compare): Condition =>
+  (term, scope) =>
+    test(scope.question[column], term, scope);
+
+/** True of the run after `@`, or else of any run compared. */
+const ofAnswer =
+  (column: (answer: AnswerColumns) => string, test = compare): Condition =>
+  (term, scope) =>
+    anyOf((term.runs.length > 0 ? named(term.runs, scope) : scope.answers).map((a) => test(column(a), term, scope)));
+
+const ofRuns =
+  (test: (answer: AnswerColumns) => string): Condition =>
+  ({ values }, scope) =>
+    anyOf(
+      values.map((value) => {
+        const answer = scope.answerOf(value);
+        if (answer) return test(answer);
+        const tests = scope.answers.map(test);
+        if (value === 'any' || tests.length === 0) return anyOf(tests);
+        return allOf(value === 'all' ? tests : tests.map((each) => `NOT (${each})`));
+      }),
+    );
+
+// The plus keeps the planner to one pass over the dataset in order, which the joins to answers rely on.
+const listedIn = (table: string, where = 'TRUE'): string =>
+  `+f.id IN (SELECT question_id FROM ${table} WHERE ${where})`;
+
+const onRun = ({ runs }: CheckedTerm, scope: Scope): string =>
+  runs.length > 0 ? `run_id = ${named(runs, scope)[0].runId}` : 'TRUE';
+
+const tagged = (term: CheckedTerm, scope: Scope, where: string): string =>
+  listedIn('taggings', `${where} AND tag_id IN (SELECT id FROM tags WHERE ${among('name', term, scope)})`);
+
+/** GLOB is the one built-in match that can ignore case beyond ASCII: each character becomes a set of its cases. */
+function holds(column: string, { values }: Pick<CheckedTerm, 'values'>, { bind }: Scope): string {
+  const literal = (character: string): string => {
+    const cases = [...new Set([character, character.toLowerCase(), character.toUpperCase()])];
+    const single = cases.filter((each) => Array.from(each).length === 1);
+    return single.length > 1 || '*?['.includes(character) ? `[${single.join('')}]` : character;
+  };
+  const pattern = (value: string): string => `*${Array.from(value.replaceAll('\0', ' '), literal).join('')}*`;
+  return anyOf(values.map((value) => `${column} GLOB ${bind(pattern(value))}`));
+}
+
+const HAS_WORD = /[\p{L}\p{N}]/u;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+const search =
+  (...places: ('question' | 'gold' | 'passage')[]): Condition =>
+  ({ values }, scope) => {
+    const inQuestion = places.filter((place) => place !== 'passage');
+    const one = (value: string): string => {
+      const tests: string[] = [];
+      // The index holds neither punctuation nor the words of scripts that are written without spaces.
+      if (!HAS_WORD.test(value) || UNSPACED.test(value)) {
+        const has = (column: string): string => holds(column, { values: [value] }, scope);
+        if (places.includes('question')) tests.push(has('q.text'));
+        if (places.includes('gold')) tests.push(`EXISTS (SELECT 1 FROM json_each(q.answers) WHERE ${has('value')})`);
+        const passages = `SELECT id FROM passages WHERE dataset_id = ${scope.datasetId} AND ${has('text')}`;
+        if (places.includes('passage')) tests.push(`+f.passage_id IN (${passages})`);
+        return anyOf(tests);
+      }
+      const phrase = `"${value.replace(/["\p{Cc}]/gu, ' ')}"${value.endsWith('*') ? ' *' : ''}`;
+      if (places.includes('passage'))
+        tests.push(`+f.passage_id IN (SELECT rowid FROM passage_search(${scope.bind(phrase)}))`);
+      if (inQuestion.length > 0) {
+        tests.push(
+          `+f.id IN (SELECT rowid FROM question_search(${scope.bind(`{${inQuestion.join(' ')}} : ${phrase}`)}))`,
+        );
+      }
+      return anyOf(tests);
+    };
+    return anyOf(values.map(one));
+  };
+
+const withKey = (column: string, term: CheckedTerm, scope: Scope): string =>
+  `(SELECT ${column} FROM questions WHERE dataset_id = ${scope.datasetId} AND ${among('key', term, scope)})`;
+
+const states = ({ state, unreachable }: QuestionColumns): Record<string, string> => ({
+  answered: `${state} = 'answered'`,
+  unanswerable: `${state} = 'unanswerable'`,
+  labelled: `${state} != 'unlabelled'`,
+  unlabelled: `${state} = 'unlabelled'`,
+  unreachable: `${unreachable} IS NOT NULL`,
+  flagged: `q.import_outcome = 'flagged'`,
+  repaired: `q.import_outcome = 'repaired'`,
+  generated: 'q.original IS NOT NULL',
+  corrected: 'f.corrected',
+  reviewed: listedIn('reviews'),
+  tagged: listedIn('taggings'),
+  noted: listedIn('notes'),
+});
+
+const CONDITIONS: Record<FieldName, Condition> = {
+  domain: ofQuestion('domain', among),
+  qtype: ofQuestion('type', among),
+  len: ofQuestion('goldLength'),
+  qlen: ofQuestion('questionLength'),
+  plen: ofQuestion('passageLength'),
+  pos: ofQuestion('position'),
+  overlap: ofQuestion('overlap'),
+  unreachable: ofQuestion('unreachable', among),
+  is: ({ values }, { question }) => anyOf(values.map((value) => states(question)[value])),
+  id: (term, scope) => `f.id IN ${withKey('id', term, scope)}`,
+  beside: (term, scope) => `+f.passage_id IN ${withKey('passage_id', term, scope)}`,
+
+  right: ofRuns(({ em }) => `${em} = 1`),
+  wrong: ofRuns(({ em }) => `${em} = 0`),
+  missing: ofRuns(({ missing }) => missing),
+  accepted: ofRuns(({ accepted }) => accepted),
+  kind: ofAnswer(({ kind }) => kind, among),
+  f1: ofAnswer(({ f1 }) => percent(f1)),
+  near: ofAnswer(({ near }) => percent(near)),
+  conf: ofAnswer(({ confidence }) => confidence),
+  alen: ofAnswer(({ length }) => length),
+  occurs: ofAnswer(({ alias }) => `${alias}.occurrences`),
+  answer: ofAnswer(({ text }) => text, holds),
+
+  differ({ values }, scope) {
+    if (values.length === 2) return differSql(scope.answerOf(values[0])!, scope.answerOf(values[1])!);
+    if (values[0] === 'all') return allDifferSql(scope.answers);
+    if (values[0] === 'any') return anyDifferSql(scope.answers);
+    return allOf(scope.answers.slice(1).map(({ compared }) => `${compared} = ${scope.answers[0].compared}`));
+  },
+  close: ({ values }, scope) =>
+    anyOf(pairsOf(values.length === 2 ? named(values, scope) : scope.answers).map(([a, b]) => closeSql(a, b))),
+  better({ values }, scope) {
+    const [a, b] = named(values, scope);
+    return `${a.f1} > ${b.f1} + 1e-9`;
+  },
+  relation(term, scope) {
+    const [a, b] = named(term.runs, scope);
+    return among(relationSql(a, b), term, scope);
+  },
+  pattern: ({ values }, { answers }) =>
+    anyOf(
+      values.map((marks) =>
+        allOf(answers.flatMap(({ em }, i) => (marks[i] === 'x' ? [] : `${em} = ${Number(marks[i])}`))),
+      ),
+    ),
+  vote: ({ values }, { answers }) =>
+    `${voteSql(answers, 'em')} IN (${values.map((value) => Number(value === 'right'))})`,
+
+  tag: (term, scope) => tagged(term, scope, onRun(term, scope)),
+  qtag: (term, scope) => tagged(term, scope, 'run_id IS NULL'),
+  note: (term, scope) => listedIn('notes', `${onRun(term, scope)} AND ${holds('text', term, scope)}`),
+
+  text: search('question', 'gold', 'passage'),
+  question: search('question'),
+  passage: search('passage'),
+  gold: search('gold'),
+};
+
+/** A negated term takes every other question, those without the fact included. */
+export function conditionSql(term: CheckedTerm, scope: Scope): string {
+  const condition = CONDITIONS[term.field](term, scope);
+  return term.negated ? `(${condition}) IS NOT TRUE` : `(${condition})`;
+}

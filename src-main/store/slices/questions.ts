@@ -1,0 +1,89 @@
+/** A slice's questions: in order, and a page at a time. */
+import type { Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
+import type { Kind } from '../../qa/kinds.ts';
+import type { Db } from '../database.ts';
+import { anyOf, pairsOf, sumOf } from './columns.ts';
+import type { Slice } from './slice.ts';
+
+/**
+ * The share of pairs of runs that give the same wrong answer, with a doubt from the import counting as much as all
+ * of them. It reads the imported gold alone, so that the queue stays put while it is worked through.
+ */
+function goldDoubt({ answers }: Slice): string {
+  const pairs = pairsOf(answers);
+  const sameWrong = answers.slice(0, -1).map((a, index) => {
+    const same = answers.slice(index + 1).map((b) => `(${a.normalized} = ${b.normalized})`);
+    return `iif(${a.alias}.em = 0 AND NOT ${a.missing}, ${sumOf(same)}, 0)`;
+  });
+  const miss = answers.map(({ alias }) => `(1 - ifnull(${alias}.f1, 1)) * ifnull(${alias}.confidence, 1)`);
+  return sumOf([
+    `${sumOf(sameWrong)} / ${Math.max(1, pairs.length)}.0`,
+    `(q.import_outcome IS 'flagged')`,
+    `0.25 * (q.import_outcome IS 'repaired' OR f.unreachable IS NOT NULL)`,
+    // Among equals, confident answers far from the gold come first.
+    `0.001 * ${sumOf(miss)} / ${Math.max(1, answers.length)}`,
+  ]);
+}
+
+export function orderSql(slice: Slice, order: Order): string {
+  const { answers, question } = slice;
+  const repeats = answers.map((a, index) => anyOf(answers.slice(0, index).map((b) => `${a.compared} = ${b.compared}`)));
+  const gain = answers.length > 0 && `${answers.at(-1)!.f1} - ${answers[0].f1}`;
+  const keys: Record<Order, string | false> = {
+    dataset: false,
+    review: `${goldDoubt(slice)} DESC`,
+    disagreement: answers.length > 1 && sumOf(repeats.slice(1)),
+    f1: answers.length > 0 && `${sumOf(answers.map(({ f1 }) => f1))} NULLS LAST`,
+    gain: gain && `${gain} DESC`,
+    loss: gain && `${gain} NULLS LAST`,
+    confidence: answers.length > 0 && sumOf(answers.map(({ confidence }) => `ifnull(${confidence}, 1)`)),
+    length: `${question.goldLength} DESC`,
+    id: 'q.key',
+  };
+  return keys[order] ? `${keys[order]}, f.id` : 'f.id';
+}
+
+/** SQL for a column of the gold that the slice scores against. */
+export const goldSql = ({ corrected }: Slice, column: 'answers' | 'spans'): string =>
+  corrected ? `ifnull((SELECT ${column} FROM gold_corrections WHERE question_id = f.id), q.${column})` : `q.${column}`;
+
+/** The columns of these questions, in the order of the ids. */
+export function rowsById<Row extends unknown[]>(slice: Slice, ids: number[], columns: string[]): Row[] {
+  const sql = slice.sqlWhere(`${columns.join(', ')}, f.id`, 'f.id IN (SELECT value FROM json_each(?))');
+  const rows = slice.db.prepare<[string], Row>(sql).raw().all(JSON.stringify(ids));
+  const byId = new Map(rows.map((row) => [row.pop(), row]));
+  return ids.flatMap((id) => (byId.has(id) ? [byId.get(id)!] : []));
+}
+
+export function questionRows(slice: Slice, ids: number[]): QuestionRow[] {
+  type Answer = [text: string, missing: number, em: number | null, f1: number | null, kind: Kind | null];
+  type Row = [number, string, string, string, QuestionRow['state'], string, ...Answer[number][]];
+  const perAnswer = slice.answers.map(({ text, missing, em, f1, kind }) => [
+    text,
+    missing,
+    `100 * ${em}`,
+    `100 * ${f1}`,
+    kind,
+  ]);
+  const columns = ['f.id', 'q.key', 'q.text', 'f.domain', slice.question.state, goldSql(slice, 'answers')];
+  return rowsById<Row>(slice, ids, [...columns, ...perAnswer.flat()]).map(
+    ([id, key, text, domain, state, gold, ...rest]) => {
+      const answers = perAnswer.map(({ length }, index) => {
+        const [text, missing, em, f1, kind] = rest.slice(index * length, (index + 1) * length) as Answer;
+        return { text, missing: missing === 1, em, f1, kind };
+      });
+      return { id, key, text, domain, state, gold: JSON.parse(gold), answers };
+    },
+  );
+}
+
+type ImportReport = Pick<QuestionDetail, 'importOutcome' | 'importNote'>;
+
+export function importReport(db: Db, questionId: number): ImportReport {
+  const sql = 'SELECT import_outcome AS importOutcome, import_note AS importNote FROM questions WHERE id = ?';
+  return db.prepare<[number], ImportReport>(sql).get(questionId)!;
+}
+
+export function tagNames(db: Db): string[] {
+  return db.prepare<[], string>('SELECT name FROM tags ORDER BY position').pluck().all();
+}
