@@ -1,26 +1,151 @@
-<!-- A passage with its gold spans marked. -->
+<!--
+  A passage with spans marked. Shaded spans are boxed; runs' spans are underlined, each on a line of its own where
+  they overlap, between brackets that carry their letters. Labels are generated content, so they are never selected.
+-->
 <script lang="ts">
   import type { Span } from '../../src-main/qa/types.ts';
+  import { seriesToken } from '../state/theme.svelte.ts';
+  import { assignLanes, cutPieces, splitBlocks, type Highlight, type Laid } from './passage-layout.ts';
 
-  const { text, golds = [] }: { text: string; golds?: Span[] } = $props();
+  interface Props {
+    text: string;
+    golds?: Span[];
+    highlights?: Highlight[];
+    /** Scrolled into view. It must be one of the marked spans. */
+    focus?: Span | null;
+    /** Gets what the mouse selected, or null after a plain click. */
+    onselect?(span: Span | null): void;
+  }
+  const { text, golds = [], highlights = [], focus = null, onselect }: Props = $props();
 
-  const pieces = $derived.by(() => {
-    const cuts = [0, text.length, ...golds.flatMap(({ start, end }) => [start, end])].toSorted((a, b) => a - b);
-    return cuts
-      .slice(1)
-      .map((end, index) => ({ start: cuts[index], end }))
-      .filter(({ start, end }) => start < end)
-      .map((piece) => ({ ...piece, isGold: golds.some(({ start, end }) => start <= piece.start && piece.end <= end) }));
+  /** In pixels: one underline with the gap above it, and a line of text without any. */
+  const LANE = 3;
+  const LINE = 24;
+
+  let root: HTMLElement;
+  const blocks = $derived(splitBlocks(text));
+  const laid = $derived(assignLanes([...golds, ...highlights]));
+  const focusStart = $derived(focus?.start);
+
+  const colourOf = ({ run, tone = 'gold' }: Laid): string =>
+    `var(${run === undefined ? `--${tone === 'info' ? 'accent' : tone}` : seriesToken(run)})`;
+
+  function underlines(under: Laid[]): string | undefined {
+    const lines = under.filter(({ lane }) => lane >= 0);
+    if (lines.length === 0) return undefined;
+    const depth = LANE * (Math.max(...lines.map(({ lane }) => lane)) + 1);
+    const layers = lines.map((line) => {
+      const stops = line.faint ? `${colourOf(line)} 50%, transparent 0` : `${colourOf(line)} 0 0`;
+      const bottom = depth - LANE * (line.lane + 1);
+      return `linear-gradient(90deg, ${stops}) left 0 bottom ${bottom}px / ${line.faint ? '4px' : '100%'} 2px repeat-x`;
+    });
+    const height = Math.max(LINE, LINE + 2 * (depth - 2 * LANE));
+    return `background: ${layers.join(', ')}; padding-bottom: ${depth}px; line-height: ${height}px`;
+  }
+
+  function shading(under: Laid[]): string[] {
+    return under.filter(({ lane }) => lane < 0).map(({ tone = 'gold', faint }) => (faint ? 'former' : tone));
+  }
+
+  function offsetOf(node: Node, offset: number): number {
+    const before = new Range();
+    before.selectNodeContents(root);
+    const side = before.comparePoint(node, offset);
+    if (side === 0) before.setEnd(node, offset);
+    return side < 0 ? 0 : before.toString().length;
+  }
+
+  function reportSelection(): void {
+    const selection = getSelection();
+    if (!selection?.rangeCount || selection.isCollapsed) return onselect?.(null);
+    const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+    onselect?.({ start: offsetOf(startContainer, startOffset), end: offsetOf(endContainer, endOffset) });
+  }
+
+  // The button may be let go outside the passage.
+  $effect(() => {
+    const follow = (): void => window.addEventListener('mouseup', reportSelection, { once: true });
+    if (onselect) root.addEventListener('mousedown', follow);
+    return () => root?.removeEventListener('mousedown', follow);
+  });
+
+  $effect(() => {
+    void text;
+    if (focusStart === undefined) return;
+    type Revealable = Element & { scrollIntoViewIfNeeded(): void };
+    const reveal = (): void => root.querySelector<Revealable>(`[data-start="${focusStart}"]`)?.scrollIntoViewIfNeeded();
+    reveal();
+    // Blocks that come into view take their true height, which moves the span.
+    const frame = requestAnimationFrame(reveal);
+    return () => cancelAnimationFrame(frame);
   });
 </script>
 
-<p class="prose">{#each pieces as { start, end, isGold } (start)}{#if isGold}<mark>{text.slice(start, end)}</mark>{:else}{text.slice(start, end)}{/if}{/each}</p>
+<!-- No white space between the tags: the DOM's text must be the passage, character for character. -->
+<!-- prettier-ignore -->
+<div class={['prose', blocks.length > 1 && 'long']} dir="auto" bind:this={root}
+  >{#each blocks as block (block.start)}<p
+    >{#each cutPieces(block, laid) as { start, end, under, opens, closes } (start)}{#if under.length === 0
+      }{text.slice(start, end)}{:else
+      }{#each opens as open, index (index)}<i class="open" data-label={open.label} style:--colour={colourOf(open)}></i>{/each
+      }<span data-start={start} style={underlines(under)}
+        >{#if under.some(({ lane }) => lane < 0)}<mark class={shading(under)}>{text.slice(start, end)}</mark
+        >{:else}{text.slice(start, end)}{/if}</span
+      >{#each closes as close, index (index)}<i class="close" data-label={close.label} style:--colour={colourOf(close)}></i>{/each
+    }{/if}{/each}</p
+  >{/each}</div
+>
 
 <style>
+  .long p {
+    content-visibility: auto;
+    contain-intrinsic-height: auto 700px;
+    overflow-clip-margin: 8px;
+  }
+  span {
+    scroll-margin: 32px;
+  }
   mark {
-    border-radius: 2px;
-    background: var(--gold-soft);
+    background: var(--tone);
     color: inherit;
-    box-shadow: 0 0 0 1px var(--gold);
+  }
+  mark.gold {
+    --tone: var(--gold-soft);
+    box-shadow: 0 -1px var(--gold);
+  }
+  mark.former {
+    text-decoration: line-through var(--gold);
+  }
+  mark.picked {
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+  i {
+    font-size: 10px;
+    font-style: normal;
+    font-weight: 700;
+    line-height: 1;
+    vertical-align: 1px;
+    white-space: nowrap;
+  }
+  /* The word joiner keeps a label on the line of its word. */
+  .open::before {
+    content: attr(data-label) '\2060';
+    margin-inline: 1px;
+    padding: 1px 3px;
+    border-start-start-radius: 4px;
+    border-end-start-radius: 4px;
+    background: var(--colour);
+    color: var(--surface);
+  }
+  .close::after {
+    content: '\2060' attr(data-label);
+    margin-inline: 1px;
+    padding: 0 2px;
+    border: 1px solid var(--colour);
+    border-inline-start: 0;
+    border-start-end-radius: 4px;
+    border-end-end-radius: 4px;
+    color: var(--colour);
   }
 </style>

@@ -14,11 +14,8 @@
   );
 </script>
 
-<span>
-  {#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>
-        {value}
-      </del>{:else}{value}{/if}{/each}
-</span>
+<!-- prettier-ignore -->
+<span>{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{value}{/if}{/each}</span>
 
 <style>
   span {
