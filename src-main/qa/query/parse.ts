@@ -30,6 +30,16 @@ export function parseQuery(text: string, vocabulary: Vocabulary): CheckedTerm[] 
   return terms;
 }
 
+export function queryFault(text: string, vocabulary: Vocabulary): QueryError | null {
+  try {
+    parseQuery(text, vocabulary);
+    return null;
+  } catch (error) {
+    if (error instanceof QueryError) return error;
+    throw error;
+  }
+}
+
 function checkTerm(typed: TypedTerm, vocabulary: Vocabulary): CheckedTerm {
   const unclosed = [...typed.runs, ...typed.values].find(({ open }) => open);
   if (unclosed) throw new QueryError('This quotation mark is never closed.', unclosed);

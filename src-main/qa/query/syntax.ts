@@ -116,8 +116,9 @@ export function term(
   return printTerm({ negated, field, runs, operator, values: [value].flat().map(String) });
 }
 
+/** Each term as it was typed. */
+export const termTexts = (query: string): string[] => scanQuery(query).map(({ from, to }) => query.slice(from, to));
+
 /** A query with more terms, less those that it has already. */
-export function narrowQuery(query: string, ...more: string[]): string {
-  const texts = [query, ...more].flatMap((part) => scanQuery(part).map(({ from, to }) => part.slice(from, to)));
-  return [...new Set(texts)].join(' ');
-}
+export const narrowQuery = (query: string, ...more: string[]): string =>
+  [...new Set([query, ...more].flatMap(termTexts))].join(' ');

@@ -1,0 +1,55 @@
+<!-- The commonest filters. Each takes the place of the others in the query, and leaves the rest of it alone. -->
+<script lang="ts">
+  import type { Vocabulary } from '../../../src-main/qa/query/fields.ts';
+  import { narrowQuery, term, termTexts } from '../../../src-main/qa/query/syntax.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+
+  const { vocabulary, blind }: { vocabulary: Vocabulary; blind: boolean } = $props();
+
+  interface Filter {
+    label: string;
+    title: string;
+    terms: string[];
+  }
+
+  const filters = $derived.by((): Filter[] => {
+    const [a, b] = vocabulary.compared;
+    if (b === undefined) return [];
+    const onlyRight = (label: string, right: string, wrong: string): Filter => ({
+      label,
+      title: `${right} is right and ${wrong} is wrong`,
+      terms: [term('right', right), term('wrong', wrong)],
+    });
+    const { questions = 0, unlabelled = 0 } = selection.dataset ?? {};
+    return [
+      { label: 'Disagree', title: 'Some runs give different answers', terms: ['differ:any'] },
+      ...(vocabulary.compared.length > 2
+        ? [{ label: 'All differ', title: 'No two runs agree', terms: ['differ:all'] }]
+        : []),
+      ...(unlabelled < questions && !blind
+        ? [onlyRight('A right, B wrong', a, b), onlyRight('B right, A wrong', b, a)]
+        : []),
+    ];
+  });
+  const typed = $derived(termTexts(selection.query));
+  const active = $derived(filters.filter(({ terms }) => terms.every((text) => typed.includes(text))));
+  const rest = $derived(typed.filter((text) => !active.some(({ terms }) => terms.includes(text))).join(' '));
+</script>
+
+{#if filters.length > 0}
+  <div class="segmented" role="group" aria-label="Quick filters">
+    <button type="button" aria-pressed={active.length === 0} onclick={() => selection.change({ query: rest })}>
+      All
+    </button>
+    {#each filters as filter (filter.label)}
+      <button
+        type="button"
+        title={filter.title}
+        aria-pressed={active.includes(filter)}
+        onclick={() => selection.change({ query: narrowQuery(rest, ...filter.terms) })}
+      >
+        {filter.label}
+      </button>
+    {/each}
+  </div>
+{/if}

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { plural, score } from '../../../src-main/contract/wording.ts';
+  import RunMark from '../../components/RunMark.svelte';
+  import { selection } from '../../state/selection.svelte.ts';
+
+  const NAMES_SHOWN = 4;
+  const id = $props.id();
+  const chosen = $derived(selection.runs.map((run) => run.id));
+  let search = $state('');
+  const offered = $derived(
+    selection.datasetRuns.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
+  );
+
+  const choose = (runIds: number[]): void => selection.change({ runIds });
+</script>
+
+<div class="row grow">
+  <button type="button" class="button picker" popovertarget={id} title="Choose runs">
+    <span class="visually-hidden">Runs:</span>
+    {#each selection.runs.slice(0, NAMES_SHOWN) as run, index (run.id)}
+      <RunMark {index} /><span class="name truncate">{run.name}</span>
+    {:else}
+      <span class="muted">No run</span>
+    {/each}
+    {#if chosen.length > NAMES_SHOWN}<span class="muted">+{chosen.length - NAMES_SHOWN}</span>{/if}
+    <ChevronDown />
+  </button>
+</div>
+
+<div {id} class="popover" popover="auto" role="dialog" aria-label="Runs to compare">
+  {#if selection.datasetRuns.length === 0}
+    <p class="muted">This dataset has no run yet. Predict on it with a model, or import a prediction file.</p>
+  {:else}
+    <div class="row head">
+      <input class="grow" type="search" placeholder="Find a run" aria-label="Find a run" bind:value={search} />
+      <button type="button" class="button" onclick={() => choose(offered.slice(-MAX_RUNS).map((run) => run.id))}>
+        {offered.length > MAX_RUNS ? `Latest ${MAX_RUNS}` : 'All'}
+      </button>
+      <button type="button" class="button" onclick={() => choose([])}>None</button>
+    </div>
+    {#each offered as run (run.id)}
+      {const index = $derived(chosen.indexOf(run.id))}
+      <div class="row">
+        <label class="menu-item grow">
+          <input
+            type="checkbox"
+            aria-label={run.name}
+            checked={index >= 0}
+            disabled={index < 0 && chosen.length === MAX_RUNS}
+            onchange={() => choose(index < 0 ? [...chosen, run.id] : chosen.toSpliced(index, 1))}
+          />
+          <span class="mark">
+            {#if index >= 0}<RunMark {index} />{/if}
+          </span>
+          <span class="grow truncate" title={run.name}>{run.name}</span>
+          {#if run.missing > 0}<span class="badge warn">{plural(run.missing, 'missing', 'missing')}</span>{/if}
+          {#if run.f1 !== null}<span class="muted small number">EM {score(run.em)} · F1 {score(run.f1)}</span>{/if}
+        </label>
+        <button
+          type="button"
+          class="button icon"
+          title="Put first"
+          aria-label="Put {run.name} first"
+          disabled={index < 1}
+          onclick={() => choose([run.id, ...chosen.toSpliced(index, 1)])}
+        >
+          <ArrowUp />
+        </button>
+      </div>
+    {/each}
+  {/if}
+</div>
+
+<style>
+  .picker {
+    flex: 0 1 auto;
+    min-width: 0;
+    overflow: hidden;
+    font-weight: 400;
+  }
+  .name {
+    max-width: 190px;
+    margin-right: 4px;
+  }
+  .popover {
+    width: 470px;
+  }
+  .head {
+    margin-bottom: 6px;
+  }
+  .mark {
+    display: flex;
+    flex: none;
+    width: 18px;
+  }
+</style>
