@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import type { Passage, Question, Scoring } from '../qa/types.ts';
-import { byId, noInput, returning } from './define.ts';
+import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
+import { datasetFormat, tableOptions, type ColumnMapping, type DatasetFormat } from './formats.ts';
 
 /** What a dataset was made from. `kind` is 'import', 'catalogue', 'split', 'augment' or 'sample'. */
 export interface DatasetOrigin {
@@ -54,7 +56,105 @@ export interface NotedPassage extends Passage {
   file?: string;
 }
 
+export interface ImportedFile {
+  path: string;
+  bytes: number;
+  format: DatasetFormat;
+  /** Of a table: the column that each role was read from, and those that were not read. */
+  columns?: ColumnMapping;
+  unusedColumns: string[];
+}
+
+export interface ImportedDataset extends Dataset {
+  files: ImportedFile[];
+}
+
+export interface ImportedPredictions {
+  id: number;
+  name: string;
+  answered: number;
+  missing: number;
+  unknown: number;
+  /** Ids that came more than once. The last answer counts, as in the official scorers. */
+  repeated: number;
+  /** The first few hundred of each. */
+  missingIds: string[];
+  unknownIds: string[];
+  repeatedIds: string[];
+  em: number | null;
+  f1: number | null;
+}
+
+export interface QuestionSummary {
+  id: number;
+  key: string;
+  text: string;
+  domain: string;
+  state: Question['state'];
+  answers: string[];
+  outcome: ImportNote['outcome'] | null;
+}
+
+export interface TablePreview {
+  headers: string[];
+  columns: ColumnMapping;
+  /** The first rows, with long cells cut. */
+  rows: string[][];
+  sheets?: { all: string[]; chosen: string };
+}
+
+/** What the start of a file shows, before it is imported. */
+export type FilePreview = { path: string; name: string; table?: TablePreview } & (
+  | { holds: 'dataset'; format: DatasetFormat; examples: (NotedQuestion & { passage: string })[] }
+  /** Of the first `sampled` ids, how many each dataset has; the best first. */
+  | { holds: 'predictions'; sampled: number; matches: { datasetId: number; ids: number }[] }
+  | { holds: 'problem'; problem: string }
+);
+
+const inputFile = z.union([filePath.transform((path) => ({ path })), tableOptions.extend({ path: filePath })]);
+export type InputFile = { path: string } & z.infer<typeof tableOptions>;
+
+const gold = z.enum(['corrected', 'imported']).default('corrected');
+export type GoldVersion = z.infer<typeof gold>;
+
+const questionFilter = z.object({
+  datasetId: rowId,
+  search: z.string().max(1000).default(''),
+  domain: z.string().optional(),
+  only: z.enum(['answered', 'unanswerable', 'unlabelled', 'repaired', 'flagged']).optional(),
+});
+export type QuestionFilter = z.infer<typeof questionFilter>;
+
 export const datasetCalls = {
   'datasets.list': returning<Dataset[]>()(noInput),
   'datasets.get': returning<Dataset>()(byId),
+  /** The ids of the questions that pass, in order. */
+  'datasets.find': returning<number[]>()(questionFilter),
+  'datasets.questions': returning<QuestionSummary[]>()(z.object({ ids: z.array(rowId).max(1000) })),
+  'datasets.question': returning<{ id: number; question: NotedQuestion; passage: Omit<Passage, 'questions'> }>()(byId),
+  'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(inputFile) })),
+};
+
+export const datasetJobs = {
+  'datasets.import': returning<ImportedDataset>()(z.object({ files: z.array(inputFile).min(1), name: itemName })),
+  /** From the catalogue, each entry as a domain. */
+  'datasets.fetch': returning<ImportedDataset>()(z.object({ keys: z.array(z.string()).min(1), name: itemName })),
+  'datasets.export': returning<{ file: string; format: DatasetFormat; questions: number; corrected: number }>()(
+    z.object({ datasetId: rowId, file: filePath, format: datasetFormat.optional(), gold }),
+  ),
+  /** The second part gets about `fraction` of the questions. */
+  'datasets.split': returning<[Dataset, Dataset]>()(
+    z.object({
+      datasetId: rowId,
+      fraction: z.number().gt(0, 'It must lie between 0 and 1').lt(1, 'It must lie between 0 and 1'),
+      names: z.tuple([itemName, itemName], 'Give two names'),
+      seed: z.int().default(42),
+      gold,
+    }),
+  ),
+  'predictions.import': returning<ImportedPredictions>()(
+    z.object({ file: inputFile, datasetId: rowId, name: itemName }),
+  ),
+  /** The file's extension picks the format. */
+  'predictions.export': returning<{ file: string; answered: number }>()(z.object({ runId: rowId, file: filePath })),
 };

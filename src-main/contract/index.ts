@@ -1,6 +1,6 @@
 import type { InputOf, OutputOf, Signature } from './define.ts';
 import { jobCalls } from './jobs.ts';
-import { datasetCalls } from './datasets.ts';
+import { datasetCalls, datasetJobs } from './datasets.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 
@@ -14,6 +14,7 @@ export const calls = {
 
 /** Long work, which is queued, reports progress and can be cancelled. */
 export const jobKinds = {
+  ...datasetJobs,
   ...sliceJobs,
 } satisfies Record<string, Signature>;
 

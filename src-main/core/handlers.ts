@@ -1,7 +1,7 @@
 import type { calls, jobKinds } from '../contract/index.ts';
 import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
-import { datasetHandlers } from './datasets/handlers.ts';
+import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
@@ -14,5 +14,6 @@ export const handlers: Handlers<typeof calls> = {
 };
 
 export const runners: Runners<typeof jobKinds> = {
+  ...datasetRunners,
   ...sliceRunners,
 };

@@ -6,8 +6,10 @@ const ROWS_PER_CHUNK = 500;
 /** What a spreadsheet would run, full-width signs included. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
+export const isFormula = (text: string): boolean => FORMULA.test(text);
+
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
-const defuse = (cell: CsvCell): CsvCell => (typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell);
+const defuse = (cell: CsvCell): CsvCell => (typeof cell === 'string' && isFormula(cell) ? `'${cell}` : cell);
 
 /** Rows as RFC 4180 text, every cell exactly as given. */
 export function csvText(rows: CsvCell[][], delimiter = ','): string {

@@ -18,6 +18,12 @@ export interface QuestionRow {
   message: string | null;
 }
 
+export interface DatasetFacts {
+  scoring: Scoring;
+  fingerprint: string;
+  contents: DatasetContents;
+}
+
 const READY_DATASETS = `
   SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, origin, contents
   FROM datasets WHERE state = 'ready'`;
@@ -59,11 +65,7 @@ export function insertDataset(db: Db, name: string, origin: object, parentId: nu
   return Number(insert.run(name, JSON.stringify(origin), parentId).lastInsertRowid);
 }
 
-export function describeDataset(
-  db: Db,
-  id: number,
-  facts: { scoring: Scoring; fingerprint: string; contents: DatasetContents },
-): void {
+export function describeDataset(db: Db, id: number, facts: DatasetFacts): void {
   db.prepare('UPDATE datasets SET scoring = ?, fingerprint = ?, contents = ? WHERE id = ?').run(
     facts.scoring,
     facts.fingerprint,

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { Dataset, DatasetContents, NotedPassage } from '../../contract/datasets.ts';
+import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../qa/gold.ts';
 import type { Scoring } from '../../qa/types.ts';
@@ -11,6 +10,7 @@ import type { JobContext } from '../define.ts';
 import { buildItem } from '../items.ts';
 import { indexDataset } from '../runs/facts.ts';
 import type { Workspace } from '../workspace.ts';
+import { Survey } from './survey.ts';
 
 /** A batch is one transaction, and the longest stretch for which the core answers no call. */
 const BATCH = { questions: 4000, characters: 4e6 };
@@ -25,6 +25,8 @@ export interface NewDataset {
    * passages, since a file may state its version last.
    */
   scoring?: Scoring;
+  /** Runs in each batch's transaction, once its questions are stored. */
+  onBatch?(datasetId: number, passages: NotedPassage[]): void;
 }
 
 type Passages = Iterable<NotedPassage> | AsyncIterable<NotedPassage>;
@@ -52,13 +54,22 @@ export async function createDataset(
   const id = await buildItem(workspace, 'dataset', name, insert, async (id) => {
     const write = batchWriter(workspace, id);
     let total = 0;
-    for await (const batch of batches(passages, job)) total += transaction(db, () => write(batch));
+    for await (const batch of batches(passages, job)) {
+      transaction(db, () => {
+        total += write(batch);
+        wanted.onBatch?.(id, batch);
+      });
+    }
     if (total === 0) throw new UserError('bad-input', `"${name}" would hold no question.`);
 
-    const { contents, fingerprint } = await survey(datasets.readNotedPassages(db, id), total, job);
+    // Repeated ids and passages make what was stored differ from what came in.
+    const survey = new Survey();
+    for await (const batch of batches(datasets.readNotedPassages(db, id), job)) {
+      for (const passage of batch) survey.add(passage);
+      job.report({ phase: 'Checking', done: survey.questions, total, unit: 'questions' });
+    }
     const inherited = parentId === null ? undefined : datasets.getDataset(db, parentId)?.scoring;
-    const scoring = contents.unanswerable > 0 ? 'squad2' : (wanted.scoring ?? inherited ?? 'squad1');
-    transaction(db, () => datasets.describeDataset(db, id, { scoring, fingerprint, contents }));
+    transaction(db, () => datasets.describeDataset(db, id, survey.finish(wanted.scoring ?? inherited ?? 'squad1')));
     await indexDataset(db, id, job);
     return id;
   });
@@ -118,44 +129,9 @@ function batchWriter({ db }: Workspace, datasetId: number): (batch: NotedPassage
   };
 }
 
-/** Counts and fingerprints what was stored, which repeated ids and passages make differ from what came in. */
-async function survey(
-  passages: Iterable<NotedPassage>,
-  total: number,
-  job: JobContext,
-): Promise<{ contents: DatasetContents; fingerprint: string }> {
-  const states = { answered: 0, unanswerable: 0, unlabelled: 0 };
-  const counts = {
-    passages: 0,
-    characters: 0,
-    questions: 0,
-    ...states,
-    generated: 0,
-    trainable: 0,
-    repaired: 0,
-    flagged: 0,
-  };
-  const domains = new Map<string, number>();
-  const hash = createHash('sha256');
-  for await (const batch of batches(passages, job)) {
-    for (const { domain, text, questions } of batch) {
-      counts.passages++;
-      counts.characters += text.length;
-      counts.questions += questions.length;
-      domains.set(domain, (domains.get(domain) ?? 0) + questions.length);
-      for (const { state, spans, original, note } of questions) {
-        counts[state]++;
-        if (state === 'unanswerable' || spans.length > 0) counts.trainable++;
-        if (original !== undefined) counts.generated++;
-        if (note) counts[note.outcome]++;
-      }
-      const gold = questions.map((q) => [q.key, q.text, q.state, q.answers, q.spans, q.original]);
-      hash.update(`${text.length}:`).update(text).update(JSON.stringify(gold));
-    }
-    job.report({ phase: 'Checking', done: counts.questions, total, unit: 'questions' });
-  }
-  return {
-    contents: { ...counts, domains: Array.from(domains, ([name, questions]) => ({ name, questions })) },
-    fingerprint: hash.digest('hex'),
-  };
+/** Brings a dataset's counts and fingerprint up to date, after a question was added to a small one or changed. */
+export function resurveyDataset(workspace: Workspace, id: number): void {
+  const survey = new Survey();
+  for (const passage of datasets.readNotedPassages(workspace.db, id)) survey.add(passage);
+  datasets.describeDataset(workspace.db, id, survey.finish(requireDataset(workspace, id).scoring));
 }

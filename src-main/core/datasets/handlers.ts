@@ -1,9 +1,95 @@
-import type { datasetCalls } from '../../contract/datasets.ts';
+import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { datasetCalls, datasetJobs, QuestionFilter } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import * as questions from '../../store/dataset-questions.ts';
 import { listDatasets } from '../../store/datasets.ts';
-import type { Handlers } from '../define.ts';
+import type { Handlers, Runners } from '../define.ts';
+import { findItem, requireFreeName } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+import { catalogueEntries, fetchCatalogue } from './catalogue.ts';
 import { requireDataset } from './create.ts';
+import { exportDataset } from './export.ts';
+import { importDataset } from './import.ts';
+import { exportPredictions, importPredictions } from './prediction-files.ts';
+import { checkSplitNames, splitDataset } from './split.ts';
+
+/** Searches ids, questions, answers and passages, ignoring letter case in any script. */
+async function findQuestions({ db }: Workspace, filter: QuestionFilter): Promise<number[]> {
+  const wanted = filter.search.trim().toLowerCase();
+  const passageText = questions.passageTextReader(db);
+  let passage = { id: 0, matches: false };
+  const ids: number[] = [];
+  for (const page of questions.filteredQuestions(db, filter)) {
+    for (const { id, passageId, words } of page) {
+      if (wanted && passage.id !== passageId)
+        passage = { id: passageId, matches: passageText(passageId).toLowerCase().includes(wanted) };
+      if (passage.matches || words.toLowerCase().includes(wanted)) ids.push(id);
+    }
+    await setImmediate();
+  }
+  return ids;
+}
 
 export const datasetHandlers: Handlers<typeof datasetCalls> = {
   'datasets.list': ({ db }) => listDatasets(db),
   'datasets.get': (workspace, { id }) => requireDataset(workspace, id),
+  'datasets.find': findQuestions,
+  'datasets.questions': ({ db }, { ids }) => questions.questionSummaries(db, ids),
+  'datasets.question': ({ db }, { id }) => {
+    const found = questions.questionWithPassage(db, id);
+    if (!found) throw new UserError('not-found', 'That question is no longer in the workspace.');
+    return { id, ...found };
+  },
+  'datasets.preview': async (workspace, { files }) => {
+    const { previewFile } = await import('./preview.ts');
+    return Array.fromAsync(files, (file) => previewFile(workspace, file));
+  },
+};
+
+export const datasetRunners: Runners<typeof datasetJobs> = {
+  'datasets.import': {
+    heavy: false,
+    title(workspace, { name }) {
+      requireFreeName(workspace, 'dataset', name);
+      return `Import ${name}`;
+    },
+    run: importDataset,
+  },
+  'datasets.fetch': {
+    heavy: false,
+    title(workspace, { keys, name }) {
+      catalogueEntries(keys);
+      requireFreeName(workspace, 'dataset', name);
+      return `Download ${name}`;
+    },
+    run: fetchCatalogue,
+  },
+  'datasets.export': {
+    heavy: false,
+    title: (workspace, { datasetId, file }) =>
+      `Export ${requireDataset(workspace, datasetId).name} to ${basename(file)}`,
+    run: exportDataset,
+  },
+  'datasets.split': {
+    heavy: false,
+    title(workspace, { datasetId, names }) {
+      checkSplitNames(workspace, names);
+      return `Split ${requireDataset(workspace, datasetId).name}`;
+    },
+    run: splitDataset,
+  },
+  'predictions.import': {
+    heavy: false,
+    title(workspace, { datasetId, name }) {
+      requireFreeName(workspace, 'run', name);
+      return `Import predictions ${name} on ${requireDataset(workspace, datasetId).name}`;
+    },
+    run: importPredictions,
+  },
+  'predictions.export': {
+    heavy: false,
+    title: (workspace, { runId, file }) => `Export ${findItem(workspace, 'run', runId).name} to ${basename(file)}`,
+    run: exportPredictions,
+  },
 };

@@ -1,0 +1,169 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CATALOGUE } from '../../contract/catalogue.ts';
+import type { GoldVersion, ImportedDataset } from '../../contract/datasets.ts';
+import { columnRole, DATASET_FORMATS, datasetFormat } from '../../contract/formats.ts';
+import type { ColumnMapping, DatasetFormat, TableOptions } from '../../contract/formats.ts';
+import { describeContents } from '../../contract/import-wording.ts';
+import { count, plural } from '../../contract/wording.ts';
+import { action, list, number, type Printed, type Shell } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { table } from '../table.ts';
+
+const REPORT_LINES = { text: 10, json: 1000 };
+
+function columnMapping(value: string): ColumnMapping {
+  const pairs = value.split(/,(?=\s*\w+\s*=)/).map((pair) => {
+    const [, role = '', header = ''] = /^\s*(\w+)\s*=(.*)$/s.exec(pair) ?? [];
+    const known = columnRole.safeParse(role.toLowerCase() === 'context' ? 'passage' : role.toLowerCase());
+    if (!known.success)
+      throw new InvalidArgumentError(`Write role=header, with a role of: ${columnRole.options.join(', ')}.`);
+    return [known.data, header.trim() || null];
+  });
+  return Object.fromEntries(pairs);
+}
+
+const goldOption = (): Option =>
+  new Option('--gold <version>', 'with your gold corrections, or as imported')
+    .choices(['corrected', 'imported'])
+    .default('corrected');
+
+/** The import report's first lines, flags before repairs. */
+async function printImport({ core, note }: Shell, dataset: ImportedDataset): Promise<Printed> {
+  const { id: datasetId, name, repaired, flagged } = dataset;
+  const report: { id: string; outcome: string; message: string }[] = [];
+  for (const only of (['flagged', 'repaired'] as const).filter((outcome) => dataset[outcome] > 0)) {
+    for (const id of (await core.call('datasets.find', { datasetId, only })).slice(
+      0,
+      REPORT_LINES.json - report.length,
+    )) {
+      const { question } = await core.call('datasets.question', { id });
+      report.push({ id: question.key, outcome: only, message: question.note?.message ?? '' });
+    }
+  }
+  for (const { path, columns, unusedColumns } of dataset.files) {
+    if (!columns || columns.answer || unusedColumns.length === 0) continue;
+    note(
+      `${path} has no answer column that can be recognised. If it is one of ${unusedColumns.join(', ')}, name it with --columns answer=HEADER.`,
+    );
+  }
+  const lines = [`Imported ${name}: ${describeContents(dataset)}.`];
+  if (report.length > 0) {
+    const rows = report.slice(0, REPORT_LINES.text).map(({ id, outcome, message }) => [id, outcome, message]);
+    lines.push(
+      `${count(repaired)} repaired, ${count(flagged)} flagged. A flagged answer is scored, but not trained on.`,
+      table(['Id', 'Outcome', ''], rows),
+    );
+    if (repaired + flagged > rows.length) lines.push('The Datasets screen lists them all.');
+  }
+  return { json: { ...dataset, report }, text: lines.join('\n') };
+}
+
+export function datasetCommands(program: Command, groups: Groups): void {
+  groups.import
+    .command('dataset')
+    .description('import SQuAD, MRQA, Hugging Face, Label Studio, Haystack or table files as one dataset')
+    .argument('<file...>', 'each becomes a domain; its format is recognised from its content')
+    .requiredOption('--name <name>', "the new dataset's name")
+    .option('--columns <role=header,...>', `a table's columns; roles: ${columnRole.options.join(', ')}`, columnMapping)
+    .option('--sheet <name>', "a workbook's sheet")
+    .action(
+      action(async (shell, paths: string[], { name, columns, sheet }: TableOptions & { name: string }) => {
+        const files = paths.map((path) => ({ path: resolve(path), columns, sheet }));
+        return printImport(shell, await shell.run('datasets.import', { files, name }));
+      }),
+    );
+
+  groups.import
+    .command('catalogue')
+    .description('download public datasets from their publishers, as one dataset')
+    .argument('<key...>', 'from "list catalogue"')
+    .option('--name <name>', "the new dataset's name (default: the first key)")
+    .action(
+      action(async (shell, keys: string[], { name = keys[0] }: { name?: string }) => {
+        for (const { title, part, credit, licence } of CATALOGUE.filter(({ key }) => keys.includes(key))) {
+          shell.note(`${title} ${part}: ${credit}. Licence: ${licence}.`);
+        }
+        return printImport(shell, await shell.run('datasets.fetch', { keys, name }));
+      }),
+    );
+
+  groups.list
+    .command('datasets')
+    .description('list the datasets')
+    .action(
+      action(async ({ core }) => {
+        const all = await core.call('datasets.list', {});
+        const rows = all.map(({ name, questions, passages, unlabelled, flagged, domains }) => [
+          name,
+          ...[questions, passages, unlabelled, flagged].map(count),
+          domains.map(({ name }) => name).join(', '),
+        ]);
+        const header = ['Name', 'Questions', 'Passages', 'Unlabelled', 'Flagged', 'Domains'];
+        return { json: all, text: all.length > 0 ? table(header, rows) : 'No dataset yet: "import dataset" adds one.' };
+      }),
+    );
+
+  groups.list
+    .command('catalogue')
+    .description('list the public datasets that "import catalogue" can download')
+    .action(
+      action(async () => {
+        const rows = CATALOGUE.map(({ key, questions, licence, credit }) => [key, count(questions), licence, credit]);
+        return { json: CATALOGUE, text: table(['Key', 'Questions', 'Licence', 'By'], rows) };
+      }),
+    );
+
+  groups.export
+    .command('dataset')
+    .description('write a dataset to a file')
+    .argument('<name>')
+    .requiredOption('--out <file>', 'gzipped when it ends in .gz')
+    .addOption(
+      new Option('--format <format>', 'default: squad, unless the extension names another').choices(
+        datasetFormat.options,
+      ),
+    )
+    .addOption(goldOption())
+    .action(
+      action(
+        async (
+          { core, run },
+          name: string,
+          { out, ...options }: { out: string; format?: DatasetFormat; gold: GoldVersion },
+        ) => {
+          const result = await run('datasets.export', {
+            datasetId: core.idOf('dataset', name),
+            file: resolve(out),
+            ...options,
+          });
+          const corrections = result.corrected > 0 ? `, with ${plural(result.corrected, 'gold correction')}` : '';
+          return {
+            json: result,
+            text: `Wrote ${plural(result.questions, 'question')} to ${result.file} as ${DATASET_FORMATS[result.format].label}${corrections}.`,
+          };
+        },
+      ),
+    );
+
+  program
+    .command('split')
+    .description('split a dataset in two, in whole passages')
+    .argument('<name>')
+    .requiredOption('--fraction <x>', "the second part's share of the questions, such as 0.2", number)
+    .requiredOption('--names <a,b>', "the two parts' names", list)
+    .option('--seed <n>', 'default: 42', number)
+    .addOption(goldOption())
+    .action(
+      action(
+        async (
+          { core, run },
+          name: string,
+          options: { fraction: number; names: [string, string]; seed?: number; gold: GoldVersion },
+        ) => {
+          const parts = await run('datasets.split', { datasetId: core.idOf('dataset', name), ...options });
+          return { json: { parts }, text: parts.map((part) => `${part.name}: ${describeContents(part)}.`).join('\n') };
+        },
+      ),
+    );
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+/** The file formats of datasets. Each is read and written. */
+export const DATASET_FORMATS = {
+  squad: { label: 'SQuAD', extension: 'json' },
+  mrqa: { label: 'MRQA', extension: 'jsonl' },
+  jsonl: { label: 'Hugging Face rows (JSONL)', extension: 'jsonl' },
+  parquet: { label: 'Hugging Face rows (Parquet)', extension: 'parquet' },
+  'label-studio': { label: 'Label Studio', extension: 'json' },
+  haystack: { label: 'Haystack', extension: 'json' },
+  csv: { label: 'CSV', extension: 'csv' },
+  tsv: { label: 'TSV', extension: 'tsv' },
+  xlsx: { label: 'Excel', extension: 'xlsx' },
+} as const;
+
+export type DatasetFormat = keyof typeof DATASET_FORMATS;
+export const datasetFormat = z.enum(Object.keys(DATASET_FORMATS) as [DatasetFormat, ...DatasetFormat[]]);
+
+/** What a table's columns can hold. The first two are needed. */
+export const COLUMN_ROLES = {
+  question: 'Question',
+  passage: 'Passage',
+  answer: 'Answer',
+  start: 'Answer start',
+  id: 'Id',
+  domain: 'Domain',
+  title: 'Title',
+} as const;
+
+export type ColumnRole = keyof typeof COLUMN_ROLES;
+export const columnRole = z.enum(Object.keys(COLUMN_ROLES) as [ColumnRole, ...ColumnRole[]]);
+
+/** Each role's column, by its header. Null leaves a role out; one that is not given is recognised. */
+export const columnMapping = z.partialRecord(columnRole, z.string().nullable());
+export type ColumnMapping = z.infer<typeof columnMapping>;
+
+export const tableOptions = z.object({
+  columns: columnMapping.optional(),
+  /** A workbook's sheet, by name. */
+  sheet: z.string().optional(),
+});
+export type TableOptions = z.infer<typeof tableOptions>;

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import type { datasetJobs } from '../../contract/datasets.ts';
+import type { OutputOf, ParsedOf } from '../../contract/define.ts';
+import type { DatasetFormat } from '../../contract/formats.ts';
+import type { Passage } from '../../qa/types.ts';
+import type { JobContext } from '../define.ts';
+import type { Workspace } from '../workspace.ts';
+import { batches, requireDataset } from './create.ts';
+import { currentDataset } from './current.ts';
+
+type Export = (typeof datasetJobs)['datasets.export'];
+
+/** SQuAD, unless the extension promises what SQuAD is not. */
+function formatOf(file: string): DatasetFormat {
+  const extension = /\.(jsonl|parquet|csv|tsv|xlsx)(\.gz)?$/i.exec(file)?.[1];
+  return (extension?.toLowerCase() as DatasetFormat | undefined) ?? 'squad';
+}
+
+export async function exportDataset(
+  workspace: Workspace,
+  input: ParsedOf<Export>,
+  job: JobContext,
+): Promise<OutputOf<Export>> {
+  const { writeDatasetFile } = await import('../../formats/dataset-file.ts');
+  const { datasetId, file, format = formatOf(file), gold } = input;
+  const dataset = requireDataset(workspace, datasetId);
+  const current = currentDataset(workspace, datasetId, gold);
+  let questions = 0;
+  async function* passages(): AsyncGenerator<Passage> {
+    for await (const batch of batches(current.passages, job)) {
+      yield* batch;
+      for (const passage of batch) questions += passage.questions.length;
+      job.report({ phase: 'Exporting', done: questions, total: dataset.questions, unit: 'questions' });
+    }
+    // Had it been removed meanwhile, the passages would just have stopped coming.
+    requireDataset(workspace, datasetId);
+  }
+  const scoring = current.gainsUnanswerable ? 'squad2' : dataset.scoring;
+  await writeDatasetFile(file, format, { name: dataset.name, scoring, passages: passages() }, job.signal);
+  return { file: resolve(file), format, questions, corrected: current.corrected };
+}

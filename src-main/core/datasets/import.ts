@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import type { DatasetOrigin, ImportedDataset, InputFile, NotedPassage } from '../../contract/datasets.ts';
+import type { Scoring } from '../../qa/types.ts';
+import type { JobContext } from '../define.ts';
+import type { Workspace } from '../workspace.ts';
+import { createDataset } from './create.ts';
+import { domainNames } from './file-names.ts';
+
+export interface DatasetImport {
+  name: string;
+  /** A file's domain is named after it unless given. */
+  files: (InputFile & { domain?: string })[];
+  origin?: DatasetOrigin;
+}
+
+/** Reads files of any format as one dataset, as a stream. */
+export async function importDataset(
+  workspace: Workspace,
+  input: DatasetImport,
+  job: JobContext,
+): Promise<ImportedDataset> {
+  const [{ Source }, { openDatasetFile }] = await Promise.all([
+    import('../../formats/source.ts'),
+    import('../../formats/dataset-file.ts'),
+  ]);
+  const inputs = [...new Map(input.files.map((file) => [resolve(file.path), file])).values()];
+  const domains = domainNames(inputs.map(({ path }) => path));
+  // All are recognised first, so that a wrong last file does not wait for a long first one.
+  const opened: Awaited<ReturnType<typeof openDatasetFile>>[] = [];
+  for (const file of inputs) opened.push(await openDatasetFile(await Source.open(file.path, job.signal), file));
+  const files = opened.map(({ source, format, columns, unusedColumns }) => ({
+    path: resolve(source.path),
+    bytes: source.size,
+    format,
+    columns,
+    unusedColumns,
+  }));
+
+  async function* passages(): AsyncGenerator<NotedPassage> {
+    const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+    let before = 0;
+    for (const [i, file] of opened.entries()) {
+      for await (const passage of file.passages(inputs[i].domain ?? domains[i])) {
+        job.report({ phase: 'Importing', done: before + file.source.position, total, unit: 'bytes' });
+        yield passage;
+      }
+      before += file.source.size;
+    }
+  }
+  const wanted = {
+    name: input.name,
+    origin: input.origin ?? { kind: 'import', files },
+    get scoring(): Scoring {
+      return opened.some(({ scoring }) => scoring === 'squad2') ? 'squad2' : 'squad1';
+    },
+  };
+  return { ...(await createDataset(workspace, wanted, passages(), job)), files };
+}

@@ -1,0 +1,66 @@
+import { basename, resolve } from 'node:path';
+import type { ImportedPredictions, InputFile } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import { writeFileAtomic } from '../../formats/write-file.ts';
+import type { Prediction } from '../../qa/types.ts';
+import { readPredictions } from '../../store/answers.ts';
+import { questionKeys } from '../../store/dataset-questions.ts';
+import type { JobContext } from '../define.ts';
+import { findItem } from '../items.ts';
+import { createRun } from '../runs/create.ts';
+import type { Workspace } from '../workspace.ts';
+
+const IDS_NAMED = 300;
+
+export async function importPredictions(
+  workspace: Workspace,
+  { file, datasetId, name }: { file: InputFile; datasetId: number; name: string },
+  job: JobContext,
+): Promise<ImportedPredictions> {
+  const [{ Source }, { openPredictions }] = await Promise.all([
+    import('../../formats/source.ts'),
+    import('../../formats/predictions.ts'),
+  ]);
+  const source = await Source.open(file.path, job.signal);
+  const read = await openPredictions(source, file);
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  async function* predictions(): AsyncGenerator<Prediction> {
+    for await (const prediction of read()) {
+      (seen.has(prediction.key) ? repeated : seen).add(prediction.key);
+      job.report({ phase: 'Reading', done: source.position, total: source.size, unit: 'bytes' });
+      yield prediction;
+    }
+    if (seen.size === 0) throw source.error('holds no prediction');
+  }
+  const origin = { kind: 'import', file: resolve(file.path), summary: `Imported from ${basename(file.path)}` };
+  const { id, answered, missing, unknown, em, f1 } = await createRun(
+    workspace,
+    { name, datasetId, origin },
+    predictions(),
+    job,
+  );
+
+  const known = new Set(questionKeys(workspace.db, datasetId));
+  const first = (ids: Set<string>): string[] => [...ids].slice(0, IDS_NAMED);
+  return {
+    ...{ id, name, answered, missing, unknown, repeated: repeated.size, em, f1 },
+    missingIds: first(known.difference(seen)),
+    unknownIds: first(seen.difference(known)),
+    repeatedIds: first(repeated),
+  };
+}
+
+export async function exportPredictions(
+  workspace: Workspace,
+  { runId, file }: { runId: number; file: string },
+  job: JobContext,
+): Promise<{ file: string; answered: number }> {
+  const extension = /\.(csv|json)$/i.exec(file)?.[1].toLowerCase();
+  if (!extension)
+    throw new UserError('usage', `Name the file .csv, for the submission format, or .json, for {id: text}: ${file}`);
+  findItem(workspace, 'run', runId);
+  const { predictionsJson, submissionCsv } = await import('../../formats/predictions.ts');
+  const answers = [...readPredictions(workspace.db, runId, { nbest: false })];
+  await writeFileAtomic(file, extension === 'csv' ? submissionCsv(answers) : predictionsJson(answers), job.signal);
+  return { file: resolve(file), answered: answers.length };
+}

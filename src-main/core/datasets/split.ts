@@ -1,0 +1,121 @@
+import { hash } from 'node:crypto';
+import type { Dataset, GoldVersion, NotedPassage } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import { seededRandom, shuffle } from '../../qa/random.ts';
+import type { JobContext } from '../define.ts';
+import { discardItem, requireFreeName } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+import { batches, createDataset, requireDataset } from './create.ts';
+import { currentDataset } from './current.ts';
+
+export interface Split {
+  datasetId: number;
+  /** The second part's share of the questions. */
+  fraction: number;
+  names: [string, string];
+  seed: number;
+  gold?: GoldVersion;
+}
+
+/** Passages that must stay on one side, by their places in the dataset. */
+interface Group {
+  domain: string;
+  places: number[];
+  questions: number;
+}
+
+/** Joins passages with the same text, and those of a question and the questions generated from it. */
+async function groupPassages(passages: Iterable<NotedPassage>, hasLineage: boolean, job: JobContext): Promise<Group[]> {
+  const sizes: Omit<Group, 'places'>[] = [];
+  const leaders: number[] = [];
+  const firstPlace = new Map<string, number>();
+  const leaderOf = (place: number): number => {
+    while (leaders[place] !== place) place = leaders[place] = leaders[leaders[place]];
+    return place;
+  };
+  for await (const batch of batches(passages, job)) {
+    for (const { domain, text, questions } of batch) {
+      const place = sizes.push({ domain, questions: questions.length }) - 1;
+      leaders.push(place);
+      const keys = hasLineage ? questions.flatMap(({ key, original }) => [key, original ?? key]) : [];
+      for (const mark of [hash('sha1', text.trim().replace(/\s+/g, ' ')), ...keys.map((key) => ` ${key}`)]) {
+        const first = firstPlace.get(mark);
+        if (first === undefined) firstPlace.set(mark, place);
+        else leaders[leaderOf(place)] = leaderOf(first);
+      }
+    }
+  }
+  return [...Map.groupBy(sizes.keys(), leaderOf).values()].map((places) => ({
+    domain: sizes[places[0]].domain,
+    places,
+    questions: places.reduce((sum, place) => sum + sizes[place].questions, 0),
+  }));
+}
+
+/** Takes each domain's share in a seeded order; what one domain falls short by, the next makes up. */
+function holdOut(groups: Group[], fraction: number, seed: number): Group[] {
+  const random = seededRandom('split', seed);
+  const held: Group[] = [];
+  let wanted = 0;
+  for (const inDomain of Map.groupBy(groups, ({ domain }) => domain).values()) {
+    wanted += fraction * inDomain.reduce((sum, { questions }) => sum + questions, 0);
+    for (const group of shuffle(inDomain, random)) {
+      if (group.questions >= 2 * wanted) continue;
+      held.push(group);
+      wanted -= group.questions;
+    }
+  }
+  const smallest = groups.reduce((a, b) => (b.questions < a.questions ? b : a));
+  if (held.length === 0) return [smallest];
+  return held.length === groups.length ? held.filter((group) => group !== smallest) : held;
+}
+
+export function checkSplitNames(workspace: Workspace, names: Split['names']): void {
+  if (names[0] === names[1]) throw new UserError('usage', 'The two parts need different names.');
+  for (const name of names) requireFreeName(workspace, 'dataset', name);
+}
+
+/** Makes two datasets that share no passage. */
+export async function splitDataset(workspace: Workspace, split: Split, job: JobContext): Promise<[Dataset, Dataset]> {
+  const { datasetId, fraction, names, seed, gold = 'imported' } = split;
+  checkSplitNames(workspace, names);
+  const parent = requireDataset(workspace, datasetId);
+  const { passages, corrected } = currentDataset(workspace, datasetId, gold);
+  job.report({ phase: 'Grouping passages' });
+  const groups = await groupPassages(passages, parent.generated > 0, job);
+  if (groups.length < 2)
+    throw new UserError('refused', `"${parent.name}" has only one passage, so it cannot be split by passage.`);
+  const held = new Set(holdOut(groups, fraction, seed).flatMap(({ places }) => places));
+
+  function* part(isHeldOut: boolean): Generator<NotedPassage> {
+    let place = 0;
+    for (const passage of passages) {
+      job.report({
+        phase: `Writing ${names[Number(isHeldOut)]}`,
+        done: place,
+        total: parent.passages,
+        unit: 'passages',
+      });
+      if (held.has(place++) === isHeldOut) yield passage;
+    }
+  }
+  const create = (isHeldOut: boolean): Promise<Dataset> => {
+    const share = `${Number((fraction * 100).toFixed(2))}%`;
+    const what = isHeldOut ? `A held-out ${share}` : `What remains after holding out ${share}`;
+    const summary = `${what} of ${parent.name}, by passage, seed ${seed}${corrected > 0 ? ', with corrected gold' : ''}.`;
+    const origin = { kind: 'split', summary, fraction, seed, isHeldOut, corrected, fingerprint: parent.fingerprint };
+    return createDataset(
+      workspace,
+      { name: names[Number(isHeldOut)], origin, parentId: datasetId },
+      part(isHeldOut),
+      job,
+    );
+  };
+  const rest = await create(false);
+  try {
+    return [rest, await create(true)];
+  } catch (error) {
+    workspace.write('dataset', () => discardItem(workspace, 'dataset', rest.id));
+    throw error;
+  }
+}

@@ -1,0 +1,101 @@
+/** CSV and TSV. */
+import { pipeline, Readable } from 'node:stream';
+import { CsvError, parse, type Options } from 'csv-parse';
+import { parse as parseText } from 'csv-parse/sync';
+import type { ColumnMapping } from '../contract/formats.ts';
+import { count } from '../contract/wording.ts';
+import { csvText, isFormula } from './csv.ts';
+import type { Outgoing } from './given.ts';
+import { LIMITS } from './limits.ts';
+import { FLAT_HEADERS, flatRows, isOwnExport } from './rows.ts';
+import type { Source } from './source.ts';
+import { findHeader, gridTable, LINES_SEARCHED_FOR_HEADER, type Line, type Table } from './table.ts';
+
+const DELIMITERS = [',', '\t', ';', '|'];
+const LENIENT: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_quotes: true,
+  relax_column_count: true,
+  max_record_size: LIMITS.recordCharacters,
+};
+
+/** An export puts an apostrophe before a formula, and one more before what already looks so; import takes one off. */
+const needsGuard = (cell: string): boolean => isFormula(cell.replace(/^'+/, ''));
+const guard = (cell: string | number): string | number =>
+  typeof cell === 'string' && needsGuard(cell) ? `'${cell}` : cell;
+const unguard = (cell: string): string => (cell.startsWith("'") && needsGuard(cell) ? cell.slice(1) : cell);
+
+function firstLines(head: string, options: Options): string[][] {
+  const lines: string[][] = [];
+  try {
+    parseText(head, {
+      ...options,
+      to: LINES_SEARCHED_FOR_HEADER,
+      on_record: (cells: string[]) => void lines.push(cells),
+    });
+  } catch {
+    // The head may end inside quotes. The full reading reports a real fault, with its line.
+  }
+  return lines;
+}
+
+async function* readLines(source: Source, options: Options, width: number): AsyncGenerator<Line> {
+  let ending = '';
+  const text = async function* (): AsyncGenerator<string> {
+    for await (const chunk of source.text()) {
+      ending = chunk.at(-1) ?? ending;
+      if (chunk) yield chunk;
+    }
+  };
+  const records: AsyncIterable<string[]> = pipeline(Readable.from(text()), parse(options), () => {});
+  let [row, lastWidth] = [0, width];
+  try {
+    for await (const cells of records) {
+      lastWidth = cells.join('').trim() === '' ? width : cells.length;
+      yield { cells, where: `row ${++row}` };
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_MAX_RECORD_SIZE')
+      throw source.pastLimit(`has a row past the limit of ${count(LIMITS.recordCharacters)} characters`);
+    const problem =
+      error.code === 'CSV_QUOTE_NOT_CLOSED'
+        ? 'a quotation mark is never closed, or the file is cut short'
+        : error.message;
+    throw source.error(problem, `row ${Number(error.records) + 1}`);
+  }
+  if (lastWidth < width && !/[\r\n]/.test(ending))
+    throw source.error(`the file is cut short: the row has ${lastWidth} of ${width} cells`, `row ${row}`);
+}
+
+/** The separator is the one under which a header is recognised, or else gives the widest header. */
+export function openDelimited(
+  source: Source,
+  head: string,
+  chosen?: ColumnMapping,
+): { table: Table; delimiter: string } {
+  const [{ delimiter, header, index }] = DELIMITERS.map((delimiter) => {
+    const lines = firstLines(head, { ...LENIENT, delimiter });
+    const found = findHeader(lines, chosen);
+    const header = lines[found.index] ?? [];
+    const regular = lines.filter((cells) => cells.length === header.length && cells.length > 1).length;
+    return { delimiter, header, regular, ...found };
+  }).sort((a, b) => b.score - a.score || b.regular - a.regular || b.header.length - a.header.length);
+
+  // Typed as "a, b, c": the space belongs to the separator.
+  const ltrim = header.length > 1 && header.slice(1).every((cell) => cell.startsWith(' '));
+  const options = { ...LENIENT, delimiter, ltrim: ltrim && delimiter !== '\t' };
+  const names = ltrim ? (firstLines(head, options)[index] ?? header) : header;
+  const lines = async function* (): AsyncGenerator<Line> {
+    const isGuarded = isOwnExport(names);
+    for await (const line of readLines(source, options, names.findLastIndex(Boolean) + 1)) {
+      yield isGuarded ? { ...line, cells: line.cells.map(unguard) } : line;
+    }
+  };
+  return { table: gridTable(source, names, index, lines), delimiter };
+}
+
+export async function* writeDelimited(dataset: Outgoing, delimiter: string): AsyncGenerator<string> {
+  yield `\uFEFF${csvText([FLAT_HEADERS], delimiter)}`;
+  for await (const cells of flatRows(dataset)) yield csvText([cells.map(guard)], delimiter);
+}

@@ -1,0 +1,15 @@
+/** Well above what real datasets need. docs/data.md states each. */
+export const LIMITS = {
+  /** Of one file, unpacked. */
+  fileBytes: 20e9,
+  /** Of one JSON record or table row: a passage with its questions. */
+  recordCharacters: 32e6,
+  nesting: 64,
+  /** Unpacked size over packed size, once past `freelyUnpackedBytes`. */
+  packingRatio: 500,
+  freelyUnpackedBytes: 32e6,
+  /** A workbook is read whole, and a Parquet file a row group at a time. */
+  workbookBytes: 64e6,
+  rowGroupBytes: 512e6,
+  columns: 2000,
+};

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { offsetMap } from '../qa/offsets.ts';
+import type { GivenAnswer } from '../qa/place-answer.ts';
+import { extras, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
+import type { GivenPassage, Outgoing } from './given.ts';
+import { jsonItems } from './json-items.ts';
+import { isObject, jsonLines } from './json.ts';
+import type { Source } from './source.ts';
+
+const TOKEN = /[\p{L}\p{N}\p{M}]+|\S/gu;
+
+const detected = z.object({
+  text: text.optional(),
+  char_spans: z.array(z.array(offset).length(2, 'should be a start and an end')),
+});
+const record = z.object({
+  context: text,
+  title: text.nullish(),
+  domain: text.nullish(),
+  qas: z.array(
+    extras.extend({
+      qid: text.nullish(),
+      id: text.nullish(),
+      question: text,
+      // A file of bare SQuAD paragraphs has objects here.
+      answers: z.array(z.union([text, z.object({ text, answer_start: offset })], 'should be text')).nullish(),
+      detected_answers: z.array(detected).nullish(),
+      is_impossible: z.unknown().optional(),
+    }),
+  ),
+});
+
+export const isMrqaHeader = (value: unknown): boolean => isObject(value) && 'header' in value && !('context' in value);
+
+function places({ text, char_spans }: z.output<typeof detected>): GivenAnswer[] {
+  if (char_spans.length === 0) return [{ text }];
+  return char_spans.map(([start, last]) => ({ text, start, end: last === undefined ? last : last + 1, loose: true }));
+}
+
+export async function* readMrqa(source: Source): AsyncGenerator<GivenPassage> {
+  for await (const { value, where } of jsonItems(source)) {
+    if (isMrqaHeader(value)) continue;
+    const { context, qas, ...heading } = shaped(record, value, source, where);
+    const questions = qas.map(({ qid, id, question, answers, detected_answers, is_impossible, ...rest }) => ({
+      ...rest,
+      key: qid ?? id,
+      text: question,
+      state: isTrue(is_impossible) ? ('unanswerable' as const) : rest.state,
+      scored: answers?.map((answer) => (typeof answer === 'string' ? answer : answer.text)),
+      answers: [
+        ...(detected_answers ?? []).flatMap(places),
+        ...(answers ?? []).flatMap((answer) =>
+          typeof answer === 'string' ? [] : { text: answer.text, start: answer.answer_start },
+        ),
+      ],
+    }));
+    yield { ...heading, text: context, questions };
+  }
+}
+
+/** MRQA's own readers expect words with their offsets beside each text. */
+function tokens(text: string): [word: string, start: number][] {
+  const { toCodePoint } = offsetMap(text);
+  return Array.from(text.matchAll(TOKEN), (match) => [match[0], toCodePoint(match.index)]);
+}
+
+async function* records({ name, scoring, passages }: Outgoing): AsyncGenerator<object> {
+  yield { header: { dataset: name } };
+  for await (const passage of passages) {
+    const context_tokens = tokens(passage.text);
+    const tokenAt = (position: number): number =>
+      Math.max(
+        0,
+        context_tokens.findLastIndex(([, start]) => start <= position),
+      );
+    const qas = writtenQuestions(passage, scoring).map(({ key, text, answers, spans, written, extras }) => ({
+      qid: key,
+      question: text,
+      question_tokens: tokens(text),
+      answers,
+      detected_answers: written.slice(0, spans.length).map(({ text, start, end }) => ({
+        text,
+        char_spans: [[start, end - 1]],
+        token_spans: [[tokenAt(start), tokenAt(end - 1)]],
+      })),
+      ...extras,
+      accepted_answers: spans.length > 0 ? undefined : extras.accepted_answers,
+    }));
+    yield { domain: passage.domain, title: passage.title, context: passage.text, context_tokens, qas };
+  }
+}
+
+export const writeMrqa = (dataset: Outgoing): AsyncIterable<string> => jsonLines(records(dataset));

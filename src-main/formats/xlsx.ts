@@ -1,0 +1,151 @@
+import { promisify } from 'node:util';
+import ExcelJS from 'exceljs';
+import yauzl from 'yauzl';
+import { UserError } from '../contract/errors.ts';
+import type { TableOptions } from '../contract/formats.ts';
+import { bytes, count } from '../contract/wording.ts';
+import type { Outgoing } from './given.ts';
+import { LIMITS } from './limits.ts';
+import { FLAT_HEADERS, flatRows } from './rows.ts';
+import type { Source } from './source.ts';
+import { findHeader, gridTable, LINES_SEARCHED_FOR_HEADER, type Line, type Table } from './table.ts';
+
+/** Excel's own limits. */
+const EXCEL = { cellCharacters: 32_767, rows: 1_048_576 };
+/** What XML would drop or change, and text that looks like the escape for it. */
+const NEEDS_ESCAPE = /[^\P{Cc}\t\n]|[\uFFFE\uFFFF]|_(?=x[\dA-Fa-f]{4})/gu;
+
+/** Unpacks every part once, keeping nothing: yauzl fails a part that is larger than it claims. */
+async function checkArchive(source: Source): Promise<void> {
+  const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(source.path, { lazyEntries: true });
+  let [unpacked, isWorkbook] = [0, false];
+  await new Promise((resolve, reject) => {
+    zip.on('error', reject).on('end', resolve);
+    zip.on('entry', (entry: yauzl.Entry) => {
+      isWorkbook ||= entry.fileName === 'xl/workbook.xml';
+      unpacked += entry.uncompressedSize;
+      if (unpacked > LIMITS.workbookBytes) {
+        return reject(
+          source.pastLimit(
+            `unpacks to more than the limit of ${bytes(LIMITS.workbookBytes)} for a workbook. Save the sheet as CSV`,
+          ),
+        );
+      }
+      zip.openReadStream(entry, (error, stream) =>
+        error
+          ? reject(error)
+          : stream
+              .on('error', reject)
+              .on('end', () => zip.readEntry())
+              .resume(),
+      );
+    });
+    zip.readEntry();
+  }).finally(() => zip.close());
+  if (!isWorkbook)
+    throw source.error('is a zip archive, but not an Excel workbook. Unpack it, or save it as .xlsx or CSV');
+}
+
+/** A cell as the sheet shows it, as far as answers and ids need: typing "25%" or "007" stores a number. */
+function shown(value: ExcelJS.CellValue, format = ''): string {
+  if (value == null) return '';
+  if (value instanceof Date)
+    return Number.isNaN(value.getTime()) ? '' : value.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
+  if (typeof value === 'number') {
+    const [, grouped, zeros, decimals = '', percent] = /^(#,##)?(0+)(?:\.(0+))?(%)?$/.exec(format) ?? [];
+    if (!zeros) return String(value);
+    return value.toLocaleString('en', {
+      style: percent ? 'percent' : 'decimal',
+      useGrouping: Boolean(grouped),
+      minimumIntegerDigits: Math.min(zeros.length, 21),
+      minimumFractionDigits: Math.min(decimals.length, 20),
+      maximumFractionDigits: Math.min(decimals.length, 20),
+    });
+  }
+  if (typeof value !== 'object') return String(value);
+  if ('richText' in value) return value.richText.map(({ text }) => text).join('');
+  if ('error' in value) return value.error;
+  return shown('hyperlink' in value ? value.text : value.result, format);
+}
+
+function linesOf(sheet: ExcelJS.Worksheet): Line[] {
+  const lines: Line[] = [];
+  sheet.eachRow((row, number) => {
+    const cells: string[] = [];
+    row.eachCell((cell, column) => void (cells[column - 1] = shown(cell.value, cell.numFmt)));
+    lines.push({ cells: Array.from(cells, (cell) => cell ?? ''), where: `sheet "${sheet.name}", row ${number}` });
+  });
+  return lines;
+}
+
+export async function openWorkbook(source: Source, { sheet, columns }: TableOptions): Promise<Table> {
+  const workbook = new ExcelJS.Workbook();
+  try {
+    await checkArchive(source);
+    await workbook.xlsx.readFile(source.path);
+  } catch (error) {
+    throw error instanceof UserError ? error : source.error('is a damaged workbook or zip archive, or is cut short');
+  }
+  const sheets = workbook.worksheets
+    .map((sheet) => ({ name: sheet.name, isVisible: sheet.state === 'visible', lines: linesOf(sheet) }))
+    .filter(({ lines }) => lines.length > 0)
+    .map((sheet) => ({
+      ...sheet,
+      ...findHeader(
+        sheet.lines.slice(0, LINES_SEARCHED_FOR_HEADER).map(({ cells }) => cells),
+        columns,
+      ),
+    }));
+  if (sheets.length === 0) throw source.error('is empty');
+  const all = sheets.map(({ name }) => name);
+  const ranked = sheets.toSorted((a, b) => Number(b.isVisible) - Number(a.isVisible) || b.score - a.score);
+  const chosen =
+    sheet === undefined ? ranked[0] : sheets.find(({ name }) => name.toLowerCase() === sheet.toLowerCase());
+  if (!chosen) throw source.error(`has no sheet named "${sheet}". Its sheets are: ${all.join(', ')}`);
+  const { lines, index, name } = chosen;
+  // A sheet has no separator to get wrong: a cell beside the table is a remark.
+  const header = lines[index].cells;
+  const within = (): Line[] => lines.map(({ cells, where }) => ({ cells: cells.slice(0, header.length), where }));
+  const rivals =
+    sheet === undefined ? ranked.filter(({ isVisible, score }) => isVisible && score >= 2).map(({ name }) => name) : [];
+  return {
+    ...gridTable(source, header, index, within),
+    sheets: { all, chosen: name, rivals: rivals.length > 1 ? rivals : [] },
+  };
+}
+
+export async function* writeWorkbook(dataset: Outgoing): AsyncGenerator<Uint8Array> {
+  const workbook = new ExcelJS.Workbook();
+  const sheet = workbook.addWorksheet('Questions', { views: [{ state: 'frozen', ySplit: 1 }] });
+  sheet.columns = FLAT_HEADERS.map((header) => ({
+    header,
+    width: ['question', 'context', 'answer'].includes(header) ? 50 : 16,
+  }));
+  sheet.getRow(1).font = { bold: true };
+  const refuse = (problem: string): UserError => new UserError('refused', `${problem} Export it in another format.`);
+  let [size, passage] = [0, '' as string | number];
+  for await (const cells of flatRows(dataset)) {
+    if (cells.some((cell) => String(cell).length > EXCEL.cellCharacters)) {
+      throw refuse(
+        `The question "${cells[0]}" has a text longer than the ${count(EXCEL.cellCharacters)} characters that fit in a cell.`,
+      );
+    }
+    // An estimate of the XML: a repeated text is stored once, and each row has its markup.
+    const context = cells[FLAT_HEADERS.indexOf('context')];
+    size += Buffer.byteLength(cells.filter((cell) => cell !== passage).join('')) + 600;
+    passage = context;
+    if (size > LIMITS.workbookBytes || sheet.rowCount >= EXCEL.rows)
+      throw refuse(`The dataset is past the limit of ${bytes(LIMITS.workbookBytes)} for a workbook.`);
+    sheet.addRow(
+      cells.map((cell) =>
+        typeof cell === 'number'
+          ? cell
+          : cell.replace(
+              NEEDS_ESCAPE,
+              (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+            ) || null,
+      ),
+    );
+  }
+  yield new Uint8Array(await workbook.xlsx.writeBuffer());
+}
