@@ -42,10 +42,6 @@ async function loadWeights({ config, tensors }: Checkpoint, options: Initialisat
 function predict(model: Model, windows: readonly TokenIds[]): Logits[] {
   const lengths = windows.map((ids) => ids.length);
   const pairs = scope(() => download(spanLogits(model, new Pass(model.arithmetic, lengths), windows).value));
-  if (!pairs.every(Number.isFinite)) {
-    const message = 'The model gives values that are not numbers: its weights are damaged, or its training diverged.';
-    throw new UserError('refused', message);
-  }
   let offset = 0;
   return lengths.map((length) => {
     const own = pairs.subarray(offset, (offset += length * 2));

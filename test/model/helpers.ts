@@ -1,6 +1,15 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { openSafetensors } from '../../src-main/model/safetensors.ts';
+import { seededRandom } from '../../src-main/qa/random.ts';
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'spanwise-model-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 export function largestGap(ours, theirs) {
   expect(ours.length).toBe(theirs.length);
@@ -16,3 +25,14 @@ export async function savedState(trainer, folder) {
   await trainer.saveState(folder);
   return readAll((await openSafetensors(join(folder, 'trainer.safetensors'))).tensors);
 }
+
+export function randomBatch(lengths, seed = 1) {
+  const random = seededRandom('batch', seed);
+  return lengths.map((length) => ({
+    ids: Int32Array.from({ length }, () => random() * 100),
+    start: Math.floor((random() * length) / 2),
+    end: Math.floor(((1 + random()) * length) / 2),
+  }));
+}
+
+export const TRAINING = { freeze: 0, weightDecay: 0.01, clipNorm: 1, seed: 1, dropout: true };

@@ -1,18 +1,15 @@
 /** Against PyTorch's values, which build/reference/tiny_model.py writes. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { assembleNetwork } from '../../src-main/model/assemble.ts';
 import { openCheckpoint } from '../../src-main/model/checkpoint.ts';
 import { loadNetwork } from '../../src-main/model/index.ts';
 import { openSafetensors } from '../../src-main/model/safetensors.ts';
 import { Type } from '../../src-main/model/tensor.ts';
-import { largestGap, savedState } from './helpers.ts';
+import { largestGap, savedState, scratchFolder } from './helpers.ts';
 
 const folder = join(import.meta.dirname, 'reference');
-const scratch = mkdtempSync(join(tmpdir(), 'spanwise-parity-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+const scratch = scratchFolder();
 
 const { tensors, metadata } = await openSafetensors(join(folder, 'expected.safetensors'));
 const expected = (name) => tensors.get(name).read();
