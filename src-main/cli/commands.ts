@@ -4,12 +4,14 @@ import { runCommands } from './commands/runs.ts';
 import { sliceCommands } from './commands/slices.ts';
 import { datasetCommands } from './commands/datasets.ts';
 import { predictionFileCommands } from './commands/prediction-files.ts';
+import { augmentCommands } from './commands/augment.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
   // In the order of the help text.
   datasetCommands,
   predictionFileCommands,
+  augmentCommands,
   jobCommands,
   runCommands,
   sliceCommands,

@@ -3,9 +3,11 @@ import { jobCalls } from './jobs.ts';
 import { datasetCalls, datasetJobs } from './datasets.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
+import { augmentCalls, augmentJobs } from './augment.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
+  ...augmentCalls,
   ...datasetCalls,
   ...jobCalls,
   ...runCalls,
@@ -14,6 +16,7 @@ export const calls = {
 
 /** Long work, which is queued, reports progress and can be cancelled. */
 export const jobKinds = {
+  ...augmentJobs,
   ...datasetJobs,
   ...sliceJobs,
 } satisfies Record<string, Signature>;

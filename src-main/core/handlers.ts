@@ -5,8 +5,10 @@ import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
+import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
+  ...augmentHandlers,
   ...datasetHandlers,
   ...jobHandlers,
   ...runHandlers,
@@ -14,6 +16,7 @@ export const handlers: Handlers<typeof calls> = {
 };
 
 export const runners: Runners<typeof jobKinds> = {
+  ...augmentRunners,
   ...datasetRunners,
   ...sliceRunners,
 };

@@ -1,4 +1,7 @@
 export const lineageTables = `
+-- What an augmentation achieved, as JSON. Its recipe is in the dataset's origin.
+CREATE TABLE augmentations (dataset_id INTEGER PRIMARY KEY REFERENCES datasets ON DELETE CASCADE, outcome TEXT NOT NULL) STRICT;
+
 -- How a generated question was made from its original (questions.original).
 CREATE TABLE variants (
   question_id INTEGER PRIMARY KEY REFERENCES questions ON DELETE CASCADE,

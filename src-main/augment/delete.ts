@@ -1,0 +1,41 @@
+import type { Edit } from '../contract/augment.ts';
+import type { Span } from '../qa/types.ts';
+import { byStart } from './edits.ts';
+import { draw, editableWord, wordsWanted, type Change, type Task } from './technique.ts';
+import { bare, isSpaceAt, wholeRun } from './text.ts';
+
+export function deleteWords(task: Task): Change {
+  const { words } = task.source;
+  const wanted = Math.min(wordsWanted(task), words.length - 1);
+  const doomed = draw(words.length, wanted, task.random, (i) => editableWord(task, i) && words[i]).sort(byStart);
+
+  const edits: Edit[] = [];
+  for (let i = 0; i < doomed.length; i++) {
+    // Neighbours go as one, so that only one gap is closed.
+    const run = { ...doomed[i] };
+    while (i + 1 < doomed.length && pastGap(task, run.end, 1) === doomed[i + 1].start) run.end = doomed[++i].end;
+    edits.push({ ...withGap(task, run), text: '' });
+  }
+  return { edits, units: words.length, changed: doomed.length };
+}
+
+/** Takes the spaces on one side too, unless that would join two words. */
+function withGap(task: Task, { start, end }: Span): Span {
+  const { text } = task.source;
+  const run = wholeRun(text, { start, end });
+  const after = pastGap(task, end, 1);
+  const endsLine = after === text.length || isSpaceAt(text, after);
+  if (after > end && !endsLine && !bare(text, { start: run.start, end: start })) return { start, end: after };
+  return { start: bare(text, { start: end, end: run.end }) ? start : pastGap(task, start, -1), end };
+}
+
+/** Steps over spaces, but not over a line break or into an answer. */
+function pastGap({ source: { text }, spans }: Task, position: number, step: 1 | -1): number {
+  const isGap = (i: number): boolean =>
+    isSpaceAt(text, i) &&
+    text[i] !== '\n' &&
+    text[i] !== '\r' &&
+    !spans.some(({ start, end }) => start <= i && i < end);
+  while (isGap(step > 0 ? position : position - 1)) position += step;
+  return position;
+}

@@ -1,0 +1,79 @@
+/** What all techniques share: their interface, how many edits to make, and which words may be edited. */
+import type { Edit } from '../contract/augment.ts';
+import type { Recipe } from '../contract/recipe.ts';
+import type { Random } from '../qa/random.ts';
+import type { Span } from '../qa/types.ts';
+import { touches } from './edits.ts';
+import { bare, wholeRun, type SplitText } from './text.ts';
+import { carriesMeaning, DEGREES, isContentWord } from './vocabulary.ts';
+
+/** One question or passage to change. */
+export interface Task {
+  source: SplitText;
+  /** The gold answers; none in a question. */
+  spans: Span[];
+  isQuestion: boolean;
+  random: Random;
+  recipe: Recipe;
+}
+
+export interface Change {
+  /** In order. */
+  edits: Edit[];
+  /** How many words the text has, or sentences for a technique that works on those. */
+  units: number;
+  /** How many of them were deleted, inserted, replaced or moved. */
+  changed: number;
+  /** Of the sentences with an answer that back-translation drew: how many it drew, and paraphrased. */
+  answerSentences?: { drawn: number; paraphrased: number };
+}
+
+/** Takes tasks by the batch, for the techniques that ask a model. */
+export type Editor = (tasks: Task[]) => Change[] | Promise<Change[]>;
+
+/** Rounds up or down so that the mean is the value. */
+export const roundAtRandom = (value: number, random: Random): number => Math.floor(value + random());
+
+export const pick = <Item>(items: Item[], random: Random): Item => items[Math.floor(random() * items.length)];
+
+/**
+ * Goes through the numbers below `size` in random order until `take` has given `wanted` results. That is a uniform
+ * draw from the eligible ones, which tests only those that come up.
+ */
+export function draw<Result>(
+  size: number,
+  wanted: number,
+  random: Random,
+  take: (index: number) => Result | undefined,
+): Result[] {
+  const results: Result[] = [];
+  const displaced: number[] = new Array(size);
+  for (let left = size; left > 0 && results.length < wanted; left--) {
+    const place = Math.floor(random() * left);
+    const result = take(displaced[place] ?? place);
+    displaced[place] = displaced[left - 1] ?? left - 1;
+    if (result !== undefined) results.push(result);
+  }
+  return results;
+}
+
+/** The word without its outer punctuation, if it may be edited. */
+export function editableWord({ source, spans, recipe }: Task, index: number): Span | undefined {
+  const word = source.words[index];
+  if (spans.some((span) => touches(span, word))) return undefined;
+  const letters = bare(source.text, word);
+  if (!letters || !recipe.protect) return letters;
+  // The whole run decides, so that both halves of "don't" are safe where a word is a run of letters.
+  if (carriesMeaning(source.slice(wholeRun(source.text, word)))) return undefined;
+  return DEGREES.has(source.slice(letters).toLowerCase()) && source.beside(index, -1) === 'how' ? undefined : letters;
+}
+
+/** As `editableWord`, for a word that can have a synonym. */
+export function contentWord(task: Task, index: number): Span | undefined {
+  const letters = bare(task.source.text, task.source.words[index]);
+  return letters && isContentWord(task.source.slice(letters)) ? editableWord(task, index) : undefined;
+}
+
+/** How many words to edit in this text. */
+export const wordsWanted = ({ source, recipe, random }: Task): number =>
+  roundAtRandom(recipe.rate * source.words.length, random);

@@ -1,0 +1,125 @@
+import { Option, type Command } from 'commander';
+import { augmentationNotes, editRate } from '../../contract/augment-wording.ts';
+import type { Edit, StoredVariant } from '../../contract/augment.ts';
+import { technique, type Technique } from '../../contract/recipe.ts';
+import { count, plural } from '../../contract/wording.ts';
+import { offsetMap } from '../../qa/offsets.ts';
+import type { Span } from '../../qa/types.ts';
+import { action, number } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { addRecipeOptions, recipeOf, type RecipeOptions } from '../recipe-options.ts';
+import { table } from '../table.ts';
+
+/** Characters shown on each side of an edit. */
+const CONTEXT = 30;
+
+interface ListOptions {
+  technique?: Technique;
+  rejected?: boolean;
+  flipped?: string;
+  offset?: number;
+  limit: number;
+}
+
+export function augmentCommands(program: Command, groups: Groups): void {
+  const augment = program
+    .command('augment')
+    .description('make a dataset of the questions and their variants, with every answer intact')
+    .argument('<dataset>')
+    .requiredOption('--name <name>', 'the new dataset');
+  addRecipeOptions(augment).action(
+    action(async ({ core, run, note }, dataset: string, options: RecipeOptions & { name: string }) => {
+      const recipe = recipeOf(options);
+      if (options.rate !== undefined && recipe.techniques.includes('back-translate')) {
+        note('--rate does not apply to back-translate, which rewrites whole sentences: see --translate-share.');
+      }
+      const made = await run('augment', { datasetId: core.idOf('dataset', dataset), name: options.name, recipe });
+      for (const line of augmentationNotes(made)) note(line);
+      const rows = made.techniques.map((tally) => [
+        tally.technique,
+        ...[tally.variants, tally.unchanged, tally.duplicates].map(count),
+        tally.rate.toFixed(3),
+        editRate(tally.question),
+        editRate(tally.passage),
+      ]);
+      const header = ['Technique', 'Variants', 'Unchanged', 'Duplicates', 'Rate', 'In questions', 'In passages'];
+      const size = `${plural(made.questions, 'question')}, ${(made.questions / made.originals).toFixed(2)} times the ${count(made.originals)} originals`;
+      return { json: made, text: `${made.name}: ${size}.\n${table(header, rows)}` };
+    }),
+  );
+
+  groups.list
+    .command('variants')
+    .description("list an augmented dataset's variants with their edits")
+    .argument('<dataset>')
+    .addOption(new Option('--technique <name>', 'only those of one technique').choices(technique.options))
+    .option('--rejected', 'only the rejected ones')
+    .option('--flipped <run>', "only those that flipped this run's answer, the greatest loss first")
+    .option('--offset <n>', 'how many to skip', number)
+    .option('--limit <n>', 'how many to show', number, 20)
+    .action(
+      action(async ({ core, note }, dataset: string, { flipped, ...filter }: ListOptions) => {
+        const flippedIn = flipped === undefined ? undefined : core.idOf('run', flipped);
+        const { total, rows } = await core.call('augment.variants', {
+          ...filter,
+          flippedIn,
+          datasetId: core.idOf('dataset', dataset),
+        });
+        const variants = await Promise.all(rows.map(({ id }) => core.call('augment.variant', { id })));
+        note(`${count(rows.length)} of ${plural(total, 'variant')}.`);
+        return { json: variants.map(inCodePoints), text: variants.map(describeVariant).join('\n\n') };
+      }),
+    );
+
+  program
+    .command('reject')
+    .description('keep variants out of training, exports and the robustness test')
+    .argument('<dataset>')
+    .argument('<id...>', "the variants' ids")
+    .option('--undo', 'take them back in')
+    .action(
+      action(async ({ core }, dataset: string, keys: string[], { undo = false }: { undo?: boolean }) => {
+        await core.call('augment.reject', { datasetId: core.idOf('dataset', dataset), keys, rejected: !undo });
+        return {
+          json: { keys, rejected: !undo },
+          text: `${undo ? 'Restored' : 'Rejected'} ${plural(keys.length, 'variant')}.`,
+        };
+      }),
+    );
+}
+
+function describeVariant({ variant, original, edits, rejected, answers }: StoredVariant): string {
+  const line = (text: string, { start, end, text: added }: Edit): string =>
+    text.slice(Math.max(0, start - CONTEXT), start) +
+    (end > start ? `[-${text.slice(start, end)}-]` : '') +
+    (added ? `{+${added}+}` : '') +
+    text.slice(end, end + CONTEXT);
+  return table(
+    [variant.key, rejected ? '(rejected)' : ''],
+    [
+      ...edits.question.map((edit) => ['question', line(original.question, edit)]),
+      ...edits.passage.map((edit) => ['passage', line(original.passage, edit)]),
+      ...answers
+        .filter(({ flipped }) => flipped)
+        .map((answer) => [answer.run, `"${answer.original.text}" → "${answer.variant.text}"`]),
+    ].map(([label, text]) => [`  ${label}`, text]),
+  );
+}
+
+function inCodePoints({ original, variant, edits, ...rest }: StoredVariant): StoredVariant {
+  const convert = <Part extends Span & { from?: number }>(text: string, parts: Part[]): Part[] => {
+    const { toCodePoint } = offsetMap(text);
+    return parts.map((part) => ({
+      ...part,
+      start: toCodePoint(part.start),
+      end: toCodePoint(part.end),
+      from: part.from && toCodePoint(part.from),
+    }));
+  };
+  return {
+    ...rest,
+    original: { ...original, spans: convert(original.passage, original.spans) },
+    variant: { ...variant, spans: convert(variant.passage, variant.spans) },
+    edits: { question: convert(original.question, edits.question), passage: convert(original.passage, edits.passage) },
+  };
+}

@@ -1,0 +1,109 @@
+import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { Augmenter, canAugment, type Variant } from '../../augment/augmenter.ts';
+import type { Augmentation, Outcome, TechniqueTally } from '../../contract/augment.ts';
+import { UserError } from '../../contract/errors.ts';
+import { describeRecipe, type Recipe } from '../../contract/recipe.ts';
+import type { Passage, Question } from '../../qa/types.ts';
+import { readCorrectedPassages } from '../../store/corrections.ts';
+import { withoutRejected } from '../../store/rejections.ts';
+import * as lineage from '../../store/variants.ts';
+import { createDataset, requireDataset } from '../datasets/create.ts';
+import type { JobContext } from '../define.ts';
+import { requireFreeName } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+import { LazyWorker, modelLookups } from './lookups.ts';
+import { fetchResources } from './resources.ts';
+import { weigher } from './weights.ts';
+
+/** Passage text that is edited between two reports of progress. Translation takes a thousand times as long. */
+const CHARACTERS_AT_ONCE = { edited: 1_000_000, translated: 25_000 };
+
+export interface AugmentInput {
+  datasetId: number;
+  name: string;
+  recipe: Recipe;
+}
+
+/** Makes a dataset of the source's questions, with their corrected golds, and their variants. It streams. */
+export async function augmentDataset(
+  workspace: Workspace,
+  { datasetId, name, recipe }: AugmentInput,
+  job: JobContext,
+): Promise<Augmentation> {
+  const { db } = workspace;
+  const source = requireDataset(workspace, datasetId);
+  requireFreeName(workspace, 'dataset', name);
+  const passages = withoutRejected(db, datasetId, readCorrectedPassages(db, datasetId));
+  const weigh = await weigher(workspace, recipe, passages, job.signal);
+  const resources = await fetchResources(recipe, job);
+  const worker = new LazyWorker();
+  const isTaken = source.generated > 0 ? lineage.keyTest(db, datasetId) : undefined;
+  const augmenter = new Augmenter(recipe, modelLookups(workspace, recipe, resources, worker, job), { weigh, isTaken });
+
+  const made = new WeakMap<Question, Variant>();
+  const counts = { originals: 0, skipped: 0 };
+  async function* augmented(): AsyncGenerator<Passage> {
+    for (const group of groups(passages, recipe)) {
+      job.report({ phase: 'Augmenting', done: counts.originals, total: source.questions, unit: 'questions' });
+      for (const [i, variants] of (await augmenter.augment(group)).entries()) {
+        const passage = group[i];
+        counts.originals += passage.questions.length;
+        counts.skipped += passage.questions.filter((question) => !canAugment(question)).length;
+        yield passage;
+        for (const variant of variants) {
+          made.set(variant.question, variant);
+          yield { ...passage, text: variant.passage, questions: [variant.question] };
+        }
+      }
+      await setImmediate();
+    }
+    await worker.stop();
+  }
+  const onBatch = (id: number, batch: Passage[]): void => {
+    const variants = batch.flatMap(({ questions }) => questions.flatMap((question) => made.get(question) ?? []));
+    lineage.insertVariants(db, id, variants);
+    lineage.saveOutcome(db, id, { ...counts, techniques: augmenter.tallies.map(withRate) });
+  };
+
+  const origin = {
+    kind: 'augment',
+    summary: `Augmented from ${source.name}: ${describeRecipe(recipe)}`,
+    source: source.name,
+    fingerprint: source.fingerprint,
+    recipe: recipe.vectors ? { ...recipe, vectors: resolve(recipe.vectors) } : recipe,
+  };
+  try {
+    const { id } = await createDataset(workspace, { name, origin, parentId: datasetId, onBatch }, augmented(), job);
+    return requireAugmentation(workspace, id);
+  } finally {
+    await worker.stop();
+  }
+}
+
+export function requireAugmentation(workspace: Workspace, datasetId: number): Augmentation {
+  const { name } = requireDataset(workspace, datasetId);
+  const [augmentation] = lineage.listAugmentations(workspace.db, datasetId);
+  if (!augmentation) throw new UserError('refused', `The dataset "${name}" was not made by augmenting.`);
+  return augmentation;
+}
+
+function withRate(tally: TechniqueTally): Outcome['techniques'][number] {
+  const { question, passage } = tally;
+  return { ...tally, rate: (question.changed + passage.changed) / (question.units + passage.units || 1) };
+}
+
+function* groups(passages: Iterable<Passage>, { techniques, repeats }: Recipe): Generator<Passage[]> {
+  const limit = techniques.includes('back-translate')
+    ? CHARACTERS_AT_ONCE.translated
+    : CHARACTERS_AT_ONCE.edited / techniques.length / repeats;
+  let [group, characters] = [[] as Passage[], 0];
+  for (const passage of passages) {
+    group.push(passage);
+    characters += passage.text.length * passage.questions.length;
+    if (characters < limit) continue;
+    yield group;
+    [group, characters] = [[], 0];
+  }
+  if (group.length > 0) yield group;
+}

@@ -1,0 +1,53 @@
+import type { augmentCalls, augmentJobs } from '../../contract/augment.ts';
+import { UserError } from '../../contract/errors.ts';
+import { setRejected } from '../../store/rejections.ts';
+import * as lineage from '../../store/variants.ts';
+import { requireDataset } from '../datasets/create.ts';
+import type { Handlers, Runners } from '../define.ts';
+import { requireFreeName } from '../items.ts';
+import { augmentDataset, requireAugmentation } from './create.ts';
+import { estimateSize, previewRecipe } from './preview.ts';
+import { fetchResources } from './resources.ts';
+
+export const augmentHandlers: Handlers<typeof augmentCalls> = {
+  'augment.preview': (workspace, { datasetId, recipe, place }) => previewRecipe(workspace, datasetId, recipe, place),
+  'augment.estimate': (workspace, { datasetId, recipe }) => estimateSize(workspace, datasetId, recipe),
+  'augment.list': ({ db }) => lineage.listAugmentations(db),
+  'augment.variants': (workspace, filter) => {
+    requireAugmentation(workspace, filter.datasetId);
+    return lineage.listVariants(workspace.db, filter);
+  },
+  'augment.variant': ({ db }, { id }) => {
+    const variant = lineage.getVariant(db, id);
+    if (!variant) throw new UserError('not-found', 'That variant is no longer in the workspace.');
+    return variant;
+  },
+  'augment.reject': (workspace, { datasetId, keys, rejected }) => {
+    const { name } = requireDataset(workspace, datasetId);
+    workspace.write('annotation', () => {
+      for (const key of keys) {
+        const id = lineage.generatedId(workspace.db, datasetId, key);
+        if (id === undefined)
+          throw new UserError('not-found', `The dataset "${name}" has no variant with the id "${key}".`);
+        setRejected(workspace.db, id, rejected);
+      }
+    });
+  },
+};
+
+export const augmentRunners: Runners<typeof augmentJobs> = {
+  augment: {
+    // Most recipes take a second or two, and should not wait for a training.
+    heavy: false,
+    title(workspace, { datasetId, name }) {
+      requireFreeName(workspace, 'dataset', name);
+      return `Augment ${requireDataset(workspace, datasetId).name} as ${name}`;
+    },
+    run: augmentDataset,
+  },
+  'augment.fetch': {
+    heavy: false,
+    title: () => 'Download models for augmentation',
+    run: async (_workspace, { recipe }, job) => void (await fetchResources(recipe, job)),
+  },
+};

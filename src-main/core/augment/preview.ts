@@ -1,0 +1,131 @@
+/** What a recipe would make, from a sample of the dataset, fast enough to follow a slider. */
+import { Augmenter, canAugment, type Sampling, type Variant } from '../../augment/augmenter.ts';
+import type { Lookups } from '../../augment/editors.ts';
+import type { Preview, SizeEstimate, VariantPair } from '../../contract/augment.ts';
+import type { Recipe, Technique } from '../../contract/recipe.ts';
+import type { Passage } from '../../qa/types.ts';
+import { readCorrections } from '../../store/corrections.ts';
+import { rejectedKeys, withoutRejected } from '../../store/rejections.ts';
+import { keyTest, spreadPassages } from '../../store/variants.ts';
+import { requireDataset } from '../datasets/create.ts';
+import type { Workspace } from '../workspace.ts';
+import { LazyWorker, modelLookups } from './lookups.ts';
+import { fetchResources, missingDownloads } from './resources.ts';
+import { weigher } from './weights.ts';
+
+const PASSAGES_SAMPLED = 400;
+/** Passage text that an estimate edits at most. */
+const CHARACTERS_ESTIMATED = 8_000_000;
+const PAIRS_SHOWN = 3;
+const PASSAGES_TRIED = 60;
+const WORKER_IDLE_MS = 120_000;
+
+const needsModel = (technique: Technique): boolean => technique === 'glove' || technique === 'back-translate';
+
+async function sampleOf(
+  workspace: Workspace,
+  datasetId: number,
+  recipe: Recipe,
+): Promise<{ passages: Passage[]; sampling: Sampling }> {
+  const { db } = workspace;
+  const { generated } = requireDataset(workspace, datasetId);
+  const corrections = readCorrections(db, datasetId);
+  const passages = Array.from(
+    withoutRejected(db, datasetId, spreadPassages(db, datasetId, PASSAGES_SAMPLED)),
+    (passage) => ({
+      ...passage,
+      questions: passage.questions.map((question) => ({ ...question, ...corrections.get(question.key) })),
+    }),
+  );
+  const weigh = await weigher(workspace, recipe, passages, new AbortController().signal);
+  return { passages, sampling: { weigh, isTaken: generated > 0 ? keyTest(db, datasetId) : undefined } };
+}
+
+export async function previewRecipe(
+  workspace: Workspace,
+  datasetId: number,
+  recipe: Recipe,
+  place: number,
+): Promise<Preview> {
+  const missing = missingDownloads(recipe);
+  if (missing.length > 0) return { pairs: [], missing };
+  const { passages, sampling } = await sampleOf(workspace, datasetId, recipe);
+  const resources = await fetchResources(recipe, {});
+  const translates = recipe.techniques.includes('back-translate');
+  const first = Math.floor(place * passages.length);
+  const tried = [...passages.slice(first), ...passages.slice(0, first)].slice(
+    0,
+    translates ? PAIRS_SHOWN : PASSAGES_TRIED,
+  );
+
+  return withPreviewWorker(workspace, async (worker) => {
+    const augmenter = new Augmenter(recipe, modelLookups(workspace, recipe, resources, worker, {}), sampling);
+    const pairs: VariantPair[] = [];
+    for (const passage of tried) {
+      const [variants] = await augmenter.augment([
+        { ...passage, questions: passage.questions.filter(canAugment).slice(0, 1) },
+      ]);
+      const firstOfEach = Map.groupBy(variants, ({ technique }) => technique).values();
+      pairs.push(...firstOfEach.map(([variant]) => toPair(passage, variant)));
+      if (pairs.length >= (translates ? 1 : PAIRS_SHOWN)) break;
+    }
+    return { pairs, missing };
+  });
+}
+
+function toPair({ text }: Passage, { technique, edits, original, question, passage }: Variant): VariantPair {
+  return {
+    technique,
+    edits,
+    state: original.state,
+    original: { key: original.key, question: original.text, passage: text, spans: original.spans },
+    variant: { key: question.key, question: question.text, passage, spans: question.spans },
+  };
+}
+
+/** They change nothing, so that only the draws are counted. */
+const WITHOUT_MODELS: Lookups = {
+  findNeighbours: async (words) => words.map(() => null),
+  roundTrip: async (sentences) => sentences.map(() => null),
+};
+
+export async function estimateSize(workspace: Workspace, datasetId: number, recipe: Recipe): Promise<SizeEstimate> {
+  const { passages, sampling } = await sampleOf(workspace, datasetId, recipe);
+  const work = passages.reduce((sum, { text, questions }) => sum + text.length * questions.length, 0);
+  const stride = Math.ceil((work * recipe.techniques.length * recipe.repeats) / CHARACTERS_ESTIMATED) || 1;
+  const tried = passages.filter((_, i) => i % stride === 0);
+  const augmenter = new Augmenter(recipe, WITHOUT_MODELS, sampling);
+  await augmenter.augment(tried);
+
+  const originals = requireDataset(workspace, datasetId).questions - rejectedKeys(workspace.db, datasetId).length;
+  const scale = originals / (tried.reduce((sum, { questions }) => sum + questions.length, 0) || 1);
+  const variants = augmenter.tallies.reduce(
+    (sum, tally) => sum + (needsModel(tally.technique) ? tally.drawn : tally.variants),
+    0,
+  );
+  const basis = recipe.techniques.some(needsModel) ? 'at-most' : scale === 1 ? 'exact' : 'sampled';
+  return { originals, questions: originals + Math.round(variants * scale), basis };
+}
+
+const previewWorkers = new WeakMap<Workspace, { worker: LazyWorker; users: number; idle?: NodeJS.Timeout }>();
+
+/** Models stay loaded while the settings move, and give their memory back a while after. */
+async function withPreviewWorker<Result>(
+  workspace: Workspace,
+  work: (worker: LazyWorker) => Promise<Result>,
+): Promise<Result> {
+  let shared = previewWorkers.get(workspace);
+  if (!shared) {
+    const worker = new LazyWorker();
+    previewWorkers.set(workspace, (shared = { worker, users: 0 }));
+    workspace.once('close', () => void worker.stop());
+  }
+  const { worker } = shared;
+  clearTimeout(shared.idle);
+  shared.users++;
+  try {
+    return await work(worker);
+  } finally {
+    if (--shared.users === 0) shared.idle = setTimeout(() => void worker.stop(), WORKER_IDLE_MS).unref();
+  }
+}

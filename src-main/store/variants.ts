@@ -1,0 +1,163 @@
+import type {
+  Augmentation,
+  Edits,
+  Example,
+  Outcome,
+  StoredVariant,
+  VariantFilter,
+  VariantRow,
+} from '../contract/augment.ts';
+import type { Technique } from '../contract/recipe.ts';
+import type { Passage, Question } from '../qa/types.ts';
+import { answerId } from './answers.ts';
+import type { Db } from './database.ts';
+import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
+
+/** `q` is a variant, `v` its lineage and `o` its original, in the dataset `:datasetId`. */
+export const VARIANTS = `
+  questions q INDEXED BY questions_by_dataset CROSS JOIN variants v ON q.dataset_id = :datasetId AND v.question_id = q.id
+  LEFT JOIN questions o ON o.dataset_id = q.dataset_id AND o.key = q.original`;
+/** The answers of the run `:runId` to a variant (`qa`) and to its original (`oa`). */
+export const PAIRED_ANSWERS = `
+  CROSS JOIN answers qa ON qa.id = ${answerId(':runId', 'q.id')}
+  CROSS JOIN answers oa ON oa.id = ${answerId(':runId', 'o.id')}`;
+export const IS_REJECTED = 'q.id IN (SELECT question_id FROM rejections)';
+/** A missing prediction is no answer that could flip. */
+export const IS_FLIPPED = '(qa.normalized != oa.normalized AND NOT qa.missing AND NOT oa.missing)';
+
+export function keyTest(db: Db, datasetId: number): (key: string) => boolean {
+  const select = db.prepare('SELECT 1 FROM questions WHERE dataset_id = ? AND key = ?');
+  return (key) => select.get(datasetId, key) !== undefined;
+}
+
+export function insertVariants(
+  db: Db,
+  datasetId: number,
+  variants: { question: Question; technique: Technique; edits: Edits }[],
+): void {
+  const insert = db.prepare('INSERT INTO variants SELECT id, ?, ? FROM questions WHERE dataset_id = ? AND key = ?');
+  for (const { question, technique, edits } of variants)
+    insert.run(technique, JSON.stringify(edits), datasetId, question.key);
+}
+
+export function saveOutcome(db: Db, datasetId: number, outcome: Outcome): void {
+  db.prepare('INSERT OR REPLACE INTO augmentations VALUES (?, ?)').run(datasetId, JSON.stringify(outcome));
+}
+
+/** All of them, or the one with this id. */
+export function listAugmentations(db: Db, datasetId: number | null = null): Augmentation[] {
+  const rows = db
+    .prepare<[number | null], { id: number; name: string; origin: string; outcome: string; rejected: number }>(
+      `SELECT d.id, d.name, d.origin, a.outcome,
+         (SELECT count(*) FROM rejections CROSS JOIN questions q ON q.id = question_id WHERE q.dataset_id = d.id) AS rejected
+       FROM augmentations a JOIN datasets d ON d.id = a.dataset_id
+       WHERE d.state = 'ready' AND d.id = coalesce(?, d.id) ORDER BY d.id`,
+    )
+    .all(datasetId);
+  return rows.map(({ id, name, rejected, ...row }) => {
+    const { source, recipe } = JSON.parse(row.origin) as Pick<Augmentation, 'source' | 'recipe'>;
+    const outcome = JSON.parse(row.outcome) as Outcome;
+    const variants = outcome.techniques.reduce((sum, tally) => sum + tally.variants, 0);
+    return { id, name, source, questions: outcome.originals + variants, variants, rejected, ...outcome, recipe };
+  });
+}
+
+export function listVariants(db: Db, filter: VariantFilter): { total: number; rows: VariantRow[] } {
+  const { datasetId, technique, rejected, flippedIn: runId, offset, limit } = filter;
+  const conditions = [
+    technique && 'v.technique = :technique',
+    rejected !== undefined && `${rejected ? '' : 'NOT'} ${IS_REJECTED}`,
+    runId && IS_FLIPPED,
+  ].filter(Boolean);
+  const from = `FROM ${VARIANTS} ${runId ? PAIRED_ANSWERS : ''} WHERE ${conditions.join(' AND ') || 'TRUE'}`;
+  const values = { datasetId, technique, runId, offset, limit };
+  const rows = db
+    .prepare<object, Omit<VariantRow, 'rejected'> & { rejected: number }>(
+      `SELECT q.id, q.key, q.text AS question, v.technique, ${IS_REJECTED} AS rejected ${from}
+       ORDER BY ${runId ? 'qa.f1 - oa.f1,' : ''} q.id LIMIT :limit OFFSET :offset`,
+    )
+    .all(values);
+  return {
+    total: db.prepare<object, number>(`SELECT count(*) ${from}`).pluck().get(values)!,
+    rows: rows.map((row) => ({ ...row, rejected: row.rejected === 1 })),
+  };
+}
+
+export function getVariant(db: Db, id: number): StoredVariant | undefined {
+  const row = db
+    .prepare<
+      [number],
+      Pick<StoredVariant, 'technique' | 'state'> & { edits: string; rejected: number; originalId: number }
+    >(
+      `SELECT v.technique, v.edits, q.state, ${IS_REJECTED} AS rejected, o.id AS originalId
+       FROM variants v JOIN questions q ON q.id = v.question_id
+       JOIN questions o ON o.dataset_id = q.dataset_id AND o.key = q.original WHERE q.id = ?`,
+    )
+    .get(id);
+  if (!row) return undefined;
+  const { technique, state, originalId } = row;
+  const answers = db
+    .prepare<object, { runId: number; run: string; original: string; variant: string; flipped: number }>(
+      `SELECT r.id AS runId, r.name AS run, ${IS_FLIPPED} AS flipped,
+         json_object('text', oa.text, 'f1', oa.f1) AS original, json_object('text', qa.text, 'f1', qa.f1) AS variant
+       FROM questions q JOIN runs r ON r.dataset_id = q.dataset_id AND r.state = 'ready'
+       CROSS JOIN answers qa ON qa.id = ${answerId('r.id', 'q.id')}
+       CROSS JOIN answers oa ON oa.id = ${answerId('r.id', 'CAST(:originalId AS INTEGER)')}
+       WHERE q.id = :id ORDER BY r.id`,
+    )
+    .all({ id, originalId });
+  return {
+    id,
+    technique,
+    state,
+    rejected: row.rejected === 1,
+    original: getExample(db, originalId),
+    variant: getExample(db, id),
+    edits: JSON.parse(row.edits),
+    answers: answers.map(({ original, variant, flipped, ...run }) => ({
+      ...run,
+      original: JSON.parse(original),
+      variant: JSON.parse(variant),
+      flipped: flipped === 1,
+    })),
+  };
+}
+
+function getExample(db: Db, id: number): Example {
+  const row = db
+    .prepare<[number], Record<keyof Example, string>>(
+      `SELECT q.key, q.text AS question, p.text AS passage, q.spans
+       FROM questions q JOIN passages p ON p.id = q.passage_id WHERE q.id = ?`,
+    )
+    .get(id)!;
+  return { ...row, spans: JSON.parse(row.spans) };
+}
+
+/** The row of a generated question. */
+export function generatedId(db: Db, datasetId: number, key: string): number | undefined {
+  return db
+    .prepare<[number, string], number>(
+      'SELECT id FROM questions WHERE dataset_id = ? AND key = ? AND original IS NOT NULL',
+    )
+    .pluck()
+    .get(datasetId, key);
+}
+
+/** Up to `wanted` passages, evenly spread over the dataset. */
+export function spreadPassages(db: Db, datasetId: number, wanted: number): Passage[] {
+  const ids = db
+    .prepare<[number], number>('SELECT id FROM passages WHERE dataset_id = ? ORDER BY id')
+    .pluck()
+    .all(datasetId);
+  const passage = db.prepare<[number], Omit<Passage, 'questions'>>(
+    'SELECT domain, title, text FROM passages WHERE id = ?',
+  );
+  const questions = db.prepare<[number], QuestionRow>(
+    `SELECT ${QUESTION_COLUMNS} FROM questions q WHERE passage_id = ? ORDER BY id`,
+  );
+  const length = Math.min(wanted, ids.length);
+  return Array.from({ length }, (_, i) => {
+    const id = ids[Math.floor((i * ids.length) / length)];
+    return { ...passage.get(id)!, questions: questions.all(id).map(toQuestion) };
+  });
+}
