@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
+import { doctorCommand } from './commands/doctor.ts';
 import { jobCommands } from './commands/jobs.ts';
 import { runCommands } from './commands/runs.ts';
 import { sliceCommands } from './commands/slices.ts';
 import { datasetCommands } from './commands/datasets.ts';
 import { predictionFileCommands } from './commands/prediction-files.ts';
 import { augmentCommands } from './commands/augment.ts';
+import { modelCommands } from './commands/models.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -12,9 +14,11 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   datasetCommands,
   predictionFileCommands,
   augmentCommands,
+  modelCommands,
   jobCommands,
   runCommands,
   sliceCommands,
+  doctorCommand,
 ];
 
 export type Groups = Record<'list' | 'import' | 'export', Command>;

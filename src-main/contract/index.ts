@@ -1,6 +1,9 @@
 import type { InputOf, OutputOf, Signature } from './define.ts';
 import { jobCalls } from './jobs.ts';
 import { datasetCalls, datasetJobs } from './datasets.ts';
+import { datasetCalls } from './datasets.ts';
+import { modelCalls, modelJobs } from './models.ts';
+import { runtimeCalls } from './runtime.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
@@ -10,6 +13,8 @@ export const calls = {
   ...augmentCalls,
   ...datasetCalls,
   ...jobCalls,
+  ...modelCalls,
+  ...runtimeCalls,
   ...runCalls,
   ...sliceCalls,
 } satisfies Record<string, Signature>;
@@ -19,6 +24,7 @@ export const jobKinds = {
   ...augmentJobs,
   ...datasetJobs,
   ...sliceJobs,
+  ...modelJobs,
 } satisfies Record<string, Signature>;
 
 export type CallName = keyof typeof calls;

@@ -173,6 +173,8 @@ export const trainInput = z.object({
   from: modelRef.default(DEFAULT_MODEL),
   datasetId: rowId,
   validationId: rowId.optional(),
+  /** Sets that will be reported on. Their questions are kept out of training, as the validation set's are. */
+  alsoHeldOut: z.array(rowId).default([]),
   settings: trainingSettings.prefault({}),
 });
 

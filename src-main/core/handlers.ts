@@ -2,6 +2,9 @@ import type { calls, jobKinds } from '../contract/index.ts';
 import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
+import { datasetHandlers } from './datasets/handlers.ts';
+import { modelHandlers, modelRunners } from './models/handlers.ts';
+import { runtimeHandlers } from './models/runtime.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
@@ -11,6 +14,8 @@ export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
   ...datasetHandlers,
   ...jobHandlers,
+  ...modelHandlers,
+  ...runtimeHandlers,
   ...runHandlers,
   ...sliceHandlers,
 };
@@ -19,4 +24,5 @@ export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
   ...datasetRunners,
   ...sliceRunners,
+  ...modelRunners,
 };

@@ -1,0 +1,184 @@
+import { readFile } from 'node:fs/promises';
+import { Option, type Command } from 'commander';
+import { UserError } from '../../contract/errors.ts';
+import { DEFAULT_MODEL, type Model, type PredictionSettings, type TrainingSettings } from '../../contract/models.ts';
+import { bytes, duration, plural, score } from '../../contract/wording.ts';
+import { offsetMap } from '../../qa/offsets.ts';
+import type { Span } from '../../qa/types.ts';
+import { action, number } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { table } from '../table.ts';
+
+const MODEL = 'a model of the workspace, a folder or a hub name';
+
+type TrainOptions = Partial<TrainingSettings> & { from: string; data: string; val?: string; name: string; lr?: number };
+type PredictOptions = Partial<PredictionSettings> & { dataset: string; name: string };
+type AskOptions = Partial<PredictionSettings> & { question: string; passage?: string; passageFile?: string };
+
+export function modelCommands(program: Command, groups: Groups): void {
+  groups.list
+    .command('models')
+    .description('list the fine-tuned models')
+    .action(
+      action(async ({ core }) => {
+        const models = await core.call('models.list', {});
+        const rows = models.map(({ name, origin, steps, start, best, checkpoint, bytes: size }) => [
+          name,
+          origin.from.name,
+          origin.data.name,
+          steps,
+          origin.validation?.name ?? null,
+          score(start?.f1),
+          score(best?.f1),
+          checkpoint ? bytes(size) : 'dropped',
+        ]);
+        return {
+          json: models,
+          text: table(['Name', 'From', 'Data', 'Steps', 'Picked on', 'F1 before', 'F1', 'Disk'], rows),
+        };
+      }),
+    );
+  addTrain(program);
+  addPredict(program);
+  addAsk(program);
+}
+
+function withWindowOptions(command: Command): Command {
+  return command
+    .option(
+      '--window-length <tokens>',
+      'tokens in a window, with the question (384, or as the model was trained)',
+      number,
+    )
+    .option('--overlap <tokens>', 'tokens that consecutive windows share (128)', number)
+    .option('--max-answer-length <tokens>', 'the longest answer (30)', number)
+    .addOption(
+      new Option('--precision <type>', 'of the matrix products (auto)').choices(['auto', 'float32', 'bfloat16']),
+    );
+}
+
+function withDecodingOptions(command: Command): Command {
+  return withWindowOptions(command)
+    .option('--abstain', 'allow "no answer" (the default for a model trained with unanswerable questions)')
+    .option('--no-abstain', 'always answer with a span')
+    .option('--threshold <x>', "how far the no-answer score must exceed the best span's (0)", number);
+}
+
+function addTrain(program: Command): void {
+  const command = program
+    .command('train')
+    .description('fine-tune DistilBERT on a dataset')
+    .option('--from <model>', MODEL, DEFAULT_MODEL)
+    .requiredOption('--data <name>', 'the training set')
+    .option('--val <name>', 'the validation set, which picks the checkpoint; without one, the last is kept')
+    .requiredOption('--name <new>', "the new model's name")
+    .option('--epochs <n>', 'passes over the data (3)', number)
+    .option('--max-steps <n>', 'exactly this many steps, in place of epochs', number)
+    .option('--batch-size <n>', 'windows in a step (16)', number)
+    .option('--lr <x>', 'the learning rate (3e-5)', number)
+    .option('--freeze <n>', 'freeze the embeddings and this many of the lowest layers (0)', number)
+    .option('--reinit-layers <n>', 'start this many top layers from random weights (0)', number)
+    .option('--eval-every <n>', 'steps between evaluations (50, or an epoch if that is sooner)', number)
+    .option('--patience <n>', 'stop after this many evaluations without a better F1', number)
+    .option('--warmup <share>', 'share of the steps over which the learning rate rises (0)', number)
+    .addOption(new Option('--decay <kind>', 'how the learning rate falls (none)').choices(['none', 'linear']))
+    .option('--weight-decay <x>', "AdamW's weight decay (0)", number)
+    .option('--clip-norm <x>', 'the largest gradient norm (no clipping)', number)
+    .option('--seed <n>', 'for the order, dropout and new weights (42)', number);
+  withWindowOptions(command).action(
+    action(async ({ core, run, note }, { from, data, val, name, lr, ...settings }: TrainOptions) => {
+      const model = await run('train', {
+        name,
+        from,
+        datasetId: core.idOf('dataset', data),
+        validationId: val === undefined ? undefined : core.idOf('dataset', val),
+        settings: { ...settings, learningRate: lr },
+      });
+      model.notes.forEach((line) => note(line));
+      return { json: model, text: describeTraining(model) };
+    }),
+  );
+}
+
+function describeTraining({ name, steps, seconds, origin, start, best, checkpoint }: Model): string {
+  const lines = [
+    `Trained ${name}: ${plural(steps, 'step')} in ${duration(seconds)} on the ${origin.device.toUpperCase()}.`,
+  ];
+  if (start && best) {
+    lines.push(
+      `Kept step ${best.step}, picked on ${origin.validation?.name}: EM ${score(start.em)} → ${score(best.em)}, F1 ${score(start.f1)} → ${score(best.f1)}.`,
+    );
+  }
+  return [...lines, `Checkpoint: ${checkpoint}`].join('\n');
+}
+
+function addPredict(program: Command): void {
+  const command = program
+    .command('predict')
+    .description("answer a dataset's questions, as a new run")
+    .argument('<model...>', `${MODEL}; several answer together, by their mean span probabilities`)
+    .requiredOption('--dataset <name>', 'the questions to answer')
+    .requiredOption('--name <run>', "the new run's name");
+  withDecodingOptions(command).action(
+    action(async ({ core, run, note }, models: string[], { dataset, name, ...settings }: PredictOptions) => {
+      const made = await run('predict', { name, models, datasetId: core.idOf('dataset', dataset), settings });
+      made.notes.forEach((line) => note(line));
+      const abstained = made.abstained > 0 ? `, ${made.abstained} of them with "no answer"` : '';
+      return {
+        json: made,
+        text: `Made the run ${made.name}: ${plural(made.answered, 'question')} answered${abstained}.`,
+      };
+    }),
+  );
+}
+
+function addAsk(program: Command): void {
+  const command = program
+    .command('ask')
+    .description('put one question to one or more models')
+    .argument('<model...>', MODEL)
+    .requiredOption('--question <text>', 'the question')
+    .addOption(new Option('--passage <text>', 'the passage').conflicts('passageFile'))
+    .option('--passage-file <file>', 'a UTF-8 file that holds the passage');
+  withDecodingOptions(command).action(
+    action(
+      async (
+        { core, run, note },
+        models: string[],
+        { question, passage: typed, passageFile, ...settings }: AskOptions,
+      ) => {
+        const passage = passageFile ? new TextDecoder().decode(await readFile(passageFile)) : typed;
+        if (passage === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
+        for (const model of models) {
+          if (!(await core.call('models.inspect', { model })).local) await run('download-model', { model });
+        }
+        const answers = await core.call('models.ask', { models, question, passage, settings });
+        for (const { model, trained } of answers)
+          if (!trained) note(`${model} has no question-answering head: it answers at random.`);
+
+        const { toCodePoint } = offsetMap(passage);
+        const place = (span: Span | null): object => ({
+          start: span && toCodePoint(span.start),
+          end: span && toCodePoint(span.end),
+        });
+        const json = answers.map(({ model, text, span, confidence, nbest }) => ({
+          model,
+          text,
+          ...place(span),
+          confidence,
+          nbest: nbest.map((candidate) => ({
+            text: candidate.text,
+            ...place(candidate.span),
+            probability: candidate.probability,
+          })),
+        }));
+        const rows = answers.map(({ model, text, confidence }) => [
+          model,
+          text || '(no answer)',
+          `${score(100 * (confidence ?? 0))}%`,
+        ]);
+        return { json, text: table(['Model', 'Answer', 'Confidence'], rows) };
+      },
+    ),
+  );
+}

@@ -1,0 +1,53 @@
+import type { ParsedOf } from '../../contract/define.ts';
+import type { AskedAnswer, modelCalls } from '../../contract/models.ts';
+import { Worker } from '../worker.ts';
+import type { Workspace } from '../workspace.ts';
+import { answererFor } from './predict.ts';
+import { resolveModel } from './resolve.ts';
+
+const IDLE_MS = 10 * 60_000;
+
+/** Keeps one worker, and so its models, between questions. Left idle, it gives their memory back. */
+class Asker {
+  #worker: Worker | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #waiting = 0;
+  #closed = false;
+
+  constructor(workspace: Workspace) {
+    workspace.once('close', () => {
+      this.#closed = true;
+      this.#stop();
+    });
+  }
+
+  async use<Result>(work: (worker: Worker) => Promise<Result>): Promise<Result> {
+    if (this.#closed) throw new DOMException('The workspace was closed.', 'AbortError');
+    clearTimeout(this.#idle);
+    if (!this.#worker?.alive) this.#worker = new Worker();
+    this.#waiting++;
+    try {
+      return await work(this.#worker);
+    } finally {
+      if (--this.#waiting === 0) this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
+    }
+  }
+
+  #stop(): void {
+    clearTimeout(this.#idle);
+    void this.#worker?.stop();
+  }
+}
+
+const askers = new WeakMap<Workspace, Asker>();
+
+export async function askModels(
+  workspace: Workspace,
+  { models, question, passage, settings }: ParsedOf<(typeof modelCalls)['models.ask']>,
+): Promise<AskedAnswer[]> {
+  const asker = askers.get(workspace) ?? new Asker(workspace);
+  askers.set(workspace, asker);
+  const resolved = await Promise.all(models.map((ref) => resolveModel(workspace, ref)));
+  const answerers = resolved.map(({ checkpoint }) => answererFor(checkpoint, settings));
+  return asker.use((worker) => worker.run('ask', { answerers, question, passage }));
+}

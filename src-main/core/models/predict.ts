@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import type { z } from 'zod';
+import manifest from '../../../package.json' with { type: 'json' };
+import { check } from '../../contract/check.ts';
+import {
+  predictInput,
+  type PredictedOrigin,
+  type PredictedRun,
+  type PredictionSettings,
+} from '../../contract/models.ts';
+import { averageCandidates, toPrediction } from '../../engine/decode.ts';
+import type { Checkpoint } from '../../engine/checkpoint.ts';
+import type { Answerer } from '../../engine/predict.ts';
+import { fitWindows } from '../../engine/settings.ts';
+import { readSpool } from '../../engine/spool.ts';
+import type { Prediction } from '../../qa/types.ts';
+import { readPassages } from '../../store/datasets.ts';
+import { requireDataset } from '../datasets/create.ts';
+import type { JobContext } from '../define.ts';
+import { requireFreeName } from '../items.ts';
+import { createRun } from '../runs/create.ts';
+import type { Workspace } from '../workspace.ts';
+import { resolveModel } from './resolve.ts';
+import { spoolPassages } from './spool.ts';
+import { withStage, type Shared } from './stage.ts';
+
+export function answererFor(checkpoint: Checkpoint, wanted: PredictionSettings): Answerer {
+  const { precision, threshold, abstain = checkpoint.habits.abstains } = wanted;
+  return { checkpoint, precision, settings: { ...fitWindows(wanted, checkpoint), abstain, threshold } };
+}
+
+/** Several models take their turns, so that only one is in memory, and their n-best lists are then averaged. */
+export async function predictRun(
+  workspace: Workspace,
+  unchecked: z.input<typeof predictInput>,
+  job: JobContext,
+  { worker: shared }: Shared = {},
+): Promise<PredictedRun> {
+  const { name, datasetId, settings, models: refs } = check(predictInput, unchecked);
+  requireFreeName(workspace, 'run', name);
+  const { questions: total, fingerprint } = requireDataset(workspace, datasetId);
+
+  return withStage(job, shared, async ({ scratch, worker }) => {
+    const models = [];
+    for (const ref of refs) {
+      const { source, checkpoint } = await resolveModel(workspace, ref, job);
+      models.push({
+        source,
+        answerer: answererFor(checkpoint, settings),
+        output: join(scratch, `answers-${models.length}`),
+      });
+    }
+    const began = performance.now();
+    const passages = await spoolPassages(
+      readPassages(workspace.db, datasetId),
+      { folder: scratch, file: 'passages', total },
+      job,
+    );
+    const results = [];
+    for (const [turn, { answerer, output }] of models.entries()) {
+      job.report({ phase: `Loading ${answerer.checkpoint.name}` });
+      const phase = models.length > 1 ? `Predicting (model ${turn + 1} of ${models.length})` : 'Predicting';
+      const onEvent = ({ done }: { done?: number }): void => job.report({ phase, done, total, unit: 'questions' });
+      const task = { ...answerer, passages: passages.path, output };
+      results.push({
+        name: answerer.checkpoint.name,
+        ...(await worker.run('predict', task, { signal: job.signal, onEvent })),
+      });
+    }
+
+    const origin: PredictedOrigin = {
+      kind: 'predicted',
+      models: models.map(
+        ({
+          source,
+          answerer: {
+            settings: { threshold: _threshold, ...used },
+          },
+        }) => ({ ...source, ...used }),
+      ),
+      fingerprint,
+      settings,
+      seconds: (performance.now() - began) / 1000,
+      version: manifest.version,
+      device: results[0].device,
+      precision: results[0].precision,
+    };
+    const [{ source }] = models;
+    const modelId = models.length === 1 && source.kind === 'workspace' ? source.id : null;
+    let abstained = 0;
+    const predictions = together(
+      models.map(({ output }) => output),
+      () => abstained++,
+    );
+    const run = await createRun(workspace, { name, datasetId, modelId, origin }, predictions, job);
+    const notes = results
+      .filter(({ hadHead }) => !hadHead)
+      .map((result) => `${result.name} has no question-answering head, so its answers are random. Fine-tune it first.`);
+    return { id: run.id, name: run.name, answered: run.answered, abstained, notes };
+  });
+}
+
+function* together(paths: string[], onAbstention: () => void): Generator<Prediction> {
+  const [first, ...others] = paths.map((path) => readSpool<Prediction>(path));
+  try {
+    for (const own of first) {
+      const lists = others.map((other) => other.next().value!.nbest);
+      const prediction = lists.length > 0 ? toPrediction(own.key, averageCandidates([own.nbest, ...lists])) : own;
+      if (!prediction.span) onAbstention();
+      yield prediction;
+    }
+  } finally {
+    for (const other of others) other.return();
+  }
+}

@@ -1,0 +1,120 @@
+import { readdirSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import manifest from '../../../package.json' with { type: 'json' };
+import { check } from '../../contract/check.ts';
+import { trainInput, type Curves, type Model, type TrainingSummary } from '../../contract/models.ts';
+import { plural, score } from '../../contract/wording.ts';
+import { checkTraining, fitWindows } from '../../engine/settings.ts';
+import type { TrainingResult, TrainingTask } from '../../engine/train.ts';
+import { transaction } from '../../store/database.ts';
+import { describeModel, insertModel } from '../../store/models.ts';
+import type { JobContext } from '../define.ts';
+import { buildItem, checkpointFolder, requireFreeName } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+import { getModel } from './models.ts';
+import { resolveModel } from './resolve.ts';
+import { withStage, type Shared } from './stage.ts';
+import { prepareTrainingData } from './training-data.ts';
+
+const SAVE_EVERY_SECONDS = 60;
+
+export interface TrainOptions extends Shared {
+  /** A lasting folder. Given the same one again, the training goes on from there. Removed when the model is made. */
+  stateFolder?: string;
+  /** The least time between two saves of the state; 0 saves after every step. */
+  saveEverySeconds?: number;
+}
+
+export async function trainModel(
+  workspace: Workspace,
+  unchecked: z.input<typeof trainInput>,
+  job: JobContext,
+  { stateFolder, saveEverySeconds = SAVE_EVERY_SECONDS, worker: shared }: TrainOptions = {},
+): Promise<Model & Curves> {
+  const input = check(trainInput, unchecked);
+  const { db } = workspace;
+  const { name, datasetId, validationId = null } = input;
+  requireFreeName(workspace, 'model', name);
+
+  const id = await withStage(job, shared, async ({ scratch, worker }) => {
+    const { data, validation, hasUnanswerable, notes } = await prepareTrainingData(workspace, input, scratch, job);
+    const { source, checkpoint: start } = await resolveModel(workspace, input.from, job);
+    checkTraining(input.settings, start);
+    const settings = { ...input.settings, ...fitWindows(input.settings, start) };
+    const abstains = hasUnanswerable || start.habits.abstains;
+    const identity = JSON.stringify([
+      source,
+      source.kind === 'folder' && start.stamp,
+      data.hash,
+      validation?.hash,
+      settings,
+    ]);
+
+    const parentId = source.kind === 'workspace' ? source.id : null;
+    const insert = (): number => insertModel(db, { name, parentId, datasetId, validationId });
+    return buildItem(workspace, 'model', name, insert, async (id) => {
+      const task: TrainingTask = {
+        start,
+        settings,
+        abstains,
+        scratch,
+        data,
+        validation: validation && { ...validation, scoring: validation.dataset.scoring },
+        output: checkpointFolder(workspace, id),
+        resume: stateFolder ? { folder: stateFolder, identity, everySeconds: saveEverySeconds } : null,
+      };
+      const result = await worker.run('train', task, { signal: job.signal, onEvent: job.report });
+      const { device, precision, plan, history } = result;
+      const origin = {
+        from: source,
+        data: data.used,
+        validation: validation?.used ?? null,
+        settings: { ...settings, evalEvery: plan.evalEvery },
+        version: manifest.version,
+        device,
+        precision,
+      };
+      const curves = { losses: history.losses, evaluations: history.evaluations };
+      const bytes = readdirSync(task.output).reduce((sum, file) => sum + statSync(join(task.output, file)).size, 0);
+      transaction(db, () =>
+        describeModel(db, id, { origin, summary: summarise(result, abstains, notes), curves, bytes }),
+      );
+      return id;
+    });
+  });
+  if (stateFolder) await rm(stateFolder, { recursive: true, force: true });
+  return getModel(workspace, id);
+}
+
+function summarise(
+  { history, plan, windows, unusable }: TrainingResult,
+  abstains: boolean,
+  dataNotes: string[],
+): TrainingSummary {
+  const { best, seconds } = history;
+  const start = history.evaluations[0] ?? null;
+  const steps = history.losses.length;
+  const notes = [...dataNotes];
+  if (unusable > 0) notes.push(`Left out ${plural(unusable, 'question')} whose answer holds no token.`);
+  if (steps < plan.steps) notes.push(`Stopped early, at step ${steps} of ${plan.steps}: F1 had stopped rising.`);
+  if (best && start && best.f1 <= start.f1) {
+    notes.push(
+      `It did not beat the starting model: F1 ${score(best.f1)} at best, against ${score(start.f1)} before training.`,
+    );
+  }
+  const windowsPerSecond = history.windowsTrained / history.stepSeconds;
+  return {
+    steps,
+    plannedSteps: plan.steps,
+    windows,
+    seconds,
+    windowsPerSecond,
+    bestStep: best?.step ?? steps,
+    start,
+    best,
+    abstains,
+    notes,
+  };
+}

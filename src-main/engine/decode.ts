@@ -1,0 +1,109 @@
+import { UserError } from '../contract/errors.ts';
+import type { Logits } from '../model/network.ts';
+import type { Candidate, Prediction, Span } from '../qa/types.ts';
+import type { Tokens } from './tokenizer.ts';
+import type { Window } from './windows.ts';
+
+const N_BEST = 20;
+
+export interface Decoding {
+  maxAnswerLength: number;
+  abstain: boolean;
+  threshold: number;
+}
+
+interface Scored {
+  span: Span | null;
+  score: number;
+}
+
+const keyOf = (span: Span | null): string => (span ? `${span.start}-${span.end}` : '');
+
+export class NotFinite extends UserError {
+  constructor() {
+    super('refused', 'The model gives scores that are not numbers: its weights are damaged or have diverged.');
+  }
+}
+
+/** Takes one question's windows as they come, and keeps only the best spans so far. */
+export class Decoder {
+  readonly #text: string;
+  readonly #tokens: Tokens;
+  readonly #decoding: Decoding;
+  #best: Scored[] = [];
+  /** Answers when no best start and best end make a span, as can happen with an untrained head. */
+  #bestToken: Scored | undefined;
+  #noAnswer = Infinity;
+
+  constructor(text: string, tokens: Tokens, decoding: Decoding) {
+    this.#text = text;
+    this.#tokens = tokens;
+    this.#decoding = decoding;
+  }
+
+  add({ first, last, shift }: Window, { start, end }: Logits): void {
+    if (!start.every(Number.isFinite) || !end.every(Number.isFinite)) throw new NotFinite();
+    this.#noAnswer = Math.min(this.#noAnswer, start[0] + end[0]);
+    const scored = (from: number, to: number): Scored => ({
+      span: { start: this.#tokens.starts[from], end: this.#tokens.ends[to] },
+      score: start[from + shift] + end[to + shift],
+    });
+    const ends = bestTokens(end, first, last, shift);
+    const found = [...this.#best];
+    for (const from of bestTokens(start, first, last, shift)) {
+      const single = scored(from, from);
+      if (!this.#bestToken || single.score > this.#bestToken.score) this.#bestToken = single;
+      for (const to of ends) if (to >= from && to - from < this.#decoding.maxAnswerLength) found.push(scored(from, to));
+    }
+    const merged = new Map<string, Scored>();
+    for (const candidate of found.sort(byScore)) {
+      if (merged.size === N_BEST) break;
+      if (!merged.has(keyOf(candidate.span))) merged.set(keyOf(candidate.span), candidate);
+    }
+    this.#best = [...merged.values()];
+  }
+
+  /** The n-best, best first. Only a passage without a token leaves it empty. */
+  candidates(): Candidate[] {
+    const { abstain, threshold } = this.#decoding;
+    const all = this.#best.length === 0 && this.#bestToken ? [this.#bestToken] : [...this.#best];
+    // Last, so that a tie goes to the span.
+    if (abstain) all.push({ span: null, score: this.#noAnswer - threshold });
+    const weights = all.sort(byScore).map(({ score }) => Math.exp(score - all[0].score));
+    const sum = weights.reduce((a, b) => a + b, 0);
+    return all.map(({ span }, rank) => ({
+      text: span ? this.#text.slice(span.start, span.end) : '',
+      span,
+      probability: weights[rank] / sum,
+    }));
+  }
+}
+
+const byScore = (a: Scored, b: Scored): number => b.score - a.score;
+
+function bestTokens(logits: Float32Array, first: number, last: number, shift: number): number[] {
+  const best: number[] = [];
+  for (let token = first; token < last; token++) {
+    let place = best.length;
+    while (place > 0 && logits[best[place - 1] + shift] < logits[token + shift]) place--;
+    if (place === N_BEST) continue;
+    best.splice(place, 0, token);
+    if (best.length > N_BEST) best.pop();
+  }
+  return best;
+}
+
+export function toPrediction(key: string, nbest: Candidate[]): Prediction {
+  const [best] = nbest;
+  return { key, text: best?.text ?? '', span: best?.span ?? null, confidence: best?.probability ?? null, nbest };
+}
+
+/** Several models' n-best as one. Spans are compared by their characters, so the tokenisers may differ. */
+export function averageCandidates(lists: Candidate[][]): Candidate[] {
+  const merged = new Map<string, Candidate>();
+  for (const candidate of lists.flat()) {
+    const earlier = merged.get(keyOf(candidate.span))?.probability ?? 0;
+    merged.set(keyOf(candidate.span), { ...candidate, probability: earlier + candidate.probability / lists.length });
+  }
+  return [...merged.values()].sort((a, b) => b.probability - a.probability).slice(0, N_BEST);
+}

@@ -1,0 +1,44 @@
+import type { Progress } from '../contract/jobs.ts';
+import type { Hardware, Windows } from '../contract/models.ts';
+import { loadNetwork } from '../model/index.ts';
+import type { Precision } from '../model/network.ts';
+import type { Passage } from '../qa/types.ts';
+import type { Emit } from '../worker/protocol.ts';
+import type { Checkpoint } from './checkpoint.ts';
+import { toPrediction, type Decoding } from './decode.ts';
+import { answerQuestions } from './reader.ts';
+import { readSpool, writeSpool } from './spool.ts';
+import { Tokenizer } from './tokenizer.ts';
+
+export interface Answerer {
+  checkpoint: Checkpoint;
+  settings: Windows & Decoding;
+  precision: Precision;
+}
+
+/** Seeds the head of a checkpoint that has none, so that even its random answers repeat. */
+export const HEAD_SEED = 42;
+
+/** Reads a spool of passages, and writes one of predictions in the same order. */
+export async function predict(
+  { checkpoint, settings, precision, passages, output }: Answerer & { passages: string; output: string },
+  emit: Emit<Pick<Progress, 'done'>>,
+): Promise<Hardware & { hadHead: boolean }> {
+  const tokenizer = await Tokenizer.load(checkpoint);
+  const network = await loadNetwork(checkpoint.folder, { precision, seed: HEAD_SEED });
+  try {
+    let done = 0;
+    const onBatch = (): Promise<void> => emit({ done });
+    await onBatch();
+    await writeSpool(output, async (writer) => {
+      const answers = answerQuestions({ network, tokenizer, settings }, readSpool<Passage>(passages), { onBatch });
+      for await (const [{ key }, nbest] of answers) {
+        writer.add(toPrediction(key, nbest));
+        done++;
+      }
+    });
+    return { device: network.device, precision: network.precision, hadHead: network.hadHead };
+  } finally {
+    network.dispose();
+  }
+}

@@ -1,0 +1,58 @@
+import type { Windows } from '../contract/models.ts';
+import type { Logits, Network } from '../model/network.ts';
+import type { Candidate } from '../qa/types.ts';
+import { Decoder, type Decoding } from './decode.ts';
+import type { Tokenizer, Tokens } from './tokenizer.ts';
+import { slideWindows, type Window } from './windows.ts';
+
+/** Enough for the network to group them by length, few enough for progress to move. */
+const WINDOWS_AT_ONCE = 64;
+
+/** What it takes to answer questions. */
+export interface Reader {
+  network: Pick<Network, 'logits'>;
+  tokenizer: Tokenizer;
+  settings: Windows & Decoding;
+}
+
+interface Watch {
+  /** Called between batches, also within one long passage. */
+  onBatch?(): Promise<void>;
+  onWindow?(window: Window, logits: Logits, tokens: Tokens): void;
+}
+
+/** Gives each question with its n-best, in order. Only one batch of windows is in memory at a time. */
+export async function* answerQuestions<Question extends { text: string }>(
+  { network, tokenizer, settings }: Reader,
+  passages: Iterable<{ text: string; questions: Question[] }>,
+  { onBatch, onWindow }: Watch = {},
+): AsyncGenerator<[Question, Candidate[]]> {
+  let waiting: { question: Question; tokens: Tokens; decoder: Decoder; window: Window }[] = [];
+
+  function* flush(): Generator<[Question, Candidate[]]> {
+    const batch = waiting;
+    waiting = [];
+    const logits = network.logits(batch.map(({ window }) => window.ids));
+    for (const [index, { question, tokens, decoder, window }] of batch.entries()) {
+      decoder.add(window, logits[index]);
+      onWindow?.(window, logits[index], tokens);
+      if (window.last === tokens.ids.length) yield [question, decoder.candidates()];
+    }
+  }
+
+  for (const { text, questions } of passages) {
+    const [tokens, questionIds] = await Promise.all([
+      tokenizer.tokens(text),
+      tokenizer.ids(questions.map((q) => q.text)),
+    ]);
+    for (const [index, question] of questions.entries()) {
+      const decoder = new Decoder(text, tokens, settings);
+      for (const window of slideWindows(tokenizer, questionIds[index], tokens.ids, settings)) {
+        if (waiting.push({ question, tokens, decoder, window }) < WINDOWS_AT_ONCE) continue;
+        yield* flush();
+        await onBatch?.();
+      }
+    }
+  }
+  if (waiting.length > 0) yield* flush();
+}

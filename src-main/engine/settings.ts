@@ -1,0 +1,81 @@
+/** The rules that turn settings into a plan. Nothing here loads a model. */
+import { UserError } from '../contract/errors.ts';
+import { DEFAULT_WINDOWS, type TrainingSettings, type Windows } from '../contract/models.ts';
+import { plural } from '../contract/wording.ts';
+
+/** `[CLS]` and two `[SEP]`. */
+export const SPECIAL_TOKENS = 3;
+const LEAST_FREE_TOKENS = 12;
+const EVALUATION = { steps: 50, largeTraining: 2000, largeValidation: 5000 };
+
+interface Limits {
+  layers: number;
+  maxPositions: number;
+  habits?: Partial<Windows>;
+}
+
+/** Fills in the window settings that were left out, and refuses those that the model cannot take. */
+export function fitWindows(wanted: Partial<Windows>, { maxPositions, habits = {} }: Limits): Windows {
+  const windowLength =
+    wanted.windowLength ?? habits.windowLength ?? Math.min(DEFAULT_WINDOWS.windowLength, maxPositions);
+  if (windowLength > maxPositions) {
+    throw new UserError(
+      'refused',
+      `A window of ${windowLength} tokens is longer than the ${maxPositions} that this model can read.`,
+    );
+  }
+  const ownOverlap = windowLength === habits.windowLength ? habits.overlap : undefined;
+  const overlap = wanted.overlap ?? ownOverlap ?? Math.min(DEFAULT_WINDOWS.overlap, Math.floor(windowLength / 3));
+  const largest = windowLength - SPECIAL_TOKENS - LEAST_FREE_TOKENS;
+  if (overlap > largest) {
+    throw new UserError(
+      'refused',
+      `An overlap of ${overlap} leaves no room for the question in a window of ${windowLength} tokens. It can be at most ${largest}.`,
+    );
+  }
+  const maxAnswerLength = wanted.maxAnswerLength ?? habits.maxAnswerLength ?? DEFAULT_WINDOWS.maxAnswerLength;
+  return { windowLength, overlap, maxAnswerLength };
+}
+
+/** Refuses settings that cannot work on this model. One that is not downloaded yet is checked when it is. */
+export function checkTraining(settings: TrainingSettings, model: Limits | null): void {
+  if (!model) return;
+  const { freeze, reinitLayers } = settings;
+  const has = `the model has ${plural(model.layers, 'layer')}`;
+  if (freeze > model.layers) {
+    throw new UserError(
+      'refused',
+      `Cannot freeze ${freeze} layers: ${has}. Freezing ${model.layers} trains the head alone.`,
+    );
+  }
+  if (reinitLayers > model.layers)
+    throw new UserError('refused', `Cannot re-initialise ${reinitLayers} layers: ${has}.`);
+  if (freeze + reinitLayers > model.layers) {
+    throw new UserError(
+      'refused',
+      `Freezing ${freeze} layers and re-initialising ${reinitLayers} would freeze random weights: ${has}.`,
+    );
+  }
+  fitWindows(settings, model);
+}
+
+export interface Plan {
+  stepsPerEpoch: number;
+  steps: number;
+  evalEvery: number;
+}
+
+export function planTraining(settings: TrainingSettings, windows: number, validationQuestions: number): Plan {
+  const stepsPerEpoch = Math.ceil(windows / settings.batchSize);
+  const steps = settings.maxSteps ?? Math.max(1, Math.round(settings.epochs * stepsPerEpoch));
+  const forTraining = Math.min(stepsPerEpoch, EVALUATION.steps * Math.ceil(steps / EVALUATION.largeTraining));
+  const forValidation = EVALUATION.steps * Math.floor(validationQuestions / EVALUATION.largeValidation) * 2;
+  return { stepsPerEpoch, steps, evalEvery: settings.evalEvery ?? Math.max(forTraining, forValidation) };
+}
+
+/** The rate of the step that follows `done` steps, as transformers' schedules give it. */
+export function learningRateAt({ learningRate, warmup, decay }: TrainingSettings, done: number, steps: number): number {
+  const warmupSteps = Math.ceil(warmup * steps);
+  if (done < warmupSteps) return (learningRate * done) / warmupSteps;
+  return decay === 'linear' ? (learningRate * (steps - done)) / (steps - warmupSteps) : learningRate;
+}
