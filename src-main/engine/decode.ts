@@ -1,4 +1,3 @@
-import { UserError } from '../contract/errors.ts';
 import type { Logits } from '../model/network.ts';
 import type { Candidate, Prediction, Span } from '../qa/types.ts';
 import type { Tokens } from './tokenizer.ts';
@@ -19,12 +18,6 @@ interface Scored {
 
 const keyOf = (span: Span | null): string => (span ? `${span.start}-${span.end}` : '');
 
-export class NotFinite extends UserError {
-  constructor() {
-    super('refused', 'The model gives scores that are not numbers: its weights are damaged or have diverged.');
-  }
-}
-
 /** Takes one question's windows as they come, and keeps only the best spans so far. */
 export class Decoder {
   readonly #text: string;
@@ -42,7 +35,6 @@ export class Decoder {
   }
 
   add({ first, last, shift }: Window, { start, end }: Logits): void {
-    if (!start.every(Number.isFinite) || !end.every(Number.isFinite)) throw new NotFinite();
     this.#noAnswer = Math.min(this.#noAnswer, start[0] + end[0]);
     const scored = (from: number, to: number): Scored => ({
       span: { start: this.#tokens.starts[from], end: this.#tokens.ends[to] },

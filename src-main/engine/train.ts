@@ -9,7 +9,6 @@ import { scoreAnswer } from '../qa/metrics.ts';
 import type { Passage, Scoring } from '../qa/types.ts';
 import type { Emit } from '../worker/protocol.ts';
 import { HABITS_FILE, type Checkpoint, type Habits } from './checkpoint.ts';
-import { NotFinite } from './decode.ts';
 import { syncFolder } from './durable.ts';
 import { answerQuestions } from './reader.ts';
 import { learningRateAt, planTraining, type Plan } from './settings.ts';
@@ -154,7 +153,12 @@ class Training {
     const batch = batches.after(this.#done);
     const loss = trainer.step(batch, learningRateAt(task.settings, this.#done, plan.steps));
     this.#history.losses.push(loss);
-    if (!Number.isFinite(loss)) throw this.#diverged(`The loss became ${loss}`);
+    if (!Number.isFinite(loss)) {
+      throw new UserError(
+        'refused',
+        `The loss became ${loss} at step ${this.#done}, so the training was stopped. Try a learning rate below ${task.settings.learningRate}, a warm-up or gradient clipping.`,
+      );
+    }
     this.#history.stepSeconds += secondsSince(began);
     this.#history.windowsTrained += batch.length;
   }
@@ -173,9 +177,7 @@ class Training {
 
   async #evaluateTrained(): Promise<void> {
     const { task, network } = this.#parts;
-    const evaluation = await this.#evaluate(network, task.abstains).catch((error: unknown) => {
-      throw error instanceof NotFinite ? this.#diverged('The weights became NaN') : error;
-    });
+    const evaluation = await this.#evaluate(network, task.abstains);
     if (this.#history.best && evaluation.f1 <= this.#history.best.f1) return;
     await this.#state.saveBest(network, evaluation);
     this.#history.best = evaluation;
@@ -210,9 +212,8 @@ class Training {
     if (best) {
       await cp(this.#state.bestFolder(best), output, { recursive: true });
     } else {
-      // No loss or evaluation has seen the weights that the last step left.
-      const [{ start }] = network.logits([batches.after(0)[0].ids]);
-      if (!start.every(Number.isFinite)) throw this.#diverged('The weights became NaN');
+      // No loss has seen the weights that the last step left, and the network refuses to answer with NaN.
+      network.logits([batches.after(0)[0].ids]);
       await network.save(output);
     }
     await tokenizer.save(output);
@@ -220,14 +221,6 @@ class Training {
     const habits: Habits = { abstains, windowLength, overlap, maxAnswerLength };
     await writeFile(join(output, HABITS_FILE), JSON.stringify(habits, null, 2));
     await syncFolder(output);
-  }
-
-  #diverged(what: string): UserError {
-    const { learningRate } = this.#parts.task.settings;
-    return new UserError(
-      'refused',
-      `${what} at step ${this.#done}, so the training was stopped. Try a learning rate below ${learningRate}, a warm-up or gradient clipping.`,
-    );
   }
 
   #timed(): History {
