@@ -1,0 +1,146 @@
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { download } from '../../src-main/hub/download.ts';
+import { cachedModel, fetchModel } from '../../src-main/hub/model.ts';
+import { fetchHubFiles, isHubName } from '../../src-main/hub/repository.ts';
+import { COMMIT, filesOf, startHub } from '../support/hub.ts';
+import { writeTinyModel } from '../support/tiny-model.ts';
+import { tempFolder } from '../support/workspace.ts';
+
+const WEIGHTS = 'model.safetensors';
+let hub, files, home;
+
+beforeAll(async () => {
+  files = filesOf(await writeTinyModel(tempFolder()));
+  const { [WEIGHTS]: weights, ...small } = files;
+  hub = await startHub({
+    'lab/tiny': files,
+    'lab/pickled': { ...small, 'pytorch_model.bin': weights },
+    'lab/bert': { ...files, 'config.json': Buffer.from('{"model_type": "bert"}') },
+    'lab/nested': { 'onnx/part.json': Buffer.from('{}') },
+  });
+});
+
+beforeEach(() => {
+  home = tempFolder();
+  Object.assign(hub, { requests: [], faults: {} });
+  const unset = { HF_HUB_CACHE: '', HUGGINGFACE_HUB_CACHE: '', HF_HUB_OFFLINE: '', HF_TOKEN: '', HF_TOKEN_PATH: '' };
+  for (const [name, value] of Object.entries({ ...unset, HF_HOME: home, HF_ENDPOINT: `${hub.url}/` }))
+    vi.stubEnv(name, value);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+const weightRequests = () => hub.requests.filter(({ server }) => server === 'storage');
+
+test('a model lands in the standard cache with progress, and is then used without the network', async () => {
+  const reports = [];
+  const { folder } = await fetchModel('lab/tiny', { report: (progress) => reports.push(progress) });
+  const root = join(home, 'hub/models--lab--tiny');
+  expect(folder).toBe(join(root, 'snapshots', COMMIT));
+  expect(readFileSync(join(root, 'refs/main'), 'utf8')).toBe(COMMIT);
+  expect(readlinkSync(join(folder, WEIGHTS))).toMatch(/^\.\.\/\.\.\/blobs\/[0-9a-f]{64}$/);
+  expect(filesOf(folder)).toEqual(files);
+  expect(reports).toContainEqual(
+    expect.objectContaining({ done: files[WEIGHTS].length, total: files[WEIGHTS].length }),
+  );
+
+  hub.requests = [];
+  expect((await fetchModel('lab/tiny', {})).folder).toBe(folder);
+  expect(hub.requests).toEqual([]);
+});
+
+test.each([false, true])(
+  'a broken download goes on from where it stopped (ranges ignored: %s)',
+  async (ignoreRange) => {
+    hub.faults = { breakAfter: 1000 };
+    await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/model.safetensors of lab\/tiny broke off/);
+    expect(cachedModel('lab/tiny')).toBeUndefined();
+    const blobs = join(home, 'hub/models--lab--tiny/blobs');
+    const { size } = statSync(
+      join(
+        blobs,
+        readdirSync(blobs).find((file) => file.endsWith('.incomplete')),
+      ),
+    );
+    expect(size).toBeGreaterThan(0);
+
+    hub.faults = { ignoreRange };
+    expect(filesOf((await fetchModel('lab/tiny', {})).folder)).toEqual(files);
+    expect(weightRequests().at(-1).range).toBe(`bytes=${size}-`);
+  },
+);
+
+test('damaged bytes are discarded, and the next try starts afresh', async () => {
+  hub.faults = { damage: true };
+  await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/checksum is wrong/);
+  hub.faults = {};
+  expect(filesOf((await fetchModel('lab/tiny', {})).folder)).toEqual(files);
+});
+
+test('two downloads of one model at once both end well', async () => {
+  for (const { folder } of await Promise.all([fetchModel('lab/tiny', {}), fetchModel('lab/tiny', {})])) {
+    expect(filesOf(folder)).toEqual(files);
+  }
+});
+
+test('a download can be cancelled', async () => {
+  const controller = new AbortController();
+  const report = ({ phase }) => phase.startsWith('Downloading') && controller.abort();
+  await expect(fetchModel('lab/tiny', { signal: controller.signal, report })).rejects.toMatchObject({
+    name: 'AbortError',
+  });
+  expect(cachedModel('lab/tiny')).toBeUndefined();
+});
+
+test.each([
+  ['lab/absent', /not on the hub.*HF_TOKEN/],
+  ['lab/pickled', /pickle/],
+  ['lab/bert', /"bert" model.*DistilBERT/],
+])('%s is refused before any weights are fetched', async (name, message) => {
+  await expect(fetchModel(name, {})).rejects.toThrow(message);
+  expect(hub.requests.filter(({ method }) => method === 'GET').every(({ file }) => file === 'config.json')).toBe(true);
+});
+
+test('offline, nothing is asked', async () => {
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/HF_HUB_OFFLINE/);
+  expect(hub.requests).toEqual([]);
+});
+
+test('the token goes to the hub alone, and into no message', async () => {
+  vi.stubEnv('HF_TOKEN', 'hf_secret');
+  await fetchModel('lab/tiny', {});
+  const sent = new Set(hub.requests.map(({ server, authorization }) => `${server} ${authorization}`));
+  expect([...sent]).toEqual(['hub Bearer hf_secret', 'storage undefined']);
+  vi.stubEnv('HF_TOKEN', 'hf_secret\nmore');
+  await expect(fetchModel('lab/absent', {})).rejects.toThrow(
+    /^The Hugging Face token holds a character that no token has.$/,
+  );
+});
+
+test('no name from the user or the hub leaves the cache', async () => {
+  expect(['../x', 'a/../b', 'a/b/c', '/a', 'a--b', 'a\\b', '.'].filter(isHubName)).toEqual([]);
+  for (const file of ['../out', 'a/../../out', '/out', '..\\out']) {
+    await expect(fetchHubFiles('lab/tiny', [file])).rejects.toThrow(/not a plain file name/);
+  }
+  hub.faults = { headers: { 'x-repo-commit': '../../../out' } };
+  await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/does not answer as a model hub/);
+  hub.faults = { headers: { etag: '"../../../out"' } };
+  await fetchModel('lab/tiny', {});
+  expect(readdirSync(home)).toEqual(['hub']);
+  expect(readdirSync(join(home, 'hub'))).toEqual(['models--lab--tiny']);
+});
+
+test('any file of a repository can be fetched, into HF_HUB_CACHE', async () => {
+  vi.stubEnv('HF_HUB_CACHE', join(home, 'other'));
+  const { folder } = await fetchHubFiles('lab/nested', ['onnx/part.json']);
+  expect(folder.startsWith(join(home, 'other'))).toBe(true);
+  expect(readFileSync(join(folder, 'onnx/part.json'), 'utf8')).toBe('{}');
+  await expect(fetchHubFiles('lab/nested', ['absent'])).rejects.toThrow(/with a file absent/);
+});
+
+test("a server's refusal names the file and the status", async () => {
+  const wanted = { url: `${hub.url}/lab/tiny/resolve/main/absent`, file: join(home, 'data.json') };
+  await expect(download(wanted)).rejects.toThrow(/data.json could not be downloaded: 127.0.0.1:\d+ answered 404/);
+});
