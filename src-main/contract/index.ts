@@ -1,7 +1,6 @@
 import type { InputOf, OutputOf, Signature } from './define.ts';
 import { jobCalls } from './jobs.ts';
 import { datasetCalls, datasetJobs } from './datasets.ts';
-import { datasetCalls } from './datasets.ts';
 import { modelCalls, modelJobs } from './models.ts';
 import { runtimeCalls } from './runtime.ts';
 import { runCalls } from './runs.ts';

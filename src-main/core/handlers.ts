@@ -2,7 +2,6 @@ import type { calls, jobKinds } from '../contract/index.ts';
 import type { Handlers, Runners } from './define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
-import { datasetHandlers } from './datasets/handlers.ts';
 import { modelHandlers, modelRunners } from './models/handlers.ts';
 import { runtimeHandlers } from './models/runtime.ts';
 import { runHandlers } from './runs/handlers.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_WINDOWS, trainingSettings } from '../../src-main/contract/models.ts';
 import { checkTraining, fitWindows, learningRateAt, planTraining } from '../../src-main/engine/settings.ts';
