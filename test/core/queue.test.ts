@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { UserError } from '../../src-main/contract/errors.ts';
+import { jobHandlers } from '../../src-main/core/jobs/handlers.ts';
+import { progressMeter } from '../../src-main/core/jobs/progress.ts';
+import { JobQueue } from '../../src-main/core/jobs/queue.ts';
+import { Workspace } from '../../src-main/core/workspace.ts';
+import { atEnd, tempFolder } from '../support/workspace.ts';
+
+/** A process's view of a workspace, with jobs that run until the test ends them. */
+function open(folder, started = []) {
+  const workspace = new Workspace(folder);
+  const gates = {};
+  const runner = (traits) => ({
+    ...traits,
+    title: (_workspace, name) => name,
+    async run(_workspace, name, { signal, scratch }) {
+      started.push(name);
+      gates[name] = { ...Promise.withResolvers(), scratch };
+      return Promise.race([gates[name].promise, once(signal, 'abort').then(() => signal.throwIfAborted())]);
+    },
+  });
+  const runners = {
+    heavy: runner({ heavy: true }),
+    light: runner({ heavy: false }),
+    long: runner({ heavy: true, resumable: true }),
+  };
+  const kinds = Object.fromEntries(Object.keys(runners).map((kind) => [kind, { input: z.string() }]));
+  const queue = new JobQueue(workspace, kinds, runners);
+  const close = async () => workspace.db.open && (await queue.close(), workspace.close());
+  atEnd(close);
+  return { queue, gates, started, close, call: (name, input) => jobHandlers[name](workspace, input, queue) };
+}
+
+test('heavy jobs of two processes run once each, one at a time, in the order that the user gives', async () => {
+  const [folder, started] = [tempFolder(), []];
+  const [one, two] = [open(folder, started), open(folder, started)];
+  const first = one.queue.add('heavy', 'first');
+  two.queue.add('heavy', 'second');
+  const third = one.queue.add('heavy', 'third');
+  two.queue.add('light', 'import');
+  await expect.poll(() => started).toEqual(['first', 'import']);
+
+  two.call('jobs.move', { id: third.id, direction: 'earlier' });
+  one.gates.first.resolve(7);
+  expect(await two.queue.wait(first.id)).toMatchObject({ state: 'done', result: 7 });
+  expect(existsSync(one.gates.first.scratch)).toBe(false);
+  await expect.poll(() => started).toEqual(['first', 'import', 'third']);
+
+  one.gates.third.reject(new UserError('refused', 'No.'));
+  expect(await one.queue.wait(third.id)).toMatchObject({
+    state: 'failed',
+    failure: { kind: 'refused', message: 'No.' },
+  });
+  await expect.poll(() => started).toEqual(['first', 'import', 'third', 'second']);
+});
+
+test('another process can cancel a job, and retry it', async () => {
+  const folder = tempFolder();
+  const [one, two] = [open(folder), open(folder)];
+  const { id } = one.queue.add('heavy', 'training');
+  await expect.poll(() => one.started).toEqual(['training']);
+  expect(() => two.call('jobs.pause', { id })).toThrow('cannot be paused');
+  two.call('jobs.cancel', { id });
+  expect((await two.queue.wait(id)).state).toBe('cancelled');
+  two.call('jobs.resume', { id });
+  await expect.poll(() => two.started).toEqual(['training']);
+});
+
+test('after a quit, resumable jobs go on unless the user paused them, and others fail with the reason', async () => {
+  const folder = tempFolder();
+  const before = open(folder);
+  before.queue.add('long', 'interrupted');
+  const paused = before.queue.add('long', 'paused');
+  const lost = before.queue.add('heavy', 'lost');
+  before.call('jobs.pause', paused);
+  await expect.poll(() => before.started).toEqual(['interrupted']);
+  await before.close();
+
+  const after = open(folder);
+  after.queue.resumeInterrupted();
+  await expect.poll(() => after.started).toEqual(['interrupted']);
+  expect(after.queue.get(paused.id).state).toBe('paused');
+  expect(after.queue.get(lost.id)).toMatchObject({
+    state: 'failed',
+    failure: { message: expect.stringMatching(/stopped before/) },
+  });
+});
+
+test('time left comes from the rate within the current phase', () => {
+  let [time, saved] = [0, undefined];
+  const meter = progressMeter(
+    (progress) => (saved = progress),
+    () => time,
+  );
+  meter.report({ phase: 'Downloading', done: 0, total: 1 });
+  time = 100_000;
+  meter.report({ phase: 'Training', done: 10, total: 40, detail: 'curve' });
+  time = 120_000;
+  meter.report({ phase: 'Training', done: 20, total: 40 });
+  meter.stop();
+  expect(saved).toMatchObject({ secondsLeft: 40, detail: 'curve' });
+});
