@@ -6,9 +6,18 @@ import { toFailure, UserError } from '../src-main/contract/errors.ts';
 import { appRoot } from '../src-main/paths.ts';
 import { ensureBundle } from './setup/bundle.ts';
 import { electronProgram, ensureElectron } from './setup/electron.ts';
+import { ensureTensorFlow } from './setup/tensorflow.ts';
 import { hasTool, packageScript, run } from './setup/tools.ts';
 
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+/** Commands that may load a model or search word vectors. The others never wait for TensorFlow's download. */
+const MODEL_COMMANDS = new Set('doctor train predict ask augment robustness experiment ensemble rerun demo'.split(' '));
+
+/** Everything but training and prediction works without TensorFlow, so a failure is said and no more. */
+async function tryTensorFlow(): Promise<void> {
+  await ensureTensorFlow().catch((error: unknown) => console.error(`warning: ${toFailure(error).message}`));
+}
 
 async function setUpWindow(): Promise<void> {
   await ensureElectron();
@@ -25,11 +34,13 @@ function withDisplay(command: string[]): string[] {
 
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
   async setup() {
+    await ensureTensorFlow();
     await setUpWindow();
   },
 
   async start(args) {
     await setUpWindow();
+    await tryTensorFlow();
     const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
     run(electronProgram, [appRoot, ...sandbox, ...args], { cwd: process.env.INIT_CWD });
   },
@@ -38,6 +49,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   async test(args) {
     const [vitest, ...vitestArgs] = withDisplay([process.execPath, packageScript('vitest/vitest.mjs'), 'run', ...args]);
     await setUpWindow();
+    await ensureTensorFlow();
     const checks = [
       ['eslint/bin/eslint.js', '--max-warnings=0'],
       ['typescript-native/bin/tsc'],
@@ -51,6 +63,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   },
 
   async cli(args) {
+    if (args.some((word) => MODEL_COMMANDS.has(word))) await tryTensorFlow();
     // npm moves to the project's root, but the user's paths are relative to where they typed the command.
     process.chdir(process.env.INIT_CWD ?? '.');
     const { runProgram } = await import('../src-main/cli/program.ts');
