@@ -30,7 +30,12 @@ function lockedPackages(file) {
 function ensurePackages() {
   const installed = lockedPackages(join(root, 'node_modules/.package-lock.json'));
   const wanted = Object.entries(lockedPackages(join(root, 'package-lock.json')));
-  if (wanted.every(([path, { version, optional }]) => !path || optional || installed[path]?.version === version))
+  // A copy that npm installed has no lock file.
+  const isPresent = existsSync(join(root, 'node_modules/.package-lock.json'));
+  if (
+    isPresent &&
+    wanted.every(([path, { version, optional }]) => !path || optional || installed[path]?.version === version)
+  )
     return;
   console.error('Installing packages…');
   npm(['install', '--no-save', '--include=dev'], root);

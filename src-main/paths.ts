@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -7,13 +6,14 @@ const isSource = import.meta.filename.endsWith('.ts');
 const user = envPaths('spanwise', { suffix: '' });
 
 export const appRoot = join(import.meta.dirname, isSource ? '..' : '../..');
-export const resourcesFolder = join(appRoot, 'resources');
+const isPackaged = appRoot.endsWith('app.asar');
+export const resourcesFolder = join(isPackaged ? `${appRoot}.unpacked` : appRoot, 'resources');
 export const defaultWorkspace = join(user.data, 'workspace');
 export const cacheFolder = process.env.SPANWISE_CACHE ?? user.cache;
 
 /** TensorFlow and Electron: inside a packaged app, else where set-up puts them. */
-export const runtimeFolder = existsSync(join(appRoot, 'runtime'))
-  ? join(appRoot, 'runtime')
+export const runtimeFolder = isPackaged
+  ? join(appRoot, '../runtime')
   : (process.env.SPANWISE_RUNTIME ?? join(user.cache, 'runtime'));
 
 export const workerEntry = join(import.meta.dirname, isSource ? 'worker/main.ts' : 'worker.js');

@@ -1,0 +1,3 @@
+import { writeTinyModel } from './tiny-model.ts';
+
+await writeTinyModel(process.argv[2]);
