@@ -7,6 +7,7 @@ import { datasetCommands } from './commands/datasets.ts';
 import { predictionFileCommands } from './commands/prediction-files.ts';
 import { augmentCommands } from './commands/augment.ts';
 import { modelCommands } from './commands/models.ts';
+import { upkeepCommands } from './commands/upkeep.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -19,6 +20,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   runCommands,
   sliceCommands,
   doctorCommand,
+  upkeepCommands,
 ];
 
 export type Groups = Record<'list' | 'import' | 'export', Command>;

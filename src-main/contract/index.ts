@@ -6,6 +6,7 @@ import { runtimeCalls } from './runtime.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
+import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
@@ -16,6 +17,7 @@ export const calls = {
   ...runtimeCalls,
   ...runCalls,
   ...sliceCalls,
+  ...upkeepCalls,
 } satisfies Record<string, Signature>;
 
 /** Long work, which is queued, reports progress and can be cancelled. */
@@ -24,6 +26,7 @@ export const jobKinds = {
   ...datasetJobs,
   ...sliceJobs,
   ...modelJobs,
+  ...upkeepJobs,
 } satisfies Record<string, Signature>;
 
 export type CallName = keyof typeof calls;

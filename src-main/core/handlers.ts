@@ -8,6 +8,7 @@ import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
+import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
@@ -17,6 +18,7 @@ export const handlers: Handlers<typeof calls> = {
   ...runtimeHandlers,
   ...runHandlers,
   ...sliceHandlers,
+  ...upkeepHandlers,
 };
 
 export const runners: Runners<typeof jobKinds> = {
@@ -24,4 +26,5 @@ export const runners: Runners<typeof jobKinds> = {
   ...datasetRunners,
   ...sliceRunners,
   ...modelRunners,
+  ...upkeepRunners,
 };

@@ -6,7 +6,7 @@ export interface ItemRef {
   name: string;
 }
 
-const TABLES: Record<ItemKind, string> = { dataset: 'datasets', model: 'models', run: 'runs' };
+export const TABLES: Record<ItemKind, string> = { dataset: 'datasets', model: 'models', run: 'runs' };
 
 export function readyItems(db: Db, kind: ItemKind): ItemRef[] {
   return db.prepare<[], ItemRef>(`SELECT id, name FROM ${TABLES[kind]} WHERE state = 'ready' ORDER BY id`).all();
@@ -32,4 +32,8 @@ export function unfinishedItems(db: Db, kind: ItemKind): { id: number; owner: st
   return db
     .prepare<[], { id: number; owner: string }>(`SELECT id, owner FROM ${TABLES[kind]} WHERE state = 'building'`)
     .all();
+}
+
+export function renameItem(db: Db, kind: ItemKind, id: number, name: string): void {
+  db.prepare(`UPDATE ${TABLES[kind]} SET name = ? WHERE id = ?`).run(name, id);
 }

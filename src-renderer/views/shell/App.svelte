@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScreenName } from '../../../src-main/contract/desktop.ts';
-  import { onCommand } from '../../api/index.ts';
+  import { call, onCommand, runJob } from '../../api/index.ts';
   import { screens } from '../../screens.ts';
   import { imports } from '../../state/imports.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
@@ -9,20 +9,30 @@
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
   import Toasts from './Toasts.svelte';
+  import TrashDialog from './TrashDialog.svelte';
 
   const { workspace }: { workspace: string } = $props();
 
   const MOUSE = { back: 3, forward: 4 };
   const screen = $derived(screens[route.screen]?.());
+  let showsTrash = $state(false);
 
   $effect(() =>
     onCommand((command) => {
       if (command === 'import') void imports.pick();
+      else if (command === 'backup') void backUp();
+      else if (command === 'trash') showsTrash = true;
       else if (command === 'back' || command === 'forward') route[command]();
       else if (command === 'find') document.querySelector<HTMLElement>('main [data-find]')?.focus();
       else if (command.startsWith('go:')) route.go(command.slice('go:'.length) as ScreenName);
     }),
   );
+
+  async function backUp(): Promise<void> {
+    const name = `spanwise-backup-${new Date().toISOString().slice(0, 10)}`;
+    const folder = await call('desktop.pickSavePath', { title: 'Back up the workspace into a new folder', name });
+    if (folder) toasts.saved((await runJob('backup', { folder })).folder);
+  }
 
   function followMouseButton({ button }: MouseEvent): void {
     if (button === MOUSE.back) route.back();
@@ -46,6 +56,7 @@
   </main>
   <StatusBar {workspace} />
 </div>
+{#if showsTrash}<TrashDialog onclose={() => (showsTrash = false)} />{/if}
 <DropZone />
 <Toasts />
 

@@ -1,0 +1,48 @@
+/** Looking after a workspace: renaming, the trash, and backups. */
+import { z } from 'zod';
+import { filePath, itemKind, itemName, noInput, returning, rowId, type ItemKind } from './define.ts';
+import { plural } from './wording.ts';
+
+const item = z.object({ kind: itemKind, id: rowId });
+
+/** What depends on a dataset, model or run. */
+export interface Dependents {
+  /** Runs that go to the trash with it. */
+  runsTaken: string[];
+  /** Tags, notes, verdicts and corrections that go with it. */
+  annotations: number;
+  /** What was made from it, and stays. */
+  kept: { kind: ItemKind; name: string }[];
+}
+
+export interface TrashedItem {
+  kind: ItemKind;
+  id: number;
+  name: string;
+  /** Milliseconds since 1970. */
+  deletedAt: number;
+}
+
+export function describeDependents({ runsTaken, annotations, kept }: Dependents): string[] {
+  return [
+    runsTaken.length > 0 && `${plural(runsTaken.length, 'run goes', 'runs go')} with it: ${runsTaken.join(', ')}.`,
+    annotations > 0 && `${plural(annotations, 'annotation goes', 'annotations go')} with it.`,
+    kept.length > 0 && `Made from it, and kept: ${kept.map(({ kind, name }) => `${kind} ${name}`).join(', ')}.`,
+  ].filter((line) => line !== false);
+}
+
+export const upkeepCalls = {
+  'items.rename': returning<void>()(item.extend({ name: itemName })),
+  'items.dependents': returning<Dependents>()(item),
+  'items.delete': returning<void>()(item),
+  /** Gives its name, which gets a number if another has taken it since. */
+  'items.restore': returning<string>()(item),
+  /** Latest first. */
+  'trash.list': returning<TrashedItem[]>()(noInput),
+  /** Gives how many things were removed for good. */
+  'trash.empty': returning<number>()(noInput),
+};
+
+export const upkeepJobs = {
+  backup: returning<{ folder: string; models: number }>()(z.object({ folder: filePath })),
+};

@@ -1,0 +1,31 @@
+import type { upkeepCalls, upkeepJobs } from '../../contract/upkeep.ts';
+import { renameItem } from '../../store/items.ts';
+import { dependentsOf, trashedItems } from '../../store/trash.ts';
+import type { Handlers, Runners } from '../define.ts';
+import { findItem, requireFreeName } from '../items.ts';
+import { backUp, checkBackupTarget } from './backup.ts';
+import { deleteItem, emptyTrash, EVERY_VIEW, restoreItem } from './trash.ts';
+
+export const upkeepHandlers: Handlers<typeof upkeepCalls> = {
+  'items.rename': (workspace, { kind, id, name }) =>
+    workspace.write([...EVERY_VIEW], () => {
+      if (findItem(workspace, kind, id).name !== name) requireFreeName(workspace, kind, name);
+      renameItem(workspace.db, kind, id, name);
+    }),
+  'items.dependents': ({ db }, { kind, id }) => dependentsOf(db, kind, id),
+  'items.delete': (workspace, { kind, id }) => deleteItem(workspace, kind, id),
+  'items.restore': (workspace, { kind, id }) => restoreItem(workspace, kind, id),
+  'trash.list': ({ db }) => trashedItems(db),
+  'trash.empty': emptyTrash,
+};
+
+export const upkeepRunners: Runners<typeof upkeepJobs> = {
+  backup: {
+    heavy: false,
+    title(workspace, { folder }) {
+      checkBackupTarget(workspace, folder);
+      return `Back up to ${folder}`;
+    },
+    run: (workspace, { folder }, job) => backUp(workspace, folder, job),
+  },
+};

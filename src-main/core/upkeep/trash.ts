@@ -1,0 +1,54 @@
+import { itemKind, type ItemKind } from '../../contract/define.ts';
+import { UserError } from '../../contract/errors.ts';
+import type { TrashedItem } from '../../contract/upkeep.ts';
+import { unfinishedJobs } from '../../store/jobs.ts';
+import * as trash from '../../store/trash.ts';
+import { discardItem, findItem, freeName } from '../items.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** Any view may show a name, or a count that a deletion changes. */
+export const EVERY_VIEW = [...itemKind.options, 'annotation', 'experiment'] as const;
+
+export function deleteItem(workspace: Workspace, kind: ItemKind, id: number): void {
+  workspace.write([...EVERY_VIEW], () => {
+    const { name } = findItem(workspace, kind, id);
+    if (kind === 'dataset' && trash.hasUnfinishedRun(workspace.db, id)) {
+      throw new UserError('conflict', `A run is being made on "${name}". Wait for that job, or cancel it.`);
+    }
+    trash.trashItem(workspace.db, kind, id);
+  });
+}
+
+/** A dataset brings back the runs that went with it, and a run its dataset. */
+export function restoreItem(workspace: Workspace, kind: ItemKind, id: number): string {
+  const { db } = workspace;
+  return workspace.write([...EVERY_VIEW], () => {
+    const trashed = trash.trashedItems(db);
+    const item = trashed.find((other) => other.kind === kind && other.id === id);
+    if (!item) throw new UserError('not-found', `That ${kind} is not in the trash.`);
+    const comesAlong = (other: TrashedItem): boolean =>
+      kind === 'run'
+        ? other.kind === 'dataset' && other.id === trash.datasetOfRun(db, id)
+        : other.kind === 'run' && other.deletedAt === item.deletedAt;
+    for (const each of [item, ...trashed.filter(comesAlong)]) {
+      trash.untrashItem(db, each, freeName(workspace, each.kind, each.name));
+    }
+    return findItem(workspace, kind, id).name;
+  });
+}
+
+export function emptyTrash(workspace: Workspace): number {
+  const { db } = workspace;
+  const trashed = workspace.write([...EVERY_VIEW], () => {
+    const running = unfinishedJobs(db).find(({ state }) => state === 'running');
+    if (running) {
+      throw new UserError('conflict', `"${running.title}" may still read something in the trash. Wait for it to end.`);
+    }
+    // Should this process die now, the next one to open the workspace finishes the removal.
+    const all = trash.trashedItems(db);
+    for (const { kind, id } of all) trash.condemnItem(db, kind, id, workspace.owner.id);
+    return all;
+  });
+  for (const { kind, id } of trashed) workspace.write([...EVERY_VIEW], () => discardItem(workspace, kind, id));
+  return trashed.length;
+}
