@@ -8,6 +8,7 @@ import { predictionFileCommands } from './commands/prediction-files.ts';
 import { augmentCommands } from './commands/augment.ts';
 import { modelCommands } from './commands/models.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
+import { annotationCommands } from './commands/annotations.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -21,6 +22,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   sliceCommands,
   doctorCommand,
   upkeepCommands,
+  annotationCommands,
 ];
 
 export type Groups = Record<'list' | 'import' | 'export', Command>;

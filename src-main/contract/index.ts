@@ -7,6 +7,7 @@ import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
 import { upkeepCalls, upkeepJobs } from './upkeep.ts';
+import { annotationCalls } from './annotations.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
@@ -18,6 +19,7 @@ export const calls = {
   ...runCalls,
   ...sliceCalls,
   ...upkeepCalls,
+  ...annotationCalls,
 } satisfies Record<string, Signature>;
 
 /** Long work, which is queued, reports progress and can be cancelled. */

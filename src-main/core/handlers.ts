@@ -9,6 +9,7 @@ import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
+import { annotationHandlers } from './annotations/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
@@ -19,6 +20,7 @@ export const handlers: Handlers<typeof calls> = {
   ...runHandlers,
   ...sliceHandlers,
   ...upkeepHandlers,
+  ...annotationHandlers,
 };
 
 export const runners: Runners<typeof jobKinds> = {

@@ -1,20 +1,13 @@
-import type { Passage, Question } from '../qa/types.ts';
+import type { Gold } from '../qa/explain.ts';
+import type { Passage } from '../qa/types.ts';
 import type { Db } from './database.ts';
 import { readPassages } from './datasets.ts';
-
-type Gold = Pick<Question, 'state' | 'answers' | 'spans'>;
-
-const GOLD = `json_object('state', c.state, 'answers', json(c.answers), 'spans', json(c.spans))`;
-
-export function readCorrection(db: Db, questionId: number): Gold | null {
-  const select = db.prepare<[number], string>(`SELECT ${GOLD} FROM gold_corrections AS c WHERE question_id = ?`);
-  return JSON.parse(select.pluck().get(questionId) ?? 'null');
-}
 
 /** A dataset's corrected golds, by question key. */
 export function readCorrections(db: Db, datasetId: number): Map<string, Gold> {
   const select = db.prepare<[number], [string, string]>(`
-    SELECT q.key, ${GOLD} FROM gold_corrections AS c CROSS JOIN questions AS q ON q.id = c.question_id
+    SELECT q.key, json_object('state', c.state, 'answers', json(c.answers), 'spans', json(c.spans))
+    FROM gold_corrections AS c CROSS JOIN questions AS q ON q.id = c.question_id
     WHERE q.dataset_id = ? ORDER BY q.id`);
   const rows = select.raw().all(datasetId);
   return new Map(rows.map(([key, gold]) => [key, JSON.parse(gold)]));

@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import type { Gold } from '../qa/explain.ts';
+import { filePath, itemName, noInput, returning, rowId } from './define.ts';
+import { selection } from './slices.ts';
+import { plural } from './wording.ts';
+
+export const MAX_NOTE_LENGTH = 20_000;
+const MAX_PASSAGE_LENGTH = 5_000_000;
+
+/** "Bad gold" becomes `bad-gold`, which a query can name without quotes. */
+export const tagName = z
+  .string()
+  .transform((name) => name.trim().normalize().toLowerCase().replace(/\s+/g, '-'))
+  .pipe(
+    z
+      .string()
+      .max(60)
+      .regex(
+        /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_./-]*$/u,
+        'A tag starts with a letter or digit, and holds only those and - _ . /',
+      ),
+  );
+export const tagDescription = z.string().trim().max(500);
+
+const span = z.object({ start: z.int().nonnegative(), end: z.int().positive() });
+const entry = z.int().nonnegative();
+const goldEdit = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('add'), span }),
+  z.object({ action: z.literal('replace'), span }),
+  z.object({ action: z.literal('move'), entry, span }),
+  z.object({ action: z.literal('remove'), entry }),
+  z.object({ action: z.literal('unanswerable') }),
+  z.object({ action: z.literal('restore') }),
+]);
+
+const onQuestion = z.object({ questionId: rowId });
+/** A null run means the question itself. */
+const onTarget = onQuestion.extend({ runId: rowId.nullable().default(null) });
+
+const newQuestion = z.object({
+  /** Made on first use. */
+  dataset: itemName,
+  passage: z.object({
+    title: z.string().max(1000).default(''),
+    text: z.string().max(MAX_PASSAGE_LENGTH).regex(/\S/, 'The passage is empty'),
+  }),
+  question: z.string().trim().min(1, 'The question is empty').max(10_000),
+  spans: z.array(span).max(100).default([]),
+  unanswerable: z.boolean().default(false),
+});
+export type NewQuestion = z.output<typeof newQuestion>;
+
+export interface Tag {
+  id: number;
+  name: string;
+  description: string;
+}
+
+export interface QuestionAnnotations {
+  taggings: { runId: number | null; tagId: number }[];
+  notes: { runId: number | null; text: string }[];
+  accepted: { normalized: string; text: string }[];
+  correction: Gold | null;
+  reviewed: boolean;
+}
+
+/** Enough for a row of a list. */
+export interface AnnotationMarks {
+  questionId: number;
+  tagIds: number[];
+  noted: boolean;
+  corrected: boolean;
+  reviewed: boolean;
+}
+
+export interface TagCount extends Tag {
+  /** Questions that carry the tag, themselves or on an answer of the chosen runs. */
+  questions: number;
+  onQuestion: number;
+  /** In the order of the chosen runs: answers that carry the tag. */
+  onAnswer: number[];
+  /** In the same order: of `questions`, those that the run gets wrong (EM 0). */
+  wrong: number[];
+}
+
+/** What an edit did. It changed nothing when `changed` is 0, and then it is not in the history. */
+export interface Edited {
+  label: string;
+  changed: number;
+}
+
+export interface Travelled extends Edited {
+  /** Set when the step was about one question. */
+  questionId: number | null;
+}
+
+export interface AddedQuestion {
+  datasetId: number;
+  /** Differs from the name asked for when that dataset is in use, and a copy of it took the question. */
+  dataset: string;
+  key: string;
+  questions: number;
+}
+
+export interface AnnotationImport {
+  questions: number;
+  changed: number;
+  /** Gold corrections that the file's replaced. */
+  replaced: number;
+  /** Ids that the dataset lacks, or gives to another question or passage. */
+  unknownQuestions: string[];
+  /** Runs that the dataset lacks. Their tags and notes were left out. */
+  unknownRuns: string[];
+}
+
+/** What an import did and what it left out, a sentence each. */
+export function describeImport({
+  questions,
+  changed,
+  replaced,
+  unknownQuestions,
+  unknownRuns,
+}: AnnotationImport): string[] {
+  const some = (names: string[]): string => names.slice(0, 5).join(', ') + (names.length > 5 ? ', …' : '');
+  return [
+    `Read the annotations of ${plural(questions, 'question')}, and made ${plural(changed, 'change')}.`,
+    replaced > 0 && `The file replaced ${plural(replaced, 'gold correction')}; undo brings back what was there.`,
+    unknownQuestions.length > 0 &&
+      `Left out ${plural(unknownQuestions.length, 'question')} that the dataset lacks, or has with other text: ${some(unknownQuestions)}.`,
+    unknownRuns.length > 0 &&
+      `Left out the tags and notes of ${plural(unknownRuns.length, 'run')} that the dataset lacks: ${some(unknownRuns)}. Import this file again once it has them.`,
+  ].filter((line) => line !== false);
+}
+
+export const annotationCalls = {
+  'annotations.tags': returning<Tag[]>()(noInput),
+  /** Without an id, adds a tag, or finds the one of that name. */
+  'annotations.saveTag': returning<Tag>()(
+    z.object({ id: rowId.optional(), name: tagName, description: tagDescription.optional() }),
+  ),
+  'annotations.moveTag': returning<Edited>()(z.object({ id: rowId, direction: z.enum(['earlier', 'later']) })),
+  /** Takes it off every question too. */
+  'annotations.removeTag': returning<Edited>()(z.object({ id: rowId })),
+  'annotations.tagCounts': returning<TagCount[]>()(z.object({ selection })),
+
+  /** The row id of the question that the user's files call `key`. */
+  'annotations.find': returning<number>()(z.object({ datasetId: rowId, key: z.string() })),
+  'annotations.get': returning<QuestionAnnotations>()(onQuestion),
+  'annotations.marks': returning<AnnotationMarks[]>()(z.object({ questionIds: z.array(rowId).max(1000) })),
+  /** How many questions of the slice are marked as reviewed. */
+  'annotations.reviewed': returning<number>()(z.object({ selection })),
+
+  /** A tag that the taxonomy lacks is added to it. Without `on`, the tag is toggled. */
+  'annotations.tag': returning<Edited>()(onTarget.extend({ tag: tagName, on: z.boolean().optional() })),
+  'annotations.tagSlice': returning<Edited>()(
+    z.object({ selection, runId: rowId.nullable().default(null), tag: tagName, on: z.boolean().default(true) }),
+  ),
+  /** Empty text removes the note. `continued` joins a save made while typing to the one before, as one step to undo. */
+  'annotations.note': returning<Edited>()(
+    onTarget.extend({ text: z.string().max(MAX_NOTE_LENGTH), continued: z.boolean().default(false) }),
+  ),
+  'annotations.accept': returning<Edited>()(onQuestion.extend({ text: z.string(), on: z.boolean().optional() })),
+  'annotations.correct': returning<Edited>()(onQuestion.extend({ edit: goldEdit })),
+  'annotations.review': returning<Edited>()(onQuestion.extend({ on: z.boolean().optional() })),
+
+  /** Datasets that were written here, latest first. */
+  'annotations.writtenDatasets': returning<{ id: number; name: string }[]>()(noInput),
+  'annotations.addQuestion': returning<AddedQuestion>()(newQuestion),
+
+  /** What undo and redo would take back and bring back. */
+  'annotations.history': returning<{ undo: string | null; redo: string | null }>()(noInput),
+  'annotations.undo': returning<Travelled>()(noInput),
+  'annotations.redo': returning<Travelled>()(noInput),
+
+  'annotations.export': returning<{ questions: number; file: string }>()(
+    z.object({ datasetId: rowId, file: filePath }),
+  ),
+  'annotations.import': returning<AnnotationImport>()(z.object({ datasetId: rowId, file: filePath })),
+};

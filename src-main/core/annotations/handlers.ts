@@ -1,0 +1,51 @@
+import type { annotationCalls } from '../../contract/annotations.ts';
+import { UserError } from '../../contract/errors.ts';
+import { countReviewed, countTags } from '../../store/annotation-counts.ts';
+import { nextStep } from '../../store/annotation-history.ts';
+import { annotationReader, listTags, questionIdOf, readMarks } from '../../store/annotations.ts';
+import type { Handlers } from '../define.ts';
+import { findItem } from '../items.ts';
+import { openSlice } from '../slices/open.ts';
+import { acceptAnswer, correctGold, markReviewed, tagQuestion, tagSlice, writeNote } from './questions.ts';
+import { moveTag, removeTag, saveTag } from './tags.ts';
+import { exportAnnotations, importAnnotations } from './transfer.ts';
+import { travel } from './undo.ts';
+import { addQuestion, writtenDatasets } from './written.ts';
+
+export const annotationHandlers: Handlers<typeof annotationCalls> = {
+  'annotations.tags': ({ db }) => listTags(db),
+  'annotations.saveTag': saveTag,
+  'annotations.moveTag': moveTag,
+  'annotations.removeTag': removeTag,
+  'annotations.tagCounts': (workspace, { selection }) => countTags(openSlice(workspace, selection)),
+
+  'annotations.find'(workspace, { datasetId, key }) {
+    const { name } = findItem(workspace, 'dataset', datasetId);
+    const id = questionIdOf(workspace.db, datasetId, key);
+    if (id === undefined) throw new UserError('not-found', `"${name}" has no question with the id "${key}".`);
+    return id;
+  },
+  'annotations.get': ({ db }, { questionId }) => annotationReader(db)(questionId),
+  'annotations.marks': ({ db }, { questionIds }) => readMarks(db, questionIds),
+  'annotations.reviewed': (workspace, { selection }) => countReviewed(openSlice(workspace, selection)),
+
+  'annotations.tag': tagQuestion,
+  'annotations.tagSlice': tagSlice,
+  'annotations.note': writeNote,
+  'annotations.accept': acceptAnswer,
+  'annotations.correct': correctGold,
+  'annotations.review': markReviewed,
+
+  'annotations.writtenDatasets': writtenDatasets,
+  'annotations.addQuestion': addQuestion,
+
+  'annotations.history': ({ db }) => ({
+    undo: nextStep(db, 'undo')?.label ?? null,
+    redo: nextStep(db, 'redo')?.label ?? null,
+  }),
+  'annotations.undo': (workspace) => travel(workspace, 'undo'),
+  'annotations.redo': (workspace) => travel(workspace, 'redo'),
+
+  'annotations.export': exportAnnotations,
+  'annotations.import': importAnnotations,
+};

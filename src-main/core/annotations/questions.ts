@@ -1,0 +1,120 @@
+/** What can be said about a question and its answers. */
+import type { annotationCalls, Edited } from '../../contract/annotations.ts';
+import type { ParsedOf } from '../../contract/define.ts';
+import { UserError } from '../../contract/errors.ts';
+import { plural } from '../../contract/wording.ts';
+import type { Gold } from '../../qa/explain.ts';
+import { editGold, goldEntries, sameGold, trimSpan } from '../../qa/gold-edits.ts';
+import type { Span } from '../../qa/types.ts';
+import { getQuestion, listTags, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
+import type { Db } from '../../store/database.ts';
+import { correctedGold } from '../../store/facts.ts';
+import { openSlice } from '../slices/open.ts';
+import type { Workspace } from '../workspace.ts';
+import { edit, type Editor } from './history.ts';
+import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
+import { ensureTag } from './tags.ts';
+
+type Input<Name extends string> = `annotations.${Name}` extends infer Call extends keyof typeof annotationCalls
+  ? ParsedOf<(typeof annotationCalls)[Call]>
+  : never;
+
+export function requireQuestion(db: Db, id: number): AnnotatedQuestion {
+  const question = getQuestion(db, id);
+  if (!question) throw new UserError('not-found', 'That question is no longer in the workspace.');
+  return question;
+}
+
+function requireTarget(db: Db, questionId: number, runId: number | null): void {
+  const { datasetId } = requireQuestion(db, questionId);
+  if (runId !== null && !runsOfDataset(db, datasetId).some(({ id }) => id === runId)) {
+    throw new UserError('usage', "That run did not answer this question's dataset.");
+  }
+}
+
+/** The span without white space at its ends. */
+export function checkSpan(passage: string, span: Span): Span {
+  const trimmed = span.end <= passage.length ? trimSpan(passage, span) : null;
+  if (!trimmed || !passage.slice(trimmed.start, trimmed.end).isWellFormed()) {
+    throw new UserError('usage', 'An answer must be some of the text of its passage.');
+  }
+  return trimmed;
+}
+
+function tagIdFor(editor: Editor, name: string, on: boolean | undefined): number {
+  if (on !== false) return ensureTag(editor, name).id;
+  const tag = listTags(editor.db).find((other) => other.name === name);
+  if (!tag) throw new UserError('not-found', `There is no tag named "${name}".`);
+  return tag.id;
+}
+
+export function tagQuestion(workspace: Workspace, { questionId, runId, tag, on }: Input<'tag'>): Edited {
+  return edit(workspace, (editor) => {
+    requireTarget(editor.db, questionId, runId);
+    const isOn = editor.turn(taggingSlot(questionId, runId, tagIdFor(editor, tag, on)), on);
+    return `${isOn ? 'Put' : 'Take'} ${tag} ${isOn ? 'on' : 'off'} ${runId === null ? 'the question' : 'an answer'}`;
+  });
+}
+
+export function tagSlice(workspace: Workspace, { selection, runId, tag, on }: Input<'tagSlice'>): Edited {
+  return edit(workspace, (editor) => {
+    const questionIds = openSlice(workspace, selection).questionIds();
+    if (questionIds.length === 0) throw new UserError('refused', 'The slice holds no question.');
+    requireTarget(editor.db, questionIds[0], runId);
+    const tagId = tagIdFor(editor, tag, on);
+    for (const questionId of questionIds) editor.turn(taggingSlot(questionId, runId, tagId), on);
+    const targets = plural(questionIds.length, runId === null ? 'question' : 'answer');
+    return on ? `Put ${tag} on ${targets}` : `Take ${tag} off ${targets}`;
+  });
+}
+
+export function writeNote(workspace: Workspace, { questionId, runId, text, continued }: Input<'note'>): Edited {
+  const body = (editor: Editor): string => {
+    requireTarget(editor.db, questionId, runId);
+    return editor.turn(noteSlot(questionId, runId), text.trim() !== '', text) ? 'Write a note' : 'Remove a note';
+  };
+  return edit(workspace, body, { continued });
+}
+
+export function acceptAnswer(workspace: Workspace, { questionId, text, on }: Input<'accept'>): Edited {
+  return edit(workspace, (editor) => {
+    requireQuestion(editor.db, questionId);
+    return editor.turn(verdictSlot(questionId, text), on, text) ? 'Accept an answer' : 'Withdraw a verdict';
+  });
+}
+
+export function markReviewed(workspace: Workspace, { questionId, on }: Input<'review'>): Edited {
+  return edit(workspace, (editor) => {
+    requireQuestion(editor.db, questionId);
+    return editor.turn(questionSlot('review', questionId), on) ? 'Mark as reviewed' : 'Mark as not reviewed';
+  });
+}
+
+/** A gold that is the imported one again is no correction. */
+export function putGold(editor: Editor, question: AnnotatedQuestion, { state, answers, spans }: Gold): void {
+  const gold = { state, answers, spans: spans.map(({ start, end }) => ({ start, end })) };
+  editor.turn(questionSlot('gold', question.id), !sameGold(gold, question.imported), JSON.stringify(gold));
+}
+
+const GOLD_LABELS: Record<Input<'correct'>['edit']['action'], string> = {
+  add: 'Add a gold answer',
+  replace: 'Replace the gold',
+  move: 'Move a gold answer',
+  remove: 'Remove a gold answer',
+  unanswerable: 'Mark as unanswerable',
+  restore: 'Restore the imported gold',
+};
+
+export function correctGold(workspace: Workspace, { questionId, edit: change }: Input<'correct'>): Edited {
+  return edit(workspace, (editor) => {
+    const question = requireQuestion(editor.db, questionId);
+    const { passage, imported } = question;
+    const gold = correctedGold(editor.db, questionId) ?? imported;
+    if ('entry' in change && change.entry >= goldEntries(passage, gold).length) {
+      throw new UserError('not-found', 'The question has no such gold answer.');
+    }
+    if ('span' in change) change.span = checkSpan(passage, change.span);
+    putGold(editor, question, change.action === 'restore' ? imported : editGold(passage, gold, change));
+    return GOLD_LABELS[change.action];
+  });
+}

@@ -1,0 +1,105 @@
+/** New questions, written on any passage into a dataset that can be trained on. */
+import { hash } from 'node:crypto';
+import type { AddedQuestion, NewQuestion } from '../../contract/annotations.ts';
+import type { Dataset } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import { distinctSpans } from '../../qa/gold.ts';
+import type { Passage, Question } from '../../qa/types.ts';
+import { pushStep } from '../../store/annotation-history.ts';
+import { questionIdOf } from '../../store/annotations.ts';
+import { readCorrectedPassages } from '../../store/corrections.ts';
+import { datasetWriter } from '../../store/dataset-writer.ts';
+import { listDatasets } from '../../store/datasets.ts';
+import { withoutRejected } from '../../store/rejections.ts';
+import { findWritten, isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
+import { createDataset, requireDataset, resurveyDataset } from '../datasets/create.ts';
+import type { JobContext } from '../define.ts';
+import { discardItem, freeName } from '../items.ts';
+import { indexQuestions } from '../runs/facts.ts';
+import type { Workspace } from '../workspace.ts';
+import { checkSpan } from './questions.ts';
+
+const keyOf = ({ passage, question }: NewQuestion): string =>
+  `${WRITTEN}-${hash('sha256', JSON.stringify([passage.text, question])).slice(0, 12)}`;
+
+function toQuestion(input: NewQuestion): Question {
+  const { passage, unanswerable } = input;
+  const spans = distinctSpans(input.spans.map((span) => checkSpan(passage.text, span)));
+  if (unanswerable === spans.length > 0) {
+    throw new UserError('usage', 'A new question needs either an answer in its passage, or to be marked unanswerable.');
+  }
+  const answers = [...new Set(spans.map(({ start, end }) => passage.text.slice(start, end)))];
+  return { key: keyOf(input), text: input.question, state: unanswerable ? 'unanswerable' : 'answered', answers, spans };
+}
+
+export const writtenDatasets = ({ db }: Workspace): Dataset[] =>
+  listDatasets(db)
+    .filter(({ origin }) => origin.kind === WRITTEN)
+    .reverse();
+
+/** The dataset of that name or, when questions for it went to a copy, the latest such copy. */
+function latestOf(workspace: Workspace, name: string): Dataset | undefined {
+  let latest = listDatasets(workspace.db).find((dataset) => dataset.name === name);
+  for (const copy of writtenDatasets(workspace).reverse()) if (copy.parentId === latest?.id) latest = copy;
+  return latest;
+}
+
+/** A dataset that was imported, or that anything was made from, never changes: a copy of it takes the question. */
+export async function placeQuestion(workspace: Workspace, input: NewQuestion): Promise<Dataset> {
+  const { db } = workspace;
+  const question = toQuestion(input);
+  const passage: Passage = { ...input.passage, domain: WRITTEN, questions: [question] };
+  const target = latestOf(workspace, input.dataset);
+  if (target && questionIdOf(db, target.id, question.key) !== undefined) {
+    throw new UserError('conflict', `"${target.name}" holds this question on this passage already.`);
+  }
+
+  if (target?.origin.kind === WRITTEN) {
+    const appended = workspace.write('dataset', () => {
+      if (isInUse(db, target.id)) return false;
+      const writer = datasetWriter(db, target.id);
+      indexQuestions(db, [writer.addQuestion(writer.addPassage(passage), passage.domain, question)]);
+      resurveyDataset(workspace, target.id);
+      return true;
+    });
+    if (appended) return requireDataset(workspace, target.id);
+  }
+
+  function* passages(): Generator<Passage> {
+    if (target) yield* withoutRejected(db, target.id, readCorrectedPassages(db, target.id));
+    yield passage;
+  }
+  const summary = target ? `${target.name}, with questions written here` : 'Questions written here';
+  const name = freeName(workspace, 'dataset', input.dataset);
+  const job: JobContext = { signal: new AbortController().signal, report() {}, scratch: workspace.folder };
+  return createDataset(workspace, { name, origin: { kind: WRITTEN, summary }, parentId: target?.id }, passages(), job);
+}
+
+/** Says whether it could: a question stays in a dataset that something was made from. */
+export function withdrawQuestion(workspace: Workspace, input: NewQuestion): boolean {
+  const { db } = workspace;
+  return workspace.write('dataset', () => {
+    const question = findWritten(db, keyOf(input));
+    if (!question) return true;
+    if (isInUse(db, question.datasetId)) return false;
+    if (requireDataset(workspace, question.datasetId).questions === 1) {
+      discardItem(workspace, 'dataset', question.datasetId);
+    } else {
+      removeQuestion(db, question.id);
+      resurveyDataset(workspace, question.datasetId);
+    }
+    return true;
+  });
+}
+
+export async function addQuestion(workspace: Workspace, input: NewQuestion): Promise<AddedQuestion> {
+  const { id, name, questions } = await placeQuestion(workspace, input);
+  const key = keyOf(input);
+  const after = JSON.stringify({ ...input, dataset: name });
+  workspace.write('annotation', () =>
+    pushStep(workspace.db, `Add a question to ${name}`, [
+      { kind: 'question', questionId: null, runId: null, key, before: null, after },
+    ]),
+  );
+  return { datasetId: id, dataset: name, key, questions };
+}

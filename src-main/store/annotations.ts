@@ -1,0 +1,110 @@
+import type { AnnotationMarks, QuestionAnnotations, Tag } from '../contract/annotations.ts';
+import type { Gold } from '../qa/explain.ts';
+import type { Slot } from './annotation-slots.ts';
+import type { Db } from './database.ts';
+import { correctedGold } from './facts.ts';
+
+export interface StoredTag extends Tag {
+  position: number;
+}
+
+export interface AnnotatedQuestion {
+  id: number;
+  datasetId: number;
+  key: string;
+  text: string;
+  passage: string;
+  imported: Gold;
+}
+
+export const listTags = (db: Db): StoredTag[] =>
+  db.prepare<[], StoredTag>('SELECT id, name, description, position FROM tags ORDER BY position, id').all();
+
+/** Never that of a removed tag, which undo may bring back. */
+export const nextTagId = (db: Db): number =>
+  db.prepare<[], number>(`SELECT seq + 1 FROM sqlite_sequence WHERE name = 'tags'`).pluck().get()!;
+
+export function taggingSlots(db: Db, tagId: number): Slot[] {
+  const select = db.prepare<[number], Slot>(`
+    SELECT 'tagging' AS kind, question_id AS questionId, run_id AS runId, CAST(tag_id AS TEXT) AS key
+    FROM taggings WHERE tag_id = ?`);
+  return select.all(tagId);
+}
+
+export function getQuestion(db: Db, id: number): AnnotatedQuestion | undefined {
+  type Row = Omit<AnnotatedQuestion, 'imported'> & { state: Gold['state']; answers: string; spans: string };
+  const select = db.prepare<[number], Row>(`
+    SELECT q.id, q.dataset_id AS datasetId, q.key, q.text, p.text AS passage, q.state, q.answers, q.spans
+    FROM questions AS q JOIN passages AS p ON p.id = q.passage_id JOIN datasets AS d ON d.id = q.dataset_id
+    WHERE q.id = ? AND d.state = 'ready'`);
+  const row = select.get(id);
+  if (!row) return undefined;
+  const { state, answers, spans, ...question } = row;
+  return { ...question, imported: { state, answers: JSON.parse(answers), spans: JSON.parse(spans) } };
+}
+
+export const questionIdOf = (db: Db, datasetId: number, key: string): number | undefined =>
+  db
+    .prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
+    .pluck()
+    .get(datasetId, key);
+
+export const runsOfDataset = (db: Db, datasetId: number): { id: number; name: string }[] =>
+  db
+    .prepare<[number], { id: number; name: string }>(
+      `SELECT id, name FROM runs WHERE dataset_id = ? AND state = 'ready' ORDER BY id`,
+    )
+    .all(datasetId);
+
+const OF_LIVING_RUN = `(run_id IS NULL OR run_id IN (SELECT id FROM runs WHERE state = 'ready'))`;
+
+export function annotationReader(db: Db): (questionId: number) => QuestionAnnotations {
+  type Row<Part extends 'taggings' | 'notes' | 'accepted'> = QuestionAnnotations[Part][number];
+  const taggings = db.prepare<[number], Row<'taggings'>>(`
+    SELECT run_id AS runId, tag_id AS tagId FROM taggings JOIN tags ON tags.id = tag_id
+    WHERE question_id = ? AND ${OF_LIVING_RUN} ORDER BY position, run_id`);
+  const notes = db.prepare<[number], Row<'notes'>>(
+    `SELECT run_id AS runId, text FROM notes WHERE question_id = ? AND ${OF_LIVING_RUN} ORDER BY run_id`,
+  );
+  const accepted = db.prepare<[number], Row<'accepted'>>(
+    'SELECT normalized, text FROM verdicts WHERE question_id = ? ORDER BY normalized',
+  );
+  const review = db.prepare('SELECT 1 FROM reviews WHERE question_id = ?');
+  return (id) => ({
+    taggings: taggings.all(id),
+    notes: notes.all(id),
+    accepted: accepted.all(id),
+    correction: correctedGold(db, id) ?? null,
+    reviewed: review.get(id) !== undefined,
+  });
+}
+
+export function readMarks(db: Db, questionIds: number[]): AnnotationMarks[] {
+  const select = db.prepare<[string], [number, string, number, number, number]>(`
+    SELECT value,
+      (SELECT json_group_array(DISTINCT tag_id) FROM taggings WHERE question_id = value AND ${OF_LIVING_RUN}),
+      EXISTS (SELECT 1 FROM notes WHERE question_id = value AND ${OF_LIVING_RUN}),
+      EXISTS (SELECT 1 FROM gold_corrections WHERE question_id = value),
+      EXISTS (SELECT 1 FROM reviews WHERE question_id = value)
+    FROM json_each(?)`);
+  return select
+    .raw()
+    .all(JSON.stringify(questionIds))
+    .map(([questionId, tagIds, noted, corrected, reviewed]) => ({
+      questionId,
+      tagIds: JSON.parse(tagIds),
+      noted: noted === 1,
+      corrected: corrected === 1,
+      reviewed: reviewed === 1,
+    }));
+}
+
+export function annotatedQuestionIds(db: Db, datasetId: number): number[] {
+  const annotated = ['taggings', 'notes', 'verdicts', 'gold_corrections', 'reviews']
+    .map((table) => `SELECT question_id FROM ${table}`)
+    .join(' UNION ');
+  return db
+    .prepare<[number], number>(`SELECT id FROM questions WHERE dataset_id = ? AND id IN (${annotated}) ORDER BY id`)
+    .pluck()
+    .all(datasetId);
+}

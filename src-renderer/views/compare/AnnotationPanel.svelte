@@ -1,0 +1,104 @@
+<script lang="ts">
+  import RunMark from '../../components/RunMark.svelte';
+  import type { OpenQuestion } from './desk.svelte.ts';
+  import { finishReview, toggleReviewed, toggleTag, withdrawVerdict } from './edits.ts';
+  import NoteField from './NoteField.svelte';
+  import type { Controls } from './shortcuts.ts';
+
+  const { controls, question }: { controls: Controls; question: OpenQuestion } = $props();
+
+  const NUMBERED = 9;
+
+  const desk = $derived(controls.desk);
+  const isOn = (id: number): boolean =>
+    question.annotations.taggings.some(({ tagId, runId }) => tagId === id && runId === desk.runId);
+  /** Verdicts on answers that none of these runs gives. */
+  const otherVerdicts = $derived(
+    question.annotations.accepted.filter(({ normalized }) => !desk.answers.some((a) => a.normalized === normalized)),
+  );
+</script>
+
+<section aria-label="Annotations">
+  <h3 class="row">
+    {#if desk.answer}
+      <RunMark index={desk.answer.mark} />
+      <span class="grow truncate">{desk.answer.run || 'This answer'}</span>
+    {:else}
+      <span class="grow">The question</span>
+    {/if}
+    {#if desk.answers.length > 0}
+      <span class="row keys">
+        <button aria-label="Choose the previous answer" onclick={() => desk.stepTarget(-1)}><kbd>←</kbd></button>
+        <button aria-label="Choose the next answer" onclick={() => desk.stepTarget(1)}><kbd>→</kbd></button>
+      </span>
+    {/if}
+  </h3>
+
+  <div class="tags" role="group" aria-label="Tags">
+    {#each controls.tags as { id, name, description }, index (id)}
+      <label class={['row', isOn(id) && 'info']} title={description}>
+        <input type="checkbox" bind:checked={() => isOn(id), () => toggleTag(desk, name)} />
+        <span class="grow truncate">{name}</span>
+        {#if index < NUMBERED}<kbd aria-hidden="true">{index + 1}</kbd>{/if}
+      </label>
+    {/each}
+  </div>
+  <button class="row link small" onclick={() => controls.open('tag')}>
+    <span class="grow">Find or add a tag…</span><kbd>T</kbd>
+  </button>
+
+  <NoteField {desk} {question} onleave={() => controls.focus('list')} />
+
+  {#each otherVerdicts as { text, normalized } (normalized)}
+    <p class="small row">
+      <span class="grow truncate"><span class="muted">Also accepted:</span> {text || 'no answer'}</span>
+      <button class="link" onclick={() => withdrawVerdict(desk, text)}>Withdraw</button>
+    </p>
+  {/each}
+
+  <footer class="stack">
+    <label class="row">
+      <input type="checkbox" bind:checked={() => question.annotations.reviewed, () => toggleReviewed(desk)} />
+      <span class="grow">Reviewed</span><kbd aria-hidden="true">R</kbd>
+    </label>
+    <button class="button" onclick={() => finishReview(desk)}>Reviewed, next <kbd>Enter</kbd></button>
+  </footer>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 8px;
+    width: 216px;
+    padding: 12px;
+    overflow: auto;
+    border-left: 1px solid var(--border);
+  }
+  section > :global(*) {
+    flex: none;
+  }
+  .keys {
+    gap: 2px;
+  }
+  .tags {
+    flex: 0 1 auto;
+    min-height: 72px;
+    margin-inline: -6px;
+    overflow: auto;
+  }
+  .tags label {
+    height: 24px;
+    padding: 0 6px;
+    border-radius: 4px;
+    background: var(--tone);
+    cursor: pointer;
+  }
+  .tags label:hover {
+    background: var(--surface-hover);
+  }
+  footer {
+    margin-top: auto;
+  }
+</style>

@@ -1,0 +1,262 @@
+<!-- The gold answers, then one row for each different answer with the runs that gave it. -->
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import MessageSquare from '@lucide/svelte/icons/message-square';
+  import X from '@lucide/svelte/icons/x';
+  import type { Tag } from '../../../src-main/contract/annotations.ts';
+  import { score } from '../../../src-main/contract/wording.ts';
+  import { KIND_LABELS, relate, RELATION_LABELS, type Located } from '../../../src-main/qa/kinds.ts';
+  import { PassageText } from '../../../src-main/qa/locate.ts';
+  import RunMark from '../../components/RunMark.svelte';
+  import WordDiff from '../../components/WordDiff.svelte';
+  import { seriesLetter } from '../../state/theme.svelte.ts';
+  import { closestText, type ShownAnswer } from './answers.ts';
+  import type { Desk, OpenQuestion } from './desk.svelte.ts';
+  import { correctGold, toggleAccepted } from './edits.ts';
+
+  const { desk, question, tags }: { desk: Desk; question: OpenQuestion; tags: Tag[] } = $props();
+
+  const scored = $derived(question.gold.state !== 'unlabelled');
+  const reference = $derived(
+    desk.answers.find(({ runId }) => runId === desk.reference) ??
+      (question.gold.state === 'answered' ? undefined : desk.answers.at(0)),
+  );
+  const text = $derived(question.passage.text);
+  const passage = $derived(new PassageText(text));
+  const located = ({ text, normalized, span }: ShownAnswer): Located => ({
+    text,
+    normalized,
+    place: span && passage.place(span),
+  });
+
+  const tagsOf = (runId: number): string[] =>
+    tags
+      .filter(({ id }) => question.annotations.taggings.some((on) => on.tagId === id && on.runId === runId))
+      .map(({ name }) => name);
+
+  const keepInView = (isChosen: boolean) => (row: HTMLElement) => {
+    if (isChosen) row.scrollIntoView({ block: 'nearest' });
+  };
+</script>
+
+<table aria-label="Answers">
+  <thead>
+    <tr>
+      <th class="who">Run</th>
+      <th>Answer</th>
+      <th class="kind">{scored ? 'Kind' : reference ? `Against ${seriesLetter(reference.mark)}` : 'Kind'}</th>
+      {#if scored}
+        <th class="number">EM</th>
+        <th class="number">F1</th>
+        <th class="number" title="Closeness to the nearest gold, in characters">Near</th>
+      {/if}
+      <th class="act"><span class="visually-hidden">Action</span></th>
+    </tr>
+  </thead>
+  <tbody>
+    {#each desk.golds as { text, span }, entry (entry)}
+      {const chosen = $derived(desk.target.entry === entry)}
+      <tr class={{ chosen }} {@attach keepInView(chosen)}>
+        <td>
+          <button class="run" aria-pressed={chosen} onclick={() => (desk.target = chosen ? {} : { entry })}>
+            <span class="badge gold">{desk.golds.length > 1 ? `Gold ${entry + 1}` : 'Gold'}</span>
+          </button>
+        </td>
+        <td colspan={scored ? 5 : 2}>
+          <span class="text" dir="auto">{text}</span>
+          {#if !span}<span class="small muted">not marked in the passage</span>{/if}
+        </td>
+        <td class="act">
+          <button
+            class="button icon"
+            title="Remove this gold answer (X)"
+            aria-label="Remove gold answer {entry + 1}"
+            onclick={() => correctGold(desk, 'remove', entry)}
+          >
+            <X />
+          </button>
+        </td>
+      </tr>
+    {:else}
+      <tr>
+        <td><span class="badge gold">Gold</span></td>
+        <td colspan={scored ? 6 : 3} class="muted">
+          {desk.gold?.state === 'unanswerable' ? 'Unanswerable' : 'None. Select text in the passage to give one.'}
+        </td>
+      </tr>
+    {/each}
+
+    {#each desk.groups as group, index (index)}
+      {const answer = $derived(group[0])}
+      {const chosen = $derived(group.some(({ runId }) => runId === desk.runId))}
+      {const before = $derived(
+        closestText(answer.text, reference ? [reference.text] : question.gold.answers, !!desk.reference),
+      )}
+      {const places = $derived(group.find(({ inferred }) => inferred)?.occurrences?.length)}
+      <tr class={{ chosen }} {@attach keepInView(chosen)}>
+        <td>
+          <div class={['runs', desk.answers.length > 6 && group.length > 2 && 'many', desk.blind && 'many']}>
+            {#each group as { runId, run, mark, confidence } (mark)}
+              {const names = $derived(tagsOf(runId))}
+              <button
+                class="run"
+                aria-pressed={runId === desk.runId}
+                aria-label={run || `Run ${seriesLetter(mark)}`}
+                title={[run, confidence !== null && `confidence ${score(100 * confidence, 0)}%`, ...names]
+                  .filter(Boolean)
+                  .join(', ')}
+                onclick={() => (desk.target = runId === desk.runId ? {} : { runId })}
+              >
+                <RunMark index={mark} />
+                <span class="truncate name">{run}</span>
+                {#if question.annotations.notes.some((note) => note.runId === runId)}<MessageSquare />{/if}
+                {#if confidence !== null}<span class="small muted name">{score(100 * confidence, 0)}%</span>{/if}
+              </button>
+            {/each}
+          </div>
+        </td>
+        <td>
+          {#if answer.missing}
+            <span class="muted">No prediction</span>
+          {:else if answer.text === ''}
+            <span class="muted">No answer</span>
+          {:else}
+            <span class="text" dir="auto">{answer.text}</span>
+            {#if !answer.span && answer.kind !== 'not-in-passage'}<span class="badge warn">
+                Not in the passage
+              </span>{/if}
+            {#if places}
+              <span
+                class="badge"
+                title="It came without offsets, so the {scored
+                  ? 'place nearest the gold'
+                  : 'first place'} is marked. Choose the answer to see the others."
+              >
+                Occurs {places} times: position inferred
+              </span>
+            {/if}
+            {#if before !== null}
+              <div class="small diff" dir="auto">
+                <span class="muted">vs {reference ? seriesLetter(reference.mark) : 'gold'}</span>
+                <WordDiff {before} after={answer.text} />
+              </div>
+            {/if}
+          {/if}
+          {#each new Set(group.flatMap(({ runId }) => tagsOf(runId))) as name (name)}
+            {const carriers = $derived(group.filter(({ runId }) => tagsOf(runId).includes(name)))}
+            <span class="badge info">{carriers.map(({ mark }) => seriesLetter(mark)).join(' ')}: {name}</span>
+          {/each}
+        </td>
+        <td class="kind small">
+          {#if answer.kind}
+            <span class={answer.em ? 'good' : answer.f1 ? 'warn' : 'bad'}>{KIND_LABELS[answer.kind]}</span>
+          {:else if reference && !group.includes(reference)}
+            {RELATION_LABELS[relate(located(reference), located(answer))]}
+          {/if}
+          {#if answer.accepted}<div><span class="badge good">Accepted</span></div>{/if}
+        </td>
+        {#if scored}
+          <td class="number">{answer.em ? 1 : 0}</td>
+          <td class="number">{score(answer.f1, 0)}</td>
+          <td class="number">{score(answer.near, 0)}</td>
+        {/if}
+        <td class="act">
+          {#if !answer.missing && (!answer.em || answer.accepted)}
+            <button
+              class="button icon"
+              aria-pressed={answer.accepted}
+              aria-label="Accept the answer of {seriesLetter(answer.mark)}"
+              title="This answer is acceptable, from any run (A)"
+              onclick={() => toggleAccepted(desk, answer.runId)}
+            >
+              <Check />
+            </button>
+          {/if}
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table {
+    width: 100%;
+  }
+  th,
+  td {
+    padding: 4px 6px;
+    vertical-align: top;
+  }
+  td {
+    line-height: 20px;
+  }
+  thead th {
+    position: sticky;
+    top: 0;
+    background: var(--surface);
+  }
+  tr {
+    scroll-margin-top: 28px;
+  }
+  tr > :first-child {
+    padding-left: 14px;
+  }
+  .chosen {
+    background: var(--surface-sunken);
+    box-shadow: inset 2px 0 var(--accent);
+  }
+  .who {
+    width: 1%;
+  }
+  .kind {
+    width: 124px;
+  }
+  .number {
+    width: 36px;
+  }
+  .act {
+    width: 38px;
+    padding: 2px 10px 2px 2px;
+  }
+  .act .button {
+    --control-height: 24px;
+    display: flex;
+  }
+  .runs {
+    display: flex;
+    flex-direction: column;
+    width: max-content;
+    max-width: 190px;
+  }
+  .many {
+    flex-flow: row wrap;
+  }
+  .many .name {
+    display: none;
+  }
+  .run {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    max-width: 100%;
+    min-height: 20px;
+    padding: 0 2px;
+    border-radius: 4px;
+  }
+  .run[aria-pressed='true'] {
+    background: var(--accent-soft);
+    box-shadow: 0 0 0 1px var(--accent);
+  }
+  .gold {
+    --tone: var(--gold-soft);
+    color: var(--gold);
+  }
+  .text {
+    margin-right: 4px;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+  td > .badge {
+    margin-right: 4px;
+  }
+</style>

@@ -1,0 +1,147 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { ORDER_LABELS, type Order } from '../../../src-main/contract/slices.ts';
+  import { onChange } from '../../api/index.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import EmptyState from '../../components/EmptyState.svelte';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { isForField } from '../../state/keys.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import SliceBar from '../slice/SliceBar.svelte';
+  import AnnotationMenu from './AnnotationMenu.svelte';
+  import AnnotationPanel from './AnnotationPanel.svelte';
+  import { Desk } from './desk.svelte.ts';
+  import DeskBar from './DeskBar.svelte';
+  import KeysDialog from './KeysDialog.svelte';
+  import ListHeader from './ListHeader.svelte';
+  import QuestionDialog from './QuestionDialog.svelte';
+  import QuestionList from './QuestionList.svelte';
+  import QuestionPane from './QuestionPane.svelte';
+  import { handleKey, type Controls, type DialogName } from './shortcuts.ts';
+  import TagCountsDialog from './TagCountsDialog.svelte';
+  import TagDialog from './TagDialog.svelte';
+  import TaxonomyDialog from './TaxonomyDialog.svelte';
+
+  const desk = new Desk();
+  const tags = query('annotations.tags', () => ({}), ['annotation']);
+  let screen: HTMLElement;
+  let dialog = $state<DialogName | null>(null);
+  let showCandidates = $state(true);
+
+  const order = $derived(Object.hasOwn(ORDER_LABELS, route.params.order) ? (route.params.order as Order) : 'dataset');
+
+  const controls: Controls = {
+    desk,
+    get tags() {
+      return tags.value ?? [];
+    },
+    open(name) {
+      if (name !== 'question' || !desk.moving) dialog = name;
+      else void desk.act(() => void (dialog = name));
+    },
+    focus: (field) =>
+      screen.querySelector<HTMLElement>(field === 'filter' ? '[data-find]' : `[data-field=${field}]`)?.focus(),
+    toggleQueue: () => route.push({ order: order === 'review' ? null : 'review', question: null }),
+    toggleCandidates: () => (showCandidates = !showCandidates),
+    ask: () => void desk.act(({ id }) => route.go('ask', { question: id })),
+  };
+
+  $effect(() => {
+    const [current, wanted] = [selection.current, route.id('question')];
+    if (route.screen !== 'compare' || !current) return;
+    const view = { selection: current, order };
+    untrack(() => desk.open(view, wanted));
+  });
+
+  $effect(() => {
+    const stop = onChange((topics) => topics.some((topic) => topic !== 'job' && topic !== 'slice') && desk.refresh());
+    return () => {
+      stop();
+      desk.close();
+    };
+  });
+
+  // The keys work at once, also after the sidebar's button was pressed.
+  const hasList = $derived(desk.list.total !== null);
+  $effect(() => {
+    if (hasList && !screen.contains(document.activeElement)) controls.focus('list');
+  });
+
+  /** A clicked button would keep the focus, and take the next Enter for itself. */
+  function refocusList({ detail: clicks }: MouseEvent): void {
+    if (clicks > 0 && document.activeElement?.matches('.split :is(button, [type=checkbox]), [data-desk] button')) {
+      controls.focus('list');
+    }
+  }
+
+  function closeDialog(): void {
+    dialog = null;
+  }
+</script>
+
+<svelte:window
+  onkeydown={(event) => event.defaultPrevented || isForField(event) || handleKey(controls, event)}
+  onclick={refocusList}
+/>
+
+<div class="screen" bind:this={screen}>
+  <SliceBar title="Compare" blind={desk.blind} {order}>
+    <AnnotationMenu {controls} />
+  </SliceBar>
+
+  {#if selection.current}
+    <div class="split">
+      <aside aria-label="Slice's questions">
+        <ListHeader {controls} {order} />
+        {#if desk.list.total && !desk.problem}<QuestionList {desk} tags={controls.tags} />{/if}
+      </aside>
+      {#if desk.question}
+        <QuestionPane
+          {controls}
+          {showCandidates}
+          question={desk.question}
+          scoreByCorrected={selection.gold === 'imported' ? () => selection.change({ gold: 'corrected' }) : undefined}
+        />
+        <AnnotationPanel {controls} question={desk.question} />
+      {:else if desk.problem || desk.list.total === 0}
+        <EmptyState
+          title={desk.problem ? 'This slice cannot be listed' : 'No question matches'}
+          text={(!desk.blind && desk.problem.split('\n')[0]) || 'Change the filter, or clear it to see every question.'}
+        >
+          <button class="button" onclick={() => selection.change({ query: '' })}>Clear the filter</button>
+        </EmptyState>
+      {/if}
+    </div>
+    <DeskBar {controls} />
+  {:else if selection.loaded}
+    <EmptyState
+      title="Nothing to compare yet"
+      text="Import a dataset and some predictions for it, or predict with a model. Their answers then stand here side by side."
+    >
+      <button class="button primary" onclick={() => imports.pick()}>Import files…</button>
+      <button class="button" onclick={() => route.go('home')}>Try the sample</button>
+    </EmptyState>
+  {/if}
+
+  {#if dialog === 'keys'}
+    <KeysDialog onclose={closeDialog} />
+  {:else if dialog === 'taxonomy'}
+    <TaxonomyDialog tags={controls.tags} onclose={closeDialog} />
+  {:else if dialog === 'counts'}
+    <TagCountsDialog onclose={closeDialog} />
+  {:else if dialog === 'question'}
+    <QuestionDialog {desk} onclose={closeDialog} />
+  {:else if dialog && desk.question}
+    <TagDialog {desk} tags={controls.tags} wholeSlice={dialog === 'tag-slice'} onclose={closeDialog} />
+  {/if}
+</div>
+
+<style>
+  .split > aside {
+    display: flex;
+    flex-direction: column;
+    width: clamp(220px, 23%, 380px);
+    overflow: hidden;
+  }
+</style>

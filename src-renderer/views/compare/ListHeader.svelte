@@ -1,0 +1,67 @@
+<!-- The list's order, and the review: its queue, blind mode and progress. -->
+<script lang="ts">
+  import EyeOff from '@lucide/svelte/icons/eye-off';
+  import ListChecks from '@lucide/svelte/icons/list-checks';
+  import { ORDER_LABELS, type Order } from '../../../src-main/contract/slices.ts';
+  import { count } from '../../../src-main/contract/wording.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import type { Controls } from './shortcuts.ts';
+
+  const { controls, order }: { controls: Controls; order: Order } = $props();
+
+  const desk = $derived(controls.desk);
+  const total = $derived(desk.problem ? 0 : (desk.list.total ?? 0));
+  const reviewed = query('annotations.reviewed', () => selection.current && { selection: selection.current }, [
+    'annotation',
+  ]);
+</script>
+
+<div class="stack">
+  <div class="row">
+    <select
+      class="grow"
+      aria-label="Order"
+      value={order}
+      onchange={({ currentTarget }) => route.push({ order: currentTarget.value, question: null })}
+    >
+      {#each Object.entries(ORDER_LABELS) as [value, label] (value)}<option {value}>{label}</option>{/each}
+    </select>
+  </div>
+  <div class="row small">
+    <button
+      class="button quiet"
+      aria-pressed={order === 'review'}
+      title="Likely gold errors first: runs agree with each other, but not with the gold (Q)"
+      onclick={controls.toggleQueue}
+    >
+      <ListChecks /> Review queue
+    </button>
+    <button
+      class="button quiet"
+      aria-pressed={desk.blind}
+      title="Hide which run gave which answer (B)"
+      onclick={() => desk.setBlind(!desk.blind)}
+    >
+      <EyeOff /> Blind
+    </button>
+  </div>
+  <div class="row small muted">
+    <span>{count(reviewed.value ?? 0)} of {count(total)} reviewed</span>
+    <progress class="grow" aria-label="Reviewed" value={reviewed.value ?? 0} max={total || 1}></progress>
+  </div>
+</div>
+
+<style>
+  .stack {
+    --control-height: 26px;
+    flex: none;
+    gap: 5px;
+    padding: 8px 10px 8px 16px;
+    border-bottom: 1px solid var(--border);
+  }
+  .button {
+    padding: 0 6px;
+  }
+</style>

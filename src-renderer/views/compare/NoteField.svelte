@@ -1,0 +1,81 @@
+<!-- The note on the question or the chosen answer, saved while it is typed. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { MAX_NOTE_LENGTH } from '../../../src-main/contract/annotations.ts';
+  import { call } from '../../api/index.ts';
+  import type { Desk, OpenQuestion } from './desk.svelte.ts';
+
+  const { desk, question, onleave }: { desk: Desk; question: OpenQuestion; onleave(): void } = $props();
+
+  const PAUSE_MS = 300;
+
+  let field: HTMLTextAreaElement;
+  /** What is typed and not yet sent. It names its own question, which may no longer be the open one. */
+  let unsaved: { questionId: number; runId: number | null; text: string } | undefined;
+  let continued = false;
+  let timer: ReturnType<typeof setTimeout>;
+
+  const place = $derived(`${question.id}:${desk.runId}`);
+  const saved = $derived(question.annotations.notes.find(({ runId }) => runId === desk.runId)?.text ?? '');
+
+  function save(): void {
+    clearTimeout(timer);
+    if (!unsaved) return;
+    const saving = call('annotations.note', { ...unsaved, continued });
+    [unsaved, continued] = [undefined, true];
+    void desk.act(() => saving);
+  }
+
+  function type(): void {
+    unsaved = { questionId: question.id, runId: desk.runId, text: field.value };
+    clearTimeout(timer);
+    timer = setTimeout(save, PAUSE_MS);
+  }
+
+  function finish(): void {
+    save();
+    continued = false;
+  }
+
+  function leave(event: KeyboardEvent): void {
+    if (event.key !== 'Escape' && !(event.key === 'Enter' && !event.shiftKey && !event.isComposing)) return;
+    event.preventDefault();
+    onleave();
+  }
+
+  $effect(() => {
+    void place;
+    field.value = untrack(() => saved);
+    return () => untrack(finish);
+  });
+
+  // A reply must not overwrite what has been typed since it was sent.
+  $effect(() => {
+    const text = saved;
+    if (!unsaved && !continued) field.value = text;
+  });
+</script>
+
+<svelte:window onbeforeunload={save} />
+
+<label class="field">
+  <span class="row"><span class="grow">Note</span><kbd aria-hidden="true">N</kbd></span>
+  <textarea
+    bind:this={field}
+    data-field="note"
+    dir="auto"
+    rows="4"
+    maxlength={MAX_NOTE_LENGTH}
+    readonly={desk.moving}
+    oninput={type}
+    onblur={finish}
+    onkeydown={leave}></textarea>
+</label>
+
+<style>
+  textarea {
+    min-height: 72px;
+    max-height: 260px;
+    field-sizing: content;
+  }
+</style>

@@ -1,0 +1,173 @@
+<!-- The passage with every span, and the tools that turn a selection into a gold answer. -->
+<script lang="ts">
+  import { count, score } from '../../../src-main/contract/wording.ts';
+  import type { Highlight } from '../../components/passage-layout.ts';
+  import Passage from '../../components/Passage.svelte';
+  import { seriesLetter } from '../../state/theme.svelte.ts';
+  import type { OpenQuestion } from './desk.svelte.ts';
+  import { correctGold } from './edits.ts';
+  import { findAll } from './picking.ts';
+  import type { Controls } from './shortcuts.ts';
+
+  interface Props {
+    controls: Controls;
+    question: OpenQuestion;
+    showCandidates: boolean;
+  }
+  const { controls, question, showCandidates }: Props = $props();
+
+  const MOST_OCCURRENCES = 200;
+  const MOST_LETTERS = 4;
+
+  const desk = $derived(controls.desk);
+  const text = $derived(question.passage.text);
+  let words = $state('');
+  let match = $state(0);
+  const matches = $derived(findAll(text, words));
+  /** The chosen run's n-best list or, with no run chosen, the first that there is. */
+  const ranked = $derived(desk.answer ?? desk.answers.find(({ nbest }) => nbest.length > 0));
+
+  const highlights = $derived.by((): Highlight[] => {
+    const golds = desk.golds.flatMap(({ span }, entry) =>
+      span ? { ...span, label: desk.golds.length > 1 ? `G${entry + 1}` : 'Gold' } : [],
+    );
+    const former = question.imported.spans
+      .filter(({ start, end }) => !golds.some((gold) => gold.start < end && start < gold.end))
+      .map((span) => ({ ...span, faint: true }));
+    const answers = desk.groups.flatMap((group) => {
+      const letters = group.map(({ mark }) => seriesLetter(mark));
+      const label = letters.length > MOST_LETTERS ? `${letters[0]}+${letters.length - 1}` : letters.join('');
+      return group[0].span ? { ...group[0].span, label, run: group[0].mark } : [];
+    });
+    const { answer, picked } = desk;
+    const others = (answer?.occurrences ?? [])
+      .filter(({ start }) => start !== answer!.span?.start)
+      .slice(0, MOST_OCCURRENCES)
+      .map((span) => ({ ...span, run: answer!.mark, faint: true }));
+    const chosen: Highlight[] = answer?.span ? [{ ...answer.span, tone: 'info' }] : [];
+    return [
+      ...golds,
+      ...former,
+      ...answers,
+      ...others,
+      ...chosen,
+      ...(picked ? [{ ...picked, tone: 'picked' as const }] : []),
+    ];
+  });
+
+  function select(index: number): void {
+    match = (index + matches.length) % matches.length || 0;
+    desk.pick(matches[match] ?? null);
+  }
+
+  function steerFind(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    if (event.isComposing) return;
+    if (event.key === 'ArrowDown' || event.key === 'ArrowUp') select(match + (event.key === 'ArrowUp' ? -1 : 1));
+    else if (event.key === 'Enter' || event.key === 'Escape') {
+      if (event.key === 'Escape') desk.pick(null);
+      controls.focus('list');
+    } else return;
+    event.preventDefault();
+  }
+</script>
+
+<div class="tools row">
+  {#if desk.picked}
+    <button class="button" onclick={() => correctGold(desk, 'add')}>Add as gold <kbd>G</kbd></button>
+    {#if desk.golds.length > 0}
+      <button class="button" onclick={() => correctGold(desk, 'move')}>Move gold here <kbd>M</kbd></button>
+    {/if}
+    <button class="button" onclick={() => controls.open('question')}>New question <kbd>W</kbd></button>
+    <span class="grow"></span>
+  {:else}
+    <span class="grow truncate muted small">{question.passage.title}</span>
+    {#if ranked?.nbest.length}
+      <button class="button quiet" aria-pressed={showCandidates} onclick={controls.toggleCandidates}>Candidates</button>
+    {/if}
+    {#if desk.gold?.state !== 'unanswerable'}
+      <button class="button quiet" title="Correct the gold (U)" onclick={() => correctGold(desk, 'unanswerable')}>
+        Mark unanswerable
+      </button>
+    {/if}
+  {/if}
+  {#if words.trim()}
+    <span class="small muted" role="status">
+      {matches.length > 0 ? `${match + 1}/${count(matches.length)}` : 'None'}
+    </span>
+  {/if}
+  <input
+    data-field="find"
+    aria-label="Find and select in the passage"
+    title="↓ and ↑ go through the matches, and Enter keeps one selected"
+    placeholder="Find and select (F)"
+    maxlength="1000"
+    bind:value={words}
+    oninput={() => select(0)}
+    onkeydown={steerFind}
+    onblur={() => (words = '')}
+  />
+</div>
+
+<div class="body">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <section class="passage" aria-label="Passage" tabindex="0">
+    <Passage {text} {highlights} focus={desk.focus} onselect={(span) => desk.pick(span)} />
+  </section>
+  {#if showCandidates && ranked?.nbest.length}
+    <section class="candidates" aria-label="Candidates">
+      <h3 class="small truncate">Candidates of {ranked.run}</h3>
+      {#each ranked.nbest as { text, span, probability }, index (index)}
+        <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => desk.pick(span)}>
+          <span class="grow truncate" dir="auto">{text || 'No answer'}</span>
+          <span class="number muted">{score(100 * probability)}%</span>
+          <progress value={probability} aria-hidden="true"></progress>
+        </button>
+      {/each}
+    </section>
+  {/if}
+</div>
+
+<style>
+  .tools {
+    --control-height: 24px;
+    flex: none;
+    gap: 6px;
+    padding: 5px 10px 5px 16px;
+    border-block: 1px solid var(--border);
+    margin-top: -1px;
+    background: var(--surface-sunken);
+    font-size: 12px;
+  }
+  input {
+    width: 140px;
+  }
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 120px;
+  }
+  .passage {
+    flex: 1;
+    min-width: 0;
+    padding: 12px 16px 32px;
+    overflow: auto;
+  }
+  .candidates {
+    flex: none;
+    width: 210px;
+    padding: 10px;
+    overflow: auto;
+    border-left: 1px solid var(--border);
+  }
+  .candidates button {
+    flex-wrap: wrap;
+    gap: 1px 6px;
+    width: 100%;
+    margin-top: 6px;
+    opacity: 1;
+  }
+  progress {
+    width: 100%;
+    height: 2px;
+  }
+</style>

@@ -1,0 +1,113 @@
+<script lang="ts">
+  import { score } from '../../../src-main/contract/wording.ts';
+  import { UNREACHABLE_LABELS } from '../../../src-main/qa/reach.ts';
+  import AnswerTable from './AnswerTable.svelte';
+  import type { OpenQuestion } from './desk.svelte.ts';
+  import { correctGold } from './edits.ts';
+  import PassagePane from './PassagePane.svelte';
+  import type { Controls } from './shortcuts.ts';
+
+  interface Props {
+    controls: Controls;
+    question: OpenQuestion;
+    showCandidates: boolean;
+    /** Given while scores use the imported gold. */
+    scoreByCorrected?(): void;
+  }
+  const { controls, question, showCandidates, scoreByCorrected }: Props = $props();
+
+  const desk = $derived(controls.desk);
+  const imported = $derived(
+    question.imported.state === 'answered'
+      ? [...new Set(question.imported.answers)].map((text) => `“${text}”`).join(', ')
+      : question.imported.state,
+  );
+</script>
+
+<article aria-label="Question" data-question={question.key}>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <header tabindex="0">
+    <h2 dir="auto">{question.text}</h2>
+    <div class="row small muted">
+      <span class="badge">{question.domain}</span>
+      <span class="truncate">{question.key}</span>
+      {#if !desk.inSlice}<span class="badge warn">No longer in the slice</span>{/if}
+      {#if desk.inSlice && !desk.blind && desk.list.at(desk.index)?.unstable}
+        <span class="badge warn" title="Seeds of one set-up answer this differently, so the disagreement may be chance">
+          Seeds also disagree here
+        </span>
+      {/if}
+      <span class="grow"></span>
+      <button class="link" title="Edit the question or passage, and ask the models (E)" onclick={controls.ask}>
+        Open in Ask
+      </button>
+    </div>
+    {#if question.corrected}
+      <div class="notice small row">
+        <span class="grow">
+          Gold corrected; imported as {imported}.
+          {#if scoreByCorrected && question.answers.length > 0}Scores use the imported gold.{/if}
+        </span>
+        {#if scoreByCorrected && question.answers.length > 0}
+          <button class="link" onclick={scoreByCorrected}>Use corrected</button>
+        {/if}
+        <button class="link" title="Restore the imported gold (O)" onclick={() => correctGold(desk, 'restore')}>
+          Restore
+        </button>
+      </div>
+    {/if}
+    {#if question.unreachable}
+      <p class="notice warn small">
+        {UNREACHABLE_LABELS[question.unreachable]}, so the decoder cannot reach it: the best possible F1 is {score(
+          question.ceiling,
+          0,
+        )}.
+      </p>
+    {/if}
+    {#if question.importOutcome}
+      <p class={['notice small', question.importOutcome === 'flagged' && 'warn']}>
+        {question.importOutcome === 'flagged' ? 'Flagged' : 'Repaired'} on import: {question.importNote}
+      </p>
+    {/if}
+  </header>
+  <div class="answers"><AnswerTable {desk} {question} tags={controls.tags} /></div>
+  <PassagePane {controls} {question} {showCandidates} />
+</article>
+
+<style>
+  article {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    overflow: hidden;
+  }
+  header {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 6px;
+    max-height: 35%;
+    padding: 12px 16px 6px;
+    overflow: auto;
+  }
+  h2 {
+    font-size: 16px;
+    line-height: 1.35;
+    overflow-wrap: anywhere;
+  }
+  .link {
+    flex: none;
+  }
+  .notice {
+    flex: none;
+    padding: 4px 8px;
+    white-space: normal;
+  }
+  .answers {
+    position: relative;
+    flex: 0 1 auto;
+    max-height: 46%;
+    overflow: auto;
+  }
+</style>

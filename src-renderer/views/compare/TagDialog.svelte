@@ -1,0 +1,112 @@
+<!-- Finds a tag by typing, or makes one, for the chosen question or answer, or for the whole slice. -->
+<script lang="ts">
+  import { tagName, type Tag } from '../../../src-main/contract/annotations.ts';
+  import { check } from '../../../src-main/contract/check.ts';
+  import { plural } from '../../../src-main/contract/wording.ts';
+  import { call } from '../../api/index.ts';
+  import Dialog from '../../components/Dialog.svelte';
+  import { selection } from '../../state/selection.svelte.ts';
+  import type { Desk } from './desk.svelte.ts';
+  import { toggleTag } from './edits.ts';
+
+  interface Props {
+    desk: Desk;
+    tags: Tag[];
+    wholeSlice: boolean;
+    onclose(): void;
+  }
+  const { desk, tags, wholeSlice, onclose }: Props = $props();
+
+  let typed = $state('');
+  let active = $state(0);
+  let on = $state(true);
+  let runId = $state<number | null>(null);
+
+  const options = $derived.by(() => {
+    const wanted = tagName.safeParse(typed).data ?? typed.trim();
+    const rank = (name: string): number => (name === wanted ? -1 : name.indexOf(wanted));
+    const known = tags.filter(({ name }) => name.includes(wanted)).sort((a, b) => rank(a.name) - rank(b.name));
+    const isNew = wanted !== '' && on && known.at(0)?.name !== wanted;
+    return isNew ? [...known, { name: wanted, description: 'Make this tag' }] : known;
+  });
+
+  function steer(event: KeyboardEvent): void {
+    if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+    event.preventDefault();
+    active = (active + (event.key === 'ArrowUp' ? -1 : 1) + options.length) % options.length || 0;
+  }
+
+  async function apply(): Promise<void> {
+    const tag = check(tagName, options[active].name);
+    if (!wholeSlice) return toggleTag(desk, tag);
+    const edited = await call('annotations.tagSlice', { selection: selection.current!, runId, tag, on });
+    desk.status = edited.label;
+  }
+</script>
+
+<Dialog
+  title={wholeSlice
+    ? `Tag ${plural(desk.list.total ?? 0, 'question')}`
+    : `Tag the ${desk.answer ? 'answer' : 'question'}`}
+  submitLabel={wholeSlice ? (on ? 'Tag all' : 'Untag all') : 'Put on or take off'}
+  canSubmit={active < options.length}
+  width={560}
+  onsubmit={apply}
+  {onclose}
+>
+  <input
+    role="combobox"
+    aria-label="Tag"
+    aria-expanded="true"
+    aria-controls="tag-options"
+    aria-activedescendant={active < options.length ? `tag-option-${active}` : undefined}
+    placeholder="Type a tag, or a new one"
+    maxlength="60"
+    bind:value={typed}
+    oninput={() => (active = 0)}
+    onkeydown={steer}
+  />
+  <div id="tag-options" role="listbox" aria-label="Tags">
+    {#each options as { name, description }, index (name)}
+      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+      <div
+        id="tag-option-{index}"
+        class="menu-item"
+        role="option"
+        aria-selected={index === active}
+        onclick={({ currentTarget }) => {
+          active = index;
+          if (!wholeSlice) currentTarget.closest('form')!.requestSubmit();
+        }}
+        {@attach (option) => void (index === active && option.scrollIntoView({ block: 'nearest' }))}
+      >
+        {name}<span class="muted small truncate">{description}</span>
+      </div>
+    {/each}
+  </div>
+  {#if wholeSlice}
+    <div class="row">
+      <select aria-label="Action" bind:value={on}>
+        <option value={true}>Put it on</option>
+        <option value={false}>Take it off</option>
+      </select>
+      <select class="grow" aria-label="Target" bind:value={runId}>
+        <option value={null}>every question of the slice</option>
+        {#each desk.blind ? [] : selection.runs as { id, name } (id)}
+          <option value={id}>every answer of {name} in the slice</option>
+        {/each}
+      </select>
+    </div>
+  {/if}
+</Dialog>
+
+<style>
+  input {
+    flex: none;
+  }
+  #tag-options {
+    height: 350px;
+    overflow: auto;
+    cursor: pointer;
+  }
+</style>

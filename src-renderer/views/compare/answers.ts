@@ -1,0 +1,36 @@
+/** How the answers to one question are arranged on the screen. */
+import type { AnswerDetail, QuestionDetail } from '../../../src-main/contract/slices.ts';
+import { scoredWords, wordF1 } from '../../../src-main/qa/metrics.ts';
+import { seededRandom, shuffle } from '../../../src-main/qa/random.ts';
+
+export interface ShownAnswer extends AnswerDetail {
+  /** Which letter and colour it has. */
+  mark: number;
+}
+
+/** Runs that gave the same text at the same place, and so have the same scores. */
+export type AnswerGroup = ShownAnswer[];
+
+/**
+ * With a secret, for blind review: the letters are dealt anew for each question, and all is dropped that tells a run
+ * predicted here from an imported one.
+ */
+export function showAnswers({ id, answers }: QuestionDetail, secret: string | null): ShownAnswer[] {
+  if (secret === null) return answers.map((answer, mark) => ({ ...answer, mark }));
+  const hidden = { run: '', confidence: null, nbest: [], occurrences: null, inferred: false };
+  return shuffle([...answers], seededRandom(secret, id)).map((answer, mark) => ({ ...answer, ...hidden, mark }));
+}
+
+export function groupAnswers(answers: ShownAnswer[]): AnswerGroup[] {
+  const groups = Map.groupBy(answers, ({ text, span, missing }) => JSON.stringify([text, span?.start, missing]));
+  return [...groups.values()];
+}
+
+/** The text to diff the answer against. One that shares no word with it gives mere noise, unless it was asked for. */
+export function closestText(answer: string, texts: string[], asked: boolean): string | null {
+  if (texts.length === 0 || texts.includes(answer)) return null;
+  const words = scoredWords(answer);
+  const shares = texts.map((text) => wordF1(words, scoredWords(text), 'squad1'));
+  const most = Math.max(...shares);
+  return most > 0 || asked ? texts[shares.indexOf(most)] : null;
+}

@@ -1,0 +1,64 @@
+/** Choosing a span of the passage by keyboard. */
+import { splitsWord } from '../../../src-main/qa/locate.ts';
+import type { Span } from '../../../src-main/qa/types.ts';
+
+export type Direction = -1 | 1;
+export type Unit = 'word' | 'grapheme' | 'sentence';
+
+/** Segmenting only this far either side keeps a step quick in a passage of any length. */
+const REACH = 2000;
+
+function unitsAround(text: string, offset: number, granularity: Unit): Span[] {
+  const from = Math.max(0, offset - REACH);
+  const segments = new Intl.Segmenter(undefined, { granularity }).segment(text.slice(from, offset + REACH));
+  return [...segments]
+    .filter(({ segment, isWordLike }) => isWordLike ?? segment.trim() !== '')
+    .map(({ index, segment }) => ({ start: from + index, end: from + index + segment.length }));
+}
+
+export const wordAt = (text: string, offset: number): Span | null =>
+  unitsAround(text, offset, 'word').find(({ end }) => end > offset) ?? null;
+
+/** The next or previous word, or the first word of the next or previous sentence. */
+export function step(text: string, span: Span, unit: 'word' | 'sentence', direction: Direction): Span {
+  const edge = direction > 0 && unit === 'word' ? span.end : span.start;
+  const units = unitsAround(text, edge, unit);
+  const next = direction > 0 ? units.find(({ start }) => start >= span.end) : units.findLast(({ end }) => end <= edge);
+  return (next && wordAt(text, next.start)) ?? span;
+}
+
+/** Moves one end of the span, which never becomes empty. */
+export function stretch(text: string, span: Span, side: keyof Span, unit: Unit, direction: Direction): Span {
+  const stops = unitsAround(text, span[side], unit).map((each) => each[side]);
+  const stop = direction > 0 ? stops.find((at) => at > span[side]) : stops.findLast((at) => at < span[side]);
+  const moved = { ...span, [side]: stop ?? span[side] };
+  return moved.start < moved.end ? moved : span;
+}
+
+/** Every place where the words stand, in any case and spacing. Whole words come before parts of words. */
+export function findAll(text: string, words: string): Span[] {
+  if (words.trim() === '') return [];
+  const pattern = words
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/\s+/g, '\\s+');
+  const spans = Array.from(text.matchAll(new RegExp(pattern, 'giu')), ({ index, 0: found }) => ({
+    start: index,
+    end: index + found.length,
+  }));
+  const inWord = ({ start, end }: Span): number => Number(splitsWord(text, start) || splitsWord(text, end));
+  return spans.sort((a, b) => inWord(a) - inWord(b));
+}
+
+/** What an arrow key or bracket does to the span; null for any other key. */
+export function pickByKey(text: string, span: Span, event: KeyboardEvent): Span | null {
+  const { key, shiftKey } = event;
+  const command = event.ctrlKey || event.metaKey;
+  if (key === '[' || key === ']') return stretch(text, span, 'start', 'grapheme', key === '[' ? -1 : 1);
+  if (event.altKey) return null;
+  if (key === 'ArrowUp' || key === 'ArrowDown') return step(text, span, 'sentence', key === 'ArrowUp' ? -1 : 1);
+  if (key !== 'ArrowLeft' && key !== 'ArrowRight') return null;
+  const direction = key === 'ArrowLeft' ? -1 : 1;
+  if (shiftKey) return stretch(text, span, 'end', command ? 'grapheme' : 'word', direction);
+  return command ? stretch(text, span, 'start', 'word', direction) : step(text, span, 'word', direction);
+}

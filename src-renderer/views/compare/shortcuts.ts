@@ -1,0 +1,134 @@
+/** The screen's keys. The handler and the list that "?" shows both follow this table. */
+import type { Tag } from '../../../src-main/contract/annotations.ts';
+import type { Desk } from './desk.svelte.ts';
+import { correctGold, finishReview, toggleAccepted, toggleReviewed, toggleTag } from './edits.ts';
+import { pickByKey, wordAt } from './picking.ts';
+
+export type DialogName = 'tag' | 'tag-slice' | 'taxonomy' | 'counts' | 'question' | 'keys';
+
+export interface Controls {
+  desk: Desk;
+  tags: Tag[];
+  open(dialog: DialogName): void;
+  focus(field: 'note' | 'find' | 'filter' | 'list'): void;
+  toggleQueue(): void;
+  toggleCandidates(): void;
+  ask(): void;
+}
+
+interface Shortcut {
+  /** As `nameOf` spells them. */
+  keys: string[];
+  /** For the list, where it differs from the keys. */
+  shown?: string[];
+  help: string;
+  /** Whether holding the key down repeats it. */
+  repeats?: boolean;
+  run?(controls: Controls, key: string): void;
+}
+
+const PAGE_STEP = 10;
+const DIGITS = [...'123456789'];
+
+const moving = (keys: string[], help: string, run: Shortcut['run']): Shortcut => ({ keys, help, run, repeats: true });
+const once = (key: string, help: string, run: Shortcut['run']): Shortcut => ({ keys: [key], help, run });
+const whileSelecting = (shown: string[], help: string): Shortcut => ({ keys: [], shown, help });
+
+function startSelecting(desk: Desk): void {
+  void desk.act(({ passage }) => desk.pick(desk.picked ? null : (desk.focus ?? wordAt(passage.text, 0))));
+}
+
+export const SHORTCUTS: Record<string, Shortcut[]> = {
+  Move: [
+    moving(['J', '↓'], 'Next question', ({ desk }) => desk.step(1)),
+    moving(['K', '↑'], 'Previous question', ({ desk }) => desk.step(-1)),
+    moving(['PageDown', 'PageUp'], 'Ten on, ten back', ({ desk }, key) =>
+      desk.step(key === 'PageUp' ? -PAGE_STEP : PAGE_STEP),
+    ),
+    moving(['Home', 'End'], 'First, last', ({ desk }, key) => desk.goTo(key === 'Home' ? 0 : Infinity)),
+    moving(['L', '→'], 'Choose the next gold or answer', ({ desk }) => desk.stepTarget(1)),
+    moving(['H', '←'], 'Choose the previous one', ({ desk }) => desk.stepTarget(-1)),
+    once('Esc', 'Drop the selection, then choose the question', ({ desk }) =>
+      desk.act(() => (desk.picked ? desk.pick(null) : void (desk.target = {}))),
+    ),
+    once('/', 'Filter', ({ focus }) => focus('filter')),
+  ],
+  Look: [
+    once('D', 'Diff against the chosen answer, or the gold', ({ desk }) =>
+      desk.act(() => void (desk.reference = desk.reference === desk.runId ? null : desk.runId)),
+    ),
+    once('C', "Show the chosen answer's candidates", ({ toggleCandidates }) => toggleCandidates()),
+    once('E', 'Edit the question in Ask', ({ ask }) => ask()),
+    once('?', 'This list', ({ open }) => open('keys')),
+  ],
+  Annotate: [
+    {
+      keys: DIGITS,
+      shown: ['1 to 9'],
+      help: 'Put a tag on, or take it off',
+      run: ({ desk, tags }, key) => Number(key) <= tags.length && toggleTag(desk, tags[Number(key) - 1].name),
+    },
+    once('T', 'Any tag, by name', ({ open }) => open('tag')),
+    once('Shift+T', 'Tag the whole slice', ({ open }) => open('tag-slice')),
+    once('N', 'Write the note', ({ focus }) => focus('note')),
+    once('A', 'Accept the chosen answer', ({ desk }) => toggleAccepted(desk)),
+    once('W', 'Write a new question', ({ open }) => open('question')),
+    moving(['Z', 'Ctrl+Z'], 'Undo', ({ desk }) => desk.travel('undo')),
+    moving(['Shift+Z', 'Ctrl+Shift+Z', 'Ctrl+Y'], 'Redo', ({ desk }) => desk.travel('redo')),
+  ],
+  'Select in the passage': [
+    once('S', 'Start at the chosen span', ({ desk }) => startSelecting(desk)),
+    once('F', 'Find text, and select it', ({ focus }) => focus('find')),
+    whileSelecting(['←', '→'], 'Previous, next word'),
+    whileSelecting(['↑', '↓'], 'Previous, next sentence'),
+    whileSelecting(['Shift+←', 'Shift+→'], 'Move the end by a word'),
+    whileSelecting(['Ctrl+←', 'Ctrl+→'], 'Move the start by a word'),
+    whileSelecting(['Ctrl+Shift+←', 'Ctrl+Shift+→'], 'The end by a character'),
+    whileSelecting(['[', ']'], 'The start by a character'),
+  ],
+  'Correct the gold': [
+    once('G', 'Add the selection or chosen answer', ({ desk }) => correctGold(desk, 'add')),
+    once('Shift+G', 'Make it the only gold', ({ desk }) => correctGold(desk, 'replace')),
+    once('M', 'Move the chosen gold to the selection', ({ desk }) => correctGold(desk, 'move')),
+    once('X', 'Remove the chosen gold', ({ desk }) => correctGold(desk, 'remove')),
+    once('U', 'Mark as unanswerable', ({ desk }) => correctGold(desk, 'unanswerable')),
+    once('O', 'Restore the imported gold', ({ desk }) => correctGold(desk, 'restore')),
+  ],
+  Review: [
+    once('Q', 'Review queue', ({ toggleQueue }) => toggleQueue()),
+    once('B', 'Blind mode', ({ desk }) => desk.setBlind(!desk.blind)),
+    once('Enter', 'Mark as reviewed, and go to the next', ({ desk }) => finishReview(desk)),
+    once('R', 'Reviewed, or not', ({ desk }) => toggleReviewed(desk)),
+  ],
+};
+
+const KEY_NAMES: Record<string, string> = {
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  Escape: 'Esc',
+};
+
+/** Shift counts only with letters: some layouts need it for digits and signs. */
+function nameOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+  const isLetter = /^[a-z]$/i.test(key);
+  const modifiers = [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && isLetter && 'Shift'];
+  return [...modifiers.filter(Boolean), isLetter ? key.toUpperCase() : (KEY_NAMES[key] ?? key)].join('+');
+}
+
+export function handleKey(controls: Controls, event: KeyboardEvent): void {
+  const { desk } = controls;
+  const name = nameOf(event);
+  // Enter presses a button that the keyboard reached, but not one that was merely clicked.
+  if (name === 'Enter' && document.activeElement?.matches('button, summary')) return;
+
+  const shortcut = Object.values(SHORTCUTS)
+    .flat()
+    .find(({ keys }) => keys.includes(name));
+  const picked = desk.picked && desk.question && pickByKey(desk.question.passage.text, desk.picked, event);
+  if (!picked && !shortcut) return;
+  event.preventDefault();
+  if (picked) desk.pick(picked);
+  else if (!event.repeat || (shortcut!.repeats && !desk.moving)) shortcut!.run?.(controls, name);
+}
