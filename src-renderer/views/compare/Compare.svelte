@@ -44,7 +44,10 @@
       screen.querySelector<HTMLElement>(field === 'filter' ? '[data-find]' : `[data-field=${field}]`)?.focus(),
     toggleQueue: () => route.push({ order: order === 'review' ? null : 'review', question: null }),
     toggleCandidates: () => (showCandidates = !showCandidates),
-    ask: () => void desk.act(({ id }) => route.go('ask', { question: id })),
+    ask() {
+      const runs = desk.blind ? undefined : selection.current?.runIds.join();
+      void desk.act(({ id, datasetId }) => route.go('ask', { dataset: datasetId, question: id, runs }));
+    },
   };
 
   $effect(() => {
