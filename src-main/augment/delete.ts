@@ -1,13 +1,15 @@
 import type { Edit } from '../contract/augment.ts';
 import type { Span } from '../qa/types.ts';
 import { byStart } from './edits.ts';
-import { draw, editableWord, wordsWanted, type Change, type Task } from './technique.ts';
+import { draw, isDetachable, wordsWanted, type Change, type Task } from './technique.ts';
 import { bare, isSpaceAt, wholeRun } from './text.ts';
 
 export function deleteWords(task: Task): Change {
   const { words } = task.source;
   const wanted = Math.min(wordsWanted(task), words.length - 1);
-  const doomed = draw(words.length, wanted, task.random, (i) => editableWord(task, i) && words[i]).sort(byStart);
+  const doomed = draw(words.length, wanted, task.random, (i) => (isDetachable(task, i) ? words[i] : undefined)).sort(
+    byStart,
+  );
 
   const edits: Edit[] = [];
   for (let i = 0; i < doomed.length; i++) {

@@ -19,6 +19,6 @@ export function gloveEditor(findNeighbours: FindNeighbours): Editor {
     const words = [...distinct].filter(isContentWord);
     const found = await findNeighbours(words);
     const neighbours = new Map(words.map((word, i) => [word, found[i] === null ? [] : [found[i]]]));
-    return tasks.map((task) => replaceWords(task, (word) => neighbours.get(word) ?? []));
+    return tasks.map((task) => replaceWords(task, [(word) => neighbours.get(word) ?? []]));
   };
 }

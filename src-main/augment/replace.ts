@@ -1,19 +1,31 @@
-import type { Edit } from '../contract/augment.ts';
+import type { Span } from '../qa/types.ts';
 import { byStart } from './edits.ts';
-import { contentWord, draw, pick, wordsWanted, type Change, type Task } from './technique.ts';
-import type { SplitText } from './text.ts';
+import { draw, editableWord, pick, wordsWanted, type Change, type Task } from './technique.ts';
+import { bare } from './text.ts';
+import { isContentWord } from './vocabulary.ts';
 
-/** The words that could stand for `word`, the `index`th of its text. */
-export type Synonyms = (word: string, source: SplitText, index: number) => string[];
+/** The words that could stand for `word`, the `index`th of the task's text. */
+export type Synonyms = (word: string, task: Task, index: number) => string[];
+
+/** Draws words that have synonyms. Each source is asked only when those before it have too few. */
+export function drawSynonyms(task: Task, wanted: number, sources: Synonyms[]): { word: Span; synonyms: string[] }[] {
+  const { source, random } = task;
+  const taken = new Set<number>();
+  return sources.flatMap((synonymsOf) =>
+    draw(source.words.length, wanted - taken.size, random, (i) => {
+      const word = bare(source.text, source.words[i]);
+      if (!word || taken.has(i) || !isContentWord(source.slice(word))) return undefined;
+      const synonyms = synonymsOf(source.slice(word), task, i);
+      if (synonyms.length === 0 || !editableWord(task, i)) return undefined;
+      taken.add(i);
+      return { word, synonyms };
+    }),
+  );
+}
 
 /** Replaces words by synonyms, and leaves the punctuation around them. */
-export function replaceWords(task: Task, synonymsOf: Synonyms): Change {
-  const { source, random } = task;
-  const edits = draw(source.words.length, wordsWanted(task), random, (i): Edit | undefined => {
-    const word = contentWord(task, i);
-    if (!word) return undefined;
-    const synonyms = synonymsOf(source.slice(word), source, i);
-    return synonyms.length > 0 ? { ...word, text: pick(synonyms, random) } : undefined;
-  });
-  return { edits: edits.sort(byStart), units: source.words.length, changed: edits.length };
+export function replaceWords(task: Task, sources: Synonyms[]): Change {
+  const drawn = drawSynonyms(task, wordsWanted(task), sources);
+  const edits = drawn.map(({ word, synonyms }) => ({ ...word, text: pick(synonyms, task.random) }));
+  return { edits: edits.sort(byStart), units: task.source.words.length, changed: edits.length };
 }

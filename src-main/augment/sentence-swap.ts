@@ -9,5 +9,11 @@ export function swapSentences(task: Task): Change {
   const { source, spans } = task;
   // An answer that crosses sentences binds them into one block.
   const blocks = mergeSpans([...source.sentences, ...spans]);
-  return swapParts(task, blocks, source.sentences.length, (i) => FULL_STOP.test(source.slice(blocks[i]).slice(-40)));
+  return swapParts(task, blocks, source.sentences.length, (i) => standsAlone(source.slice(blocks[i])));
+}
+
+/** Nor does a piece of a longer quotation or bracket move. */
+function standsAlone(sentence: string): boolean {
+  const isEven = (marks: RegExp): boolean => (sentence.match(marks)?.length ?? 0) % 2 === 0;
+  return FULL_STOP.test(sentence.slice(-40)) && isEven(/["“”]/g) && isEven(/[()]/g);
 }

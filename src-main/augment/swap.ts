@@ -1,11 +1,11 @@
 import type { Edit } from '../contract/augment.ts';
 import type { Span } from '../qa/types.ts';
 import { byStart, exchange } from './edits.ts';
-import { draw, editableWord, roundAtRandom, type Change, type Task } from './technique.ts';
+import { draw, isDetachable, roundAtRandom, type Change, type Task } from './technique.ts';
 
 export function swapWords(task: Task): Change {
   const { words } = task.source;
-  return swapParts(task, words, words.length, (i) => editableWord(task, i) !== undefined);
+  return swapParts(task, words, words.length, (i) => isDetachable(task, i));
 }
 
 /** Makes random pairs of differing parts change places. A swap moves two, and so counts as two edits. */

@@ -5,7 +5,7 @@ import type { Random } from '../qa/random.ts';
 import type { Span } from '../qa/types.ts';
 import { touches } from './edits.ts';
 import { bare, wholeRun, type SplitText } from './text.ts';
-import { carriesMeaning, DEGREES, isContentWord } from './vocabulary.ts';
+import { carriesMeaning, DEGREES } from './vocabulary.ts';
 
 /** One question or passage to change. */
 export interface Task {
@@ -30,6 +30,9 @@ export interface Change {
 
 /** Takes tasks by the batch, for the techniques that ask a model. */
 export type Editor = (tasks: Task[]) => Change[] | Promise<Change[]>;
+
+/** As in "end.Next", where a space is missing. */
+const INNER_STOP = /[.,;:!?()[\]"“”]\P{N}/u;
 
 /** Rounds up or down so that the mean is the value. */
 export const roundAtRandom = (value: number, random: Random): number => Math.floor(value + random());
@@ -68,10 +71,11 @@ export function editableWord({ source, spans, recipe }: Task, index: number): Sp
   return DEGREES.has(source.slice(letters).toLowerCase()) && source.beside(index, -1) === 'how' ? undefined : letters;
 }
 
-/** As `editableWord`, for a word that can have a synonym. */
-export function contentWord(task: Task, index: number): Span | undefined {
-  const letters = bare(task.source.text, task.source.words[index]);
-  return letters && isContentWord(task.source.slice(letters)) ? editableWord(task, index) : undefined;
+/** Whether a word can be deleted or moved, and take no full stop, comma, bracket or quote along. */
+export function isDetachable(task: Task, index: number): boolean {
+  const word = task.source.words[index];
+  const letters = editableWord(task, index);
+  return letters?.start === word.start && letters.end === word.end && !INNER_STOP.test(task.source.slice(word));
 }
 
 /** How many words to edit in this text. */

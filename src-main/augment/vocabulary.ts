@@ -16,6 +16,7 @@ const NUMBERS = wordSet(`zero one two three four five six seven eight nine ten e
 /** After "how", these are part of the question word. */
 export const DEGREES = wordSet('many much long old far often big large high tall deep wide fast soon heavy');
 
+/** With "according" and "passage", by which questions point to their text. */
 export const STOP_WORDS = wordSet(`a an the this that these those each every either any some all both few many much more
   most less least other others another such own same several i me my mine myself we us our ours ourselves you your
   yours yourself yourselves he him his himself she her hers herself it its itself they them their theirs themselves
@@ -24,7 +25,7 @@ export const STOP_WORDS = wordSet(`a an the this that these those each every eit
   after against along among around as at before behind below beneath beside besides between beyond by despite down
   during for from in inside into like near of off on onto out outside over past per since through throughout till to
   toward towards under until up upon via with within and but or so yet if because although though while whereas than
-  then thus there here now again also just only too very even ever still else well further however s t d ll m re ve`);
+  then thus there here now again also just only too very even ever still else well further however according passage s t d ll m re ve`);
 
 const PARTS = /\p{N}[\p{N}.,]*(?<![.,])|\p{L}+(?:['’]t(?!\p{L}))?/gu;
 const DIGIT = /\p{N}/u;

@@ -20,6 +20,8 @@ export interface Synset {
   words: string[];
   /** Marked as slang, a slur, archaic, a trade name or the like. */
   hasUsageLabel: boolean;
+  /** Of a verb: the sentence patterns that only one of the words fits. */
+  ownFrames: { word: string; frame: string }[];
 }
 
 /** By the digit in a sense key; 5 is a satellite adjective. */
@@ -74,5 +76,11 @@ export function synsetOf({ part, synset }: Sense): Synset {
   const fields = data.slice(synset, data.indexOf('|', synset)).split(' ');
   // An adjective may carry a marker, as in "galore(ip)", when it cannot stand everywhere that the others can.
   const words = Array.from({ length: parseInt(fields[3], 16) }, (_, i) => fields[4 + 2 * i]);
-  return { words, hasUsageLabel: fields.includes(';u') };
+  const pointers = 4 + 2 * words.length;
+  const frames = fields.slice(pointers + 1 + 4 * Number(fields[pointers])).join(' ');
+  const ownFrames = Array.from(frames.matchAll(/\+ (\d\d) (?!00)(\w\w)/g), ([, frame, word]) => ({
+    word: words[parseInt(word, 16) - 1],
+    frame,
+  }));
+  return { words, ownFrames, hasUsageLabel: fields.includes(';u') };
 }

@@ -2,7 +2,7 @@
  * Tells a word's part of speech and inflection from WordNet's usage counts and the words beside it. Only a few
  * words of a text are replaced, so it can afford to give no answer where it is unsure.
  */
-import { STOP_WORDS, wordSet } from '../vocabulary.ts';
+import { isNumberWord, STOP_WORDS, wordSet } from '../vocabulary.ts';
 import { sensesOf, type PartOfSpeech, type Sense } from './dictionary.ts';
 import { FORMS, guessLemmas, inflect, type Form } from './inflect.ts';
 
@@ -72,7 +72,7 @@ const BEFORE = rules(
   [`${BE} ${MODALS} has have had do does did`, { ...verbs(0.1), adj: 0.1, ...nouns(2) }],
   ['by', { past: 0.05, participle: 3 }],
 );
-const AFTER_ADJECTIVE: Weights = { ...verbs(0.1), adv: 0.3 };
+const AFTER_ADJECTIVE: Weights = { ...verbs(0.05), adv: 0.3 };
 
 const known = new Map<string, Reading[]>();
 
@@ -110,18 +110,30 @@ function choose(word: string, clues: (Weights | undefined)[]): Reading | undefin
   };
 }
 
-/** `before` and `after` are the neighbouring words in lower case, or empty. */
-export function readInContext(before: string, word: string, after: string): Reading | undefined {
-  if (readingsOf(word).length === 0) return undefined;
-  return choose(word, [AFTER.get(before) ?? clueFromContentWord(before), BEFORE.get(after)]);
+export interface Context {
+  /** The neighbouring words in lower case, or empty. */
+  before: string;
+  after: string;
+  /** As for "win" in "What did the team win?". */
+  awaitsInfinitive: boolean;
 }
 
-function clueFromContentWord(before: string): Weights | undefined {
+export function readInContext(word: string, { before, after, awaitsInfinitive }: Context): Reading | undefined {
+  const clue = AFTER.get(before) ?? clueFromContentWord(before, awaitsInfinitive);
+  return choose(word, [
+    clue,
+    BEFORE.get(after),
+    awaitsInfinitive ? { infinitive: 4, past: 0.1, third: 0.1 } : undefined,
+  ]);
+}
+
+function clueFromContentWord(before: string, awaitsInfinitive: boolean): Weights | undefined {
   if (/['’]s$/.test(before))
     return /^(?:it|he|she|that|there|what|who|let)\W/.test(before) ? undefined : IN_NOUN_PHRASE;
+  if (/^\d{1,3}$/.test(before) || isNumberWord(before)) return AFTER_ADJECTIVE;
   if (before === '' || STOP_WORDS.has(before)) return undefined;
   const reading = choose(before, []);
   if (reading?.part === 'adj') return AFTER_ADJECTIVE;
   // After "city", "plan" is seldom a verb: that would be "plans".
-  return reading?.forms[0] === 'singular' ? { infinitive: 0.15 } : undefined;
+  return reading?.forms[0] === 'singular' && !awaitsInfinitive ? { infinitive: 0.15 } : undefined;
 }

@@ -1,23 +1,63 @@
 import type { Synonyms } from '../replace.ts';
-import { carriesMeaning, isContentWord } from '../vocabulary.ts';
+import type { Task } from '../technique.ts';
+import { carriesMeaning, isContentWord, wordSet } from '../vocabulary.ts';
 import { isCompound, sensesOf, synsetOf, type Sense } from './dictionary.ts';
 import { inflect, looksPlural } from './inflect.ts';
-import { readingsOf, readInContext, type Reading } from './reading.ts';
+import { readingsOf, readInContext, type Context, type Reading } from './reading.ts';
 
-/** A sense counts as common when it has this share of the uses of the word's most common one. */
-const COMMON = 0.5;
+/** How sure it must be that a reader takes a word and its synonym in the same sense. */
+interface Standard {
+  name: 'close' | 'fair' | 'loose' | 'any';
+  /** The sense's least share of the word's uses. */
+  ofWord: number;
+  /** Whether the synonym, which has this sense `own` times in `all` its uses, will do for a word that has it `word` times. */
+  accepts(uses: { own: number; all: number; word: number; senses: number }): boolean;
+}
+
+const STANDARDS: Standard[] = [
+  { name: 'close', ofWord: 0.4, accepts: ({ own, all, word }) => own >= Math.max(2, 0.03 * word, 0.15 * all) },
+  { name: 'fair', ofWord: 0.25, accepts: ({ own, all, word }) => own >= Math.max(1, 0.015 * word, 0.05 * all) },
+  { name: 'loose', ofWord: 0.1, accepts: ({ own, senses }) => own > 0 || senses <= 2 },
+  { name: 'any', ofWord: 0, accepts: () => true },
+];
+
+/** Sound synonyms exist for about one word in six, so a higher rate asks for whatever WordNet has. */
+const HIGH_RATE = 0.15;
+
+/** They mean little on their own, and take other patterns than the verbs that they share a sense with. */
+const LIGHT_VERBS = wordSet('get go come let take');
+
+/** A verb or adjective before one of these may well demand it, and its synonyms another: "consist of", "seek to". */
+const GOVERNED = wordSet('of to on with from into for as about at up out off down that');
 
 const known = new Map<string, string[]>();
 
-/** Synonyms in the word's common senses, with its part of speech and inflection. */
-export const wordnetSynonyms: Synonyms = (word, source, index) => {
-  if (!readingsOf(word).some((reading) => lemmaSynonyms(reading).length > 0)) return [];
-  const [before, after] = [source.beside(index, -1), source.beside(index, 1)];
-  const reading = readInContext(before, word, after);
-  if (!reading) return [];
-  const synonyms = inflectedSynonyms(reading).filter((synonym) => synonym !== word && suitsArticle(before, synonym));
+/**
+ * Synonyms with the word's part of speech and inflection, the surest first. At usual rates a question gets no
+ * loose one, since one wrong word there changes the answer.
+ */
+export const wordnetSynonyms: Synonyms[] = STANDARDS.map((standard) => (word, task, index) => {
+  const isTooLoose = standard.name === 'any' || (standard.name === 'loose' && task.isQuestion);
+  if (isTooLoose && task.recipe.rate <= HIGH_RATE) return [];
+  if (!readingsOf(word).some((reading) => lemmaSynonyms(reading, standard).length > 0)) return [];
+  const context = contextOf(task, index);
+  const { before, after } = context;
+  const reading = readInContext(word, context);
+  if (!reading || (reading.part !== 'noun' && GOVERNED.has(after) && standard.name !== 'any')) return [];
+  const synonyms = inflectedSynonyms(reading, standard).filter(
+    (other) => other !== word && suitsArticle(before, other),
+  );
   return synonyms.length > 0 && !isInCompound(before, word, reading.lemma, after) ? synonyms : [];
-};
+});
+
+function contextOf({ source, isQuestion }: Task, index: number): Context {
+  return {
+    before: source.beside(index, -1),
+    after: source.beside(index, 1),
+    awaitsInfinitive:
+      isQuestion && /\b(?:do|does|did|can|could|will|would)\s/i.test(source.text.slice(0, source.words[index].start)),
+  };
+}
 
 function remember(key: string, find: () => string[]): string[] {
   let synonyms = known.get(key);
@@ -25,10 +65,10 @@ function remember(key: string, find: () => string[]): string[] {
   return synonyms;
 }
 
-function inflectedSynonyms(reading: Reading): string[] {
+function inflectedSynonyms(reading: Reading, standard: Standard): string[] {
   const { lemma, part, forms } = reading;
-  return remember(`${lemma} ${forms}`, () =>
-    lemmaSynonyms(reading).flatMap((synonym) => {
+  return remember(`${standard.name} ${lemma} ${forms}`, () =>
+    lemmaSynonyms(reading, standard).flatMap((synonym) => {
       // Where the context leaves the form open, the synonym must be right for each.
       const [first, ...others] = forms.map((form) => inflect(synonym, form));
       const isUncountable = part === 'noun' && forms[0] === 'plural' && first === synonym;
@@ -37,37 +77,36 @@ function inflectedSynonyms(reading: Reading): string[] {
   );
 }
 
-function lemmaSynonyms({ lemma, part, senses }: Reading): string[] {
-  return remember(`${part}:${lemma}`, () => {
-    const synonyms = commonSenses(senses).flatMap((sense) => {
-      const { words, hasUsageLabel } = synsetOf(sense);
+function lemmaSynonyms({ lemma, part, senses }: Reading, standard: Standard): string[] {
+  return remember(`${standard.name} ${part}:${lemma}`, () => {
+    // Half a use is added to each sense, so that a word with no counts has a likely sense only if it has few.
+    const total = senses.reduce((sum, { uses }) => sum + uses + 1 / 2, 0);
+    const likely = senses.filter(
+      ({ uses, rank }) => (uses > 0 || rank <= 2) && uses + 1 / 2 >= standard.ofWord * total,
+    );
+    const synonyms = likely.flatMap((sense) => {
+      const { words, ownFrames, hasUsageLabel } = synsetOf(sense);
       // The index is in lower case, so "turkey" leads to the country too.
-      if (hasUsageLabel || !words.some((word) => word.replace(/\(.*/, '') === lemma)) return [];
-      return words.filter((word) => word !== lemma && canStandFor(word, lemma, sense));
+      if (hasUsageLabel || lemma.length < 3 || !words.some((word) => word.replace(/\(.*/, '') === lemma)) return [];
+      const frames = ownFrames.filter(({ word }) => word === lemma);
+      const fitsFrames = (word: string): boolean =>
+        frames.every(({ frame }) => ownFrames.some((own) => own.word === word && own.frame === frame));
+      return words.filter((word) => word !== lemma && fitsFrames(word) && canStandFor(word, lemma, sense, standard));
     });
     return [...new Set(synonyms)];
   });
 }
 
-function commonSenses(senses: Sense[]): Sense[] {
-  const most = Math.max(...senses.map(({ uses }) => uses));
-  if (most === 0) return senses.length <= 2 ? senses.filter(({ rank }) => rank === 1) : [];
-  return senses.filter(({ uses }) => uses >= COMMON * most).sort((a, b) => a.rank - b.rank);
-}
-
-/** A reader must take the synonym in this sense, so it has to be among the synonym's own common ones. */
-function canStandFor(synonym: string, lemma: string, { part, synset }: Sense): boolean {
-  if (!isContentWord(synonym) || synonym.length < 3) return false;
+function canStandFor(synonym: string, lemma: string, { part, synset, uses }: Sense, { accepts }: Standard): boolean {
+  if (!isContentWord(synonym) || synonym.length < 3 || LIGHT_VERBS.has(synonym)) return false;
   const isClipped = synonym.length <= 4 && lemma.length > synonym.length + 1 && lemma.startsWith(synonym);
-  if (isClipped || (part === 'verb' && synonym.includes('-'))) return false;
-  if (part === 'noun' && looksPlural(synonym) !== looksPlural(lemma)) return false;
-  if (part === 'adj' && degreeOf(synonym) !== degreeOf(lemma)) return false;
-  const all = sensesOf(synonym);
-  const senses = all.filter((sense) => sense.part === part);
-  const own = senses.find((sense) => sense.synset === synset);
-  if (!own) return false;
-  const uses = all.reduce((total, sense) => total + sense.uses, 0);
-  return own.uses > 0 ? own.rank <= 2 || own.uses >= 0.15 * uses : uses === 0 && all.length === 1;
+  if (isClipped || synonym === inflect(lemma, 'gerund') || (part === 'verb' && synonym.includes('-'))) return false;
+  const senses = sensesOf(synonym);
+  const own = senses.find((sense) => sense.part === part && sense.synset === synset);
+  const all = senses.reduce((total, sense) => total + sense.uses, 0);
+  if (!own || !accepts({ own: own.uses, all, word: uses, senses: senses.length })) return false;
+  if (part === 'noun') return looksPlural(synonym) === looksPlural(lemma);
+  return part !== 'adj' || degreeOf(synonym) === degreeOf(lemma);
 }
 
 const IRREGULAR_DEGREES: Record<string, string> = { better: 'er', worse: 'er', best: 'est', worst: 'est' };
