@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { compareCommand } from './commands/compare.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { jobCommands } from './commands/jobs.ts';
 import { runCommands } from './commands/runs.ts';
@@ -19,6 +20,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   modelCommands,
   jobCommands,
   runCommands,
+  compareCommand,
   sliceCommands,
   doctorCommand,
   upkeepCommands,

@@ -3,6 +3,7 @@ import { jobCalls } from './jobs.ts';
 import { datasetCalls, datasetJobs } from './datasets.ts';
 import { modelCalls, modelJobs } from './models.ts';
 import { runtimeCalls } from './runtime.ts';
+import { reportCalls, reportJobs } from './report.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
@@ -16,6 +17,7 @@ export const calls = {
   ...jobCalls,
   ...modelCalls,
   ...runtimeCalls,
+  ...reportCalls,
   ...runCalls,
   ...sliceCalls,
   ...upkeepCalls,
@@ -26,6 +28,7 @@ export const calls = {
 export const jobKinds = {
   ...augmentJobs,
   ...datasetJobs,
+  ...reportJobs,
   ...sliceJobs,
   ...modelJobs,
   ...upkeepJobs,

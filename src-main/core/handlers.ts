@@ -4,6 +4,7 @@ import { jobHandlers } from './jobs/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { modelHandlers, modelRunners } from './models/handlers.ts';
 import { runtimeHandlers } from './models/runtime.ts';
+import { reportHandlers, reportRunners } from './report/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
@@ -17,6 +18,7 @@ export const handlers: Handlers<typeof calls> = {
   ...jobHandlers,
   ...modelHandlers,
   ...runtimeHandlers,
+  ...reportHandlers,
   ...runHandlers,
   ...sliceHandlers,
   ...upkeepHandlers,
@@ -26,6 +28,7 @@ export const handlers: Handlers<typeof calls> = {
 export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
   ...datasetRunners,
+  ...reportRunners,
   ...sliceRunners,
   ...modelRunners,
   ...upkeepRunners,

@@ -1,0 +1,104 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { continuesGroup, withAside } from '../../contract/report-layout.ts';
+import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Table } from '../../contract/report.ts';
+import { CSV_COLUMNS, type CsvColumn, type Selection } from '../../contract/slices.ts';
+import { plural } from '../../contract/wording.ts';
+import { action, list } from '../action.ts';
+import { table } from '../table.ts';
+
+interface Options {
+  where: string;
+  normalized: boolean;
+  gold: Selection['gold'];
+  show?: SectionName[];
+  csv?: string;
+  columns?: CsvColumn[];
+  tables?: string;
+  html?: string;
+}
+
+const USUAL_SECTIONS: SectionName[] = ['verdicts', 'scores', 'domains', 'agreement', 'lengths'];
+const LINE_WIDTH = 110;
+
+const namesFrom =
+  <Name extends string>(known: Name[]) =>
+  (value: string): Name[] => {
+    if (value === 'all') return known;
+    const names = [...new Set(list(value))] as Name[];
+    if (names.every((name) => known.includes(name))) return names;
+    throw new InvalidArgumentError(`Give all, or some of: ${known.join(', ')}.`);
+  };
+
+export function compareCommand(program: Command): void {
+  program
+    .command('compare')
+    .description('set runs of one dataset side by side: where they differ, and whether a gain is real')
+    .argument('<first>', 'the run that the others are measured against')
+    .argument('<runs...>', 'the other runs')
+    .option('--where <query>', 'only these questions, as in "domain:race len>20"', '')
+    .option('--normalized', 'let answers agree when the scorer would call them equal', false)
+    .addOption(
+      new Option('--gold <which>', 'the gold to score against').choices(['imported', 'corrected']).default('imported'),
+    )
+    .option(
+      '--show <sections>',
+      `all, or some of: ${SECTION_NAMES.join(', ')} (search is "Where they differ")`,
+      namesFrom(SECTION_NAMES),
+    )
+    .option('--csv <file>', 'write one row per question, with each run’s answer and scores')
+    .option('--columns <columns>', `for --csv; all, or some of: ${CSV_COLUMNS.join(', ')}`, namesFrom(CSV_COLUMNS))
+    .option('--tables <file>', 'write the summary tables as CSV')
+    .option('--html <file>', 'write a self-contained report')
+    .action(
+      action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
+        const { where: query, normalized, gold, show, csv, columns, tables, html } = options;
+        const selection = { runIds: [first, ...others].map((name) => core.idOf('run', name)), query, normalized, gold };
+        const comparison = await core.call('report.comparison', { selection });
+
+        if (csv !== undefined) note(`Wrote ${(await run('slices.export', { selection, file: csv, columns })).file}`);
+        for (const [format, file] of [
+          ['csv', tables],
+          ['html', html],
+        ] as const) {
+          if (file !== undefined)
+            note(`Wrote ${(await run('report.export', { selection, format, file, sections: show })).file}`);
+        }
+
+        const { json } = program.opts<{ json?: boolean }>();
+        const wanted = show ?? (json ? undefined : USUAL_SECTIONS);
+        const sections = wanted && (await core.call('report.sections', { selection, sections: wanted }));
+        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${query && ` where ${query}`}`;
+        // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
+        const printed = show
+          ? sections!
+          : (sections ?? [])
+              .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
+              .filter((section) => section.tables.length > 0);
+        return { json: { ...comparison, sections }, text: [heading, ...printed.map(sectionText)].join('\n\n') };
+      }),
+    );
+}
+
+const wrapped = (text: string): string =>
+  text.replace(/\p{Cc}/gu, ' ').replace(new RegExp(`(?=.{${LINE_WIDTH + 1}})(.{1,${LINE_WIDTH}}) `, 'gy'), '$1\n');
+
+function sectionText({ name, headline, warnings = [], tables, note }: Section): string {
+  const title = SECTION_TITLES[name];
+  const blocks = [
+    ...(headline ? [`${wrapped(headline.text)}\n${wrapped(headline.detail)}`] : []),
+    ...warnings.map((warning) => wrapped(`Warning: ${warning}`)),
+    ...tables.map((each) => (each.title === title ? tableText(each) : `${each.title}\n${tableText(each)}`)),
+    wrapped(note),
+  ];
+  return `${title}\n${'='.repeat(title.length)}\n${blocks.filter(Boolean).join('\n\n')}`;
+}
+
+function tableText(source: Table): string {
+  const { columns, rows } = source;
+  return table(
+    columns.map(({ label }) => label),
+    rows.map((cells, row) =>
+      cells.map((cell, column) => (columns[column].grouped && continuesGroup(source, row) ? '' : withAside(cell))),
+    ),
+  );
+}

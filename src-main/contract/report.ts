@@ -1,0 +1,172 @@
+/** A report is sections of tables. The window, the terminal, CSV and HTML all show the same ones. */
+import { z } from 'zod';
+import type { Interval } from '../qa/statistics/interval.ts';
+import type { Estimate } from '../qa/statistics/sample.ts';
+import type { Verdict } from '../qa/statistics/verdict.ts';
+import { filePath, returning } from './define.ts';
+import { selection } from './slices.ts';
+
+/** In the order of a full report. */
+export const SECTION_TITLES = {
+  verdicts: 'Is the gain real?',
+  scores: 'Scores',
+  domains: 'Domains',
+  search: 'Where they differ',
+  agreement: 'Agreement',
+  lengths: 'Answer lengths',
+  patterns: 'Who is right',
+  kinds: 'Error kinds',
+  flow: 'Flow of error kinds',
+  relations: 'Relations between answers',
+  calibration: 'Calibration',
+  tags: 'Tags',
+};
+export type SectionName = keyof typeof SECTION_TITLES;
+export const SECTION_NAMES = Object.keys(SECTION_TITLES) as SectionName[];
+
+export const METRIC_LABELS = {
+  em: 'EM',
+  f1: 'F1',
+  near: 'Near match',
+  adjudicatedEm: 'Adjudicated EM',
+  adjudicatedF1: 'Adjudicated F1',
+};
+export type Metric = keyof typeof METRIC_LABELS;
+
+/** The window keeps these across selections, so a value that does not fit falls back to its default. */
+const reportOptions = z.object({
+  measure: z.enum(['official', 'near', 'adjudicated']).catch('official').default('official'),
+  pairs: z.enum(['all', 'first']).catch('all').default('all'),
+  lengths: z.enum(['differ', 'all']).catch('differ').default('differ'),
+  /** The ids of two runs; the first and the second of the selection otherwise. */
+  from: z.string().optional(),
+  to: z.string().optional(),
+});
+export type ReportOptions = z.output<typeof reportOptions>;
+export const OPTION_NAMES = reportOptions.keyof().options;
+
+/** The questions behind a figure: the slice, narrowed by these query terms. */
+export interface Link {
+  terms: string[];
+  questions: number;
+}
+
+export type Tone = 'good' | 'bad' | 'warn';
+
+export interface Cell extends Partial<Interval> {
+  text: string;
+  /** The unrounded figure; null where there is none. Absent in a cell of words. */
+  value?: number | null;
+  /** Shown smaller beside the text: an interval, a share or a caveat. */
+  aside?: string;
+  link?: Link;
+  /** The place in the selection of the run that it names. */
+  run?: number;
+  tone?: Tone;
+  /** How strongly to shade it, from 0 to 1. */
+  heat?: number;
+}
+
+export interface Column {
+  label: string;
+  run?: number;
+  help?: string;
+  /** Its differences are also drawn, on a common scale around zero. */
+  drawn?: boolean;
+  /** A label that repeats down the rows is shown once. */
+  grouped?: boolean;
+}
+
+/** Draws a table: its first column names the categories, and each run's column is a series. */
+export interface TableChart {
+  form: 'bars' | 'lines';
+  /** The title of the value axis. */
+  measure: string;
+  most?: number;
+  /** A dashed line, with a value for each row. */
+  guide?: { label: string; values: number[] };
+}
+
+export interface Table {
+  title: string;
+  columns: Column[];
+  rows: Cell[][];
+  chart?: TableChart;
+}
+
+/** An option that a section follows, with the value in force. */
+export interface Control {
+  option: keyof ReportOptions;
+  label: string;
+  value: string;
+  choices: { value: string; label: string }[];
+}
+
+export interface SectionBody {
+  /** The section's answer in words. */
+  headline?: { text: string; detail: string; tone?: Tone };
+  warnings?: string[];
+  controls?: Control[];
+  tables: Table[];
+  /** How to read it or, without tables, why there is nothing to show. */
+  note: string;
+}
+
+export interface Section extends SectionBody {
+  name: SectionName;
+}
+
+/** In percentage points, b minus a. All but `delta` and `verdict` are null on a circular slice. */
+export interface PairedDifference extends Interval {
+  /** Null when no question of the slice has a gold. */
+  delta: number | null;
+  /** Two-sided and uncorrected: exact McNemar for `em`, else the sign-flip test. */
+  p: number | null;
+  signFlipP: number | null;
+  /** The sign-flip p after Holm's correction over the pairs. The verdict follows it. */
+  correctedP: number | null;
+  verdict: Verdict;
+}
+
+export type Scores = Partial<Record<Metric, Estimate>>;
+
+/** What `compare --json` prints. Records go by the run's name. */
+export interface Comparison {
+  dataset: string;
+  questions: number;
+  /** The questions with a gold, and the independent passages that they are on. */
+  scored: number;
+  passages: number;
+  circular: boolean;
+  allDiffer: number;
+  anyDiffer: number;
+  closeInLength: number;
+  /** Over the questions where any differ; null when there is none. */
+  meanLength: Record<string, number | null>;
+  scores: Record<string, Scores & { pickedCheckpoint: boolean }>;
+  pairs: ({ a: string; b: string; differ: number; closeInLength: number } & Partial<
+    Record<Metric, PairedDifference>
+  >)[];
+}
+
+const request = z.object({ selection, options: reportOptions.prefault({}) });
+const sections = z.array(z.enum(SECTION_NAMES)).min(1).default(SECTION_NAMES);
+
+export const reportCalls = {
+  'report.section': returning<Section>()(request.extend({ section: z.enum(SECTION_NAMES) })),
+  /** Unless `to` is given, a section about two runs comes with the tables for every other run against `from`. */
+  'report.sections': returning<Section[]>()(request.extend({ sections })),
+  'report.comparison': returning<Comparison>()(z.object({ selection })),
+};
+
+export const reportJobs = {
+  'report.export': returning<{ file: string }>()(
+    request.extend({
+      file: filePath,
+      format: z.enum(['html', 'csv']),
+      sections,
+      /** Only the table with this title. */
+      table: z.string().optional(),
+    }),
+  ),
+};

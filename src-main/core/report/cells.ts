@@ -1,0 +1,96 @@
+/** The pieces that sections build their tables from. */
+import type { Cell, Column, Control, Link, ReportOptions, SectionBody, Tone } from '../../contract/report.ts';
+import { count, score, signed } from '../../contract/wording.ts';
+import type { Interval } from '../../qa/statistics/interval.ts';
+import type { Estimate } from '../../qa/statistics/sample.ts';
+import { describeVerdict, type Verdict } from '../../qa/statistics/verdict.ts';
+import type { Group } from './group.ts';
+import type { Pair } from './pairs.ts';
+import type { Subject } from './subject.ts';
+
+export type SectionBuilder = (subject: Subject, options: ReportOptions) => SectionBody;
+
+export const BLANK: Cell = { text: '' };
+export const NO_FIGURE: Cell = { text: '–', value: null };
+
+export const nothing = (note: string): SectionBody => ({ tables: [], note });
+export const NEEDS_GOLD = nothing('This needs gold answers, and no question here has one.');
+export const NEEDS_TWO_RUNS = nothing('This needs two runs or more. Add another run of the same dataset.');
+
+export const linkTo = (questions: number, ...terms: string[]): Link => ({ terms, questions });
+
+export const runCell = ({ names }: Subject, run: number): Cell => ({ text: names[run], run });
+export const runColumns = ({ names }: Subject): Column[] => names.map((label, run) => ({ label, run }));
+
+/** With `of`, its share is shown too. */
+export function countCell(link: Link, of?: number): Cell {
+  const { questions } = link;
+  return {
+    text: count(questions),
+    value: questions,
+    link,
+    aside: of ? `${score((100 * questions) / of)}%` : undefined,
+  };
+}
+
+export const figureCell = (value: number | null, link: Link): Cell =>
+  value === null ? NO_FIGURE : { text: score(value), value, link };
+
+function intervalOf(group: Group, { low, high }: Interval, print: (end: number) => string): Partial<Cell> {
+  if (!group.supportsIntervals || low === null || high === null) return {};
+  return { low, high, aside: `${print(low)} to ${print(high)}` };
+}
+
+export const scoreCell = (group: Group, estimate: Estimate, link = group.link()): Cell => ({
+  ...figureCell(estimate.value, link),
+  ...intervalOf(group, estimate, score),
+});
+
+export const toneOf = (verdict: Verdict): Tone | undefined =>
+  verdict === 'gain' ? 'good' : verdict === 'loss' ? 'bad' : undefined;
+
+export function differenceCell(group: Group, difference: Interval & { delta: number; verdict?: Verdict }): Cell {
+  const { delta, verdict = 'noise' } = difference;
+  const figure = { text: signed(delta), value: delta, link: group.link(), tone: toneOf(verdict) };
+  return { ...figure, ...intervalOf(group, difference, signed) };
+}
+
+export const verdictCell = (verdict: Verdict): Cell => ({ text: describeVerdict(verdict), tone: toneOf(verdict) });
+
+export function pCell(p: number | null, link: Link): Cell {
+  if (p === null) return NO_FIGURE;
+  return { text: p === 0 ? '< 1e-300' : p < 0.001 ? p.toExponential(1) : p.toFixed(3), value: p, link };
+}
+
+/** Shades counts against the largest of them. */
+export function shaded(rows: Cell[][]): Cell[][] {
+  const most = Math.max(1, ...rows.flat().map(({ value }) => value ?? 0));
+  return rows.map((row) => row.map((cell) => (cell.value ? { ...cell, heat: cell.value / most } : cell)));
+}
+
+export const control = (
+  option: Control['option'],
+  label: string,
+  value: string,
+  choices: Record<string, string>,
+): Control => ({
+  option,
+  label,
+  value,
+  choices: Object.entries(choices).map(([value, label]) => ({ value, label })),
+});
+
+/** The two runs that the options choose, and the controls that choose them. */
+export function chosenPair({ runs }: Subject, options: ReportOptions): { pair: Pair; controls: Control[] } {
+  const choices = runs.map(({ id, name }) => ({ value: String(id), label: name }));
+  const placeOf = (id?: string): number => choices.findIndex(({ value }) => value === id);
+  const from = Math.max(0, placeOf(options.from));
+  const to = [placeOf(options.to), 0, 1].find((place) => place >= 0 && place !== from)!;
+  return {
+    pair: [from, to],
+    controls: [
+      { option: 'from', label: 'From', value: choices[from].value, choices },
+      { option: 'to', label: 'To', value: choices[to].value, choices: choices.toSpliced(from, 1) },
+    ],
+  };
+}

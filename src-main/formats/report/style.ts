@@ -1,0 +1,41 @@
+import { markup } from './markup.ts';
+
+const RUN_COLOURS = '1d63c4 b8480a 0b7561 9a35a8 ba2454 566f0c 5b4ccf 0a6d8c 84583a 566070'.split(' ');
+
+/** The page is light, like a paper, whatever the reader's theme. */
+export const STYLE = markup`
+body { max-width: 1120px; margin: 32px auto; padding: 0 24px; background: #fff; color: #1b2029; font: 14px/1.5 system-ui, sans-serif; }
+h1 { margin: 0 0 8px; font-size: 24px; overflow-wrap: anywhere; }
+h2 { margin: 40px 0 8px; padding-top: 16px; border-top: 1px solid #e1e4ea; font-size: 18px; }
+h3 { margin: 20px 0 4px; font-size: 14px; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; }
+dd { margin: 0; overflow-wrap: anywhere; }
+nav a, .legend > span { display: inline-block; margin-right: 14px; }
+a { color: #2b59c3; }
+dt, small, summary, th, .note { color: #59616f; }
+.note { max-width: 90ch; font-size: 13px; }
+.headline { padding: 10px 14px; border-radius: 8px; background: #f6f7f9; }
+.headline strong { display: block; font-size: 17px; }
+.good { color: #17703f; }
+.bad { color: #b3261e; }
+.warn, .warn small { color: #835400; }
+p.warn { padding: 8px 14px; border-radius: 8px; background: #fdf1d6; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; font-size: 13px; }
+th, td { padding: 4px 10px; border-bottom: 1px solid #e1e4ea; text-align: left; vertical-align: top; }
+th { font-weight: 500; vertical-align: bottom; }
+td { white-space: nowrap; }
+.number { font-variant-numeric: tabular-nums; text-align: right; }
+.examples td { min-width: 12ch; overflow-wrap: anywhere; white-space: pre-wrap; }
+.mark { display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 2px; background: var(--run); }
+svg { display: block; width: 100%; }
+svg text { fill: #59616f; font-size: 11px; }
+svg g { fill: var(--run); }
+polyline { fill: none; stroke: var(--run); stroke-width: 2; }
+.grid { stroke: #e1e4ea; }
+.whisker { stroke: #1b2029; }
+.guide { stroke: #59616f; stroke-dasharray: 5 4; stroke-width: 1; }
+${RUN_COLOURS.map((colour, run) => `.run${run} { --run: #${colour}; }\n`)}
+@media print { figure, tr { break-inside: avoid; } nav { display: none; } }
+figure { margin: 0; }
+`;
