@@ -4,4 +4,5 @@ import type { ScreenName } from '../src-main/contract/desktop.ts';
 export const screens: Partial<Record<ScreenName, () => Promise<{ default: Component }>>> = {
   home: () => import('./views/home/Home.svelte'),
   compare: () => import('./views/compare/Compare.svelte'),
+  report: () => import('./views/report/Report.svelte'),
 };

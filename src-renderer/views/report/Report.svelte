@@ -1,0 +1,137 @@
+<script lang="ts" module>
+  /** Where each view was scrolled to, so that Back from a link returns to the figure that was clicked. */
+  const scrolledTo: Record<string, number> = {};
+</script>
+
+<script lang="ts">
+  import FileText from '@lucide/svelte/icons/file-text';
+  import Sheet from '@lucide/svelte/icons/sheet';
+  import type { SectionName } from '../../../src-main/contract/report.ts';
+  import EmptyState from '../../components/EmptyState.svelte';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import SliceBar from '../slice/SliceBar.svelte';
+  import { exportReport } from './actions.ts';
+  import ReportSection from './ReportSection.svelte';
+
+  /** Only the open tab's sections are computed. */
+  const TABS: Record<string, { label: string; sections: SectionName[] }> = {
+    scores: { label: 'Scores', sections: ['verdicts', 'scores', 'domains'] },
+    search: { label: 'Where they differ', sections: ['search'] },
+    agreement: { label: 'Agreement', sections: ['agreement', 'lengths', 'patterns'] },
+    errors: { label: 'Errors', sections: ['kinds', 'flow', 'relations'] },
+    confidence: { label: 'Confidence', sections: ['calibration'] },
+    tags: { label: 'Tags', sections: ['tags'] },
+  };
+  const tabNames = Object.keys(TABS);
+
+  const ready = $derived(selection.runs.length > 0);
+  const hasNoGold = $derived(
+    selection.dataset?.unlabelled === selection.dataset?.questions && selection.gold === 'imported',
+  );
+  const tab = $derived(tabNames.find((name) => name === route.params.tab) ?? (hasNoGold ? 'agreement' : 'scores'));
+  const view = $derived(JSON.stringify([tab, selection.current]));
+
+  let page = $state<HTMLElement>();
+  let loaded = 0;
+
+  function onloaded(): void {
+    if (++loaded === TABS[tab].sections.length && page?.scrollTop === 0) page.scrollTop = scrolledTo[view] ?? 0;
+  }
+  $effect.pre(() => {
+    void tab;
+    loaded = 0;
+  });
+
+  function stepTabs(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.altKey) return;
+    const next = tabNames.at((tabNames.indexOf(tab) + step) % tabNames.length)!;
+    route.replace({ tab: next });
+    document.getElementById(`report-tab-${next}`)?.focus();
+  }
+</script>
+
+<div class="screen">
+  <SliceBar title="Report">
+    <button
+      type="button"
+      class="button"
+      disabled={!ready}
+      title="Every summary table as CSV"
+      onclick={() => exportReport('csv')}
+    >
+      <Sheet /> Export tables
+    </button>
+    <button
+      type="button"
+      class="button"
+      disabled={!ready}
+      title="The whole report as one file to send"
+      onclick={() => exportReport('html')}
+    >
+      <FileText /> Export HTML
+    </button>
+  </SliceBar>
+
+  {#if ready}
+    <div class="tabs row">
+      <div class="segmented" role="tablist" aria-label="Parts of the report">
+        {#each tabNames as name (name)}
+          <button
+            type="button"
+            role="tab"
+            id="report-tab-{name}"
+            aria-selected={name === tab}
+            tabindex={name === tab ? 0 : -1}
+            onclick={() => route.push({ tab: name })}
+            onkeydown={stepTabs}
+          >
+            {TABS[name].label}
+          </button>
+        {/each}
+      </div>
+      <span class="muted small truncate">Click any number or bar to see its questions</span>
+    </div>
+    {#key tab}
+      <div
+        class="page"
+        role="tabpanel"
+        tabindex="0"
+        aria-labelledby="report-tab-{tab}"
+        bind:this={page}
+        onscroll={(event) => (scrolledTo[view] = event.currentTarget.scrollTop)}
+      >
+        {#each TABS[tab].sections as name, place (name)}
+          <ReportSection {name} leads={place === 0} {onloaded} />
+        {/each}
+      </div>
+    {/key}
+  {:else if selection.datasetRuns.length > 0}
+    <EmptyState
+      title="No run is chosen"
+      text="Add runs in the bar above. The first is the one that the others are measured against."
+    />
+  {:else if selection.loaded}
+    <EmptyState
+      title="Nothing to report yet"
+      text="A report sets runs side by side. A run is one model's answers on a dataset: predict with a model, or import a file of predictions."
+    >
+      <button type="button" class="button primary" onclick={() => imports.pick()}>Import files…</button>
+      <button type="button" class="button" onclick={() => route.go('train')}>Train or predict</button>
+    </EmptyState>
+  {/if}
+</div>
+
+<style>
+  .tabs {
+    flex: none;
+    justify-content: space-between;
+    padding: 8px 16px;
+    border-bottom: 1px solid var(--border);
+  }
+  .page {
+    position: relative;
+  }
+</style>

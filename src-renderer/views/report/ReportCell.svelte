@@ -1,0 +1,106 @@
+<script lang="ts">
+  import type { drawnAt } from '../../../src-main/contract/report-layout.ts';
+  import type { Cell } from '../../../src-main/contract/report.ts';
+  import { plural } from '../../../src-main/contract/wording.ts';
+  import RunMark from '../../components/RunMark.svelte';
+  import { follow } from './actions.ts';
+
+  interface Props {
+    cell: Cell;
+    numeric: boolean;
+    /** The longest aside of its column, in characters, so that the figures line up. */
+    asideLength: number;
+    /** It says the same as the cell above. */
+    repeated: boolean;
+    /** Draws the figure and its interval in a second cell. */
+    scale?: ReturnType<typeof drawnAt>;
+  }
+  const { cell, numeric, asideLength, repeated, scale }: Props = $props();
+  const { text, aside, link, run, tone, heat } = $derived(cell);
+  const hint = $derived(
+    link && [`Show ${plural(link.questions, 'question')} in Compare`, link.terms.join(' ')].join('\n').trim(),
+  );
+</script>
+
+{#snippet content()}
+  {#if run !== undefined}<RunMark index={run} />{/if}
+  <span class={['text', tone, !numeric && 'truncate']} title={run === undefined ? undefined : text}>{text}</span>
+  {#if aside || (numeric && asideLength > 0)}
+    <small
+      class={tone === 'warn' ? 'warn' : 'muted'}
+      style:min-width={numeric ? `${0.85 * asideLength + 0.5}ch` : undefined}
+    >
+      {aside}
+    </small>
+  {/if}
+{/snippet}
+
+<td class={[numeric && 'number']} style:--heat={heat}>
+  {#if repeated}
+    <span class="visually-hidden">{text}</span>
+  {:else if link?.questions}
+    <button type="button" class="content" title={hint} onclick={() => follow(link)}>{@render content()}</button>
+  {:else}
+    <span class={['content', link && 'muted']}>{@render content()}</span>
+  {/if}
+</td>
+{#if scale}
+  {const { value, low, high } = $derived(scale(cell))}
+  <td class={['drawn', tone ?? 'muted']} aria-hidden="true" onclick={() => link && follow(link)}>
+    <svg width="150" height="26">
+      <line class="zero" x1="50%" x2="50%" y2="100%" />
+      <line x1="{low}%" x2="{high}%" y1="50%" y2="50%" />
+      <circle cx="{value}%" cy="50%" r="3.5" />
+    </svg>
+  </td>
+{/if}
+
+<style>
+  td {
+    padding: 0;
+    background: color-mix(in srgb, var(--accent) calc(var(--heat, 0) * 26%), transparent);
+    white-space: nowrap;
+  }
+  .content {
+    display: flex;
+    align-items: baseline;
+    gap: 6px;
+    width: 100%;
+    padding: 4px 10px;
+  }
+  .number .content {
+    justify-content: end;
+  }
+  .truncate {
+    max-width: 340px;
+  }
+  button:hover .text {
+    color: var(--accent);
+    text-decoration: underline;
+  }
+  .number button .text,
+  .good,
+  .bad {
+    font-weight: 500;
+  }
+  small {
+    font-size: 11px;
+    text-align: left;
+  }
+  td[style*='--heat'] small {
+    color: inherit;
+  }
+  .drawn {
+    cursor: pointer;
+  }
+  svg {
+    display: block;
+    fill: currentColor;
+    stroke: currentColor;
+    stroke-width: 1.5;
+  }
+  .zero {
+    stroke: var(--border-strong);
+    stroke-width: 1;
+  }
+</style>

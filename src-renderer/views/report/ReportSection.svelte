@@ -1,0 +1,113 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { SECTION_TITLES, type SectionName } from '../../../src-main/contract/report.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import { reportOptions } from './actions.ts';
+  import ReportTable from './ReportTable.svelte';
+
+  interface Props {
+    name: SectionName;
+    /** The first section of a tab says why it is empty or has failed; the others then stay away. */
+    leads: boolean;
+    onloaded(): void;
+  }
+  const { name, leads, onloaded }: Props = $props();
+
+  const section = query(
+    'report.section',
+    () =>
+      selection.runs.length > 0 ? { selection: selection.current!, section: name, options: reportOptions() } : null,
+    ['run', 'dataset', 'annotation'],
+  );
+  const arrived = $derived(section.value !== undefined);
+  const { headline, warnings = [], controls = [], tables = [], note = '' } = $derived({ ...section.value });
+
+  $effect(() => {
+    if (arrived) untrack(onloaded);
+  });
+</script>
+
+{#if leads || tables.length > 0 || (section.error && section.error.kind !== 'usage')}
+  <section class="card" aria-labelledby="section-{name}" aria-busy={section.loading}>
+    <header class="row wrap">
+      <h2 id="section-{name}" class="grow">{SECTION_TITLES[name]}</h2>
+      {#each controls as { option, label, value, choices } (option)}
+        {#if option === 'from' || option === 'to'}
+          <label class="row">
+            <span class="muted">{label}</span>
+            <select {value} onchange={(event) => route.replace({ [option]: event.currentTarget.value })}>
+              {#each choices as choice (choice.value)}<option value={choice.value}>{choice.label}</option>{/each}
+            </select>
+          </label>
+        {:else}
+          <div class="segmented" role="group" aria-label={label}>
+            {#each choices as choice (choice.value)}
+              <button
+                type="button"
+                aria-pressed={choice.value === value}
+                onclick={() => route.replace({ [option]: choice.value })}
+              >
+                {choice.label}
+              </button>
+            {/each}
+          </div>
+        {/if}
+      {/each}
+    </header>
+
+    {#if section.error}
+      <p class="notice bad" role="alert">{section.error.message.split('\n')[0]}</p>
+    {:else if !arrived}
+      <p class="muted">Counting…</p>
+    {/if}
+    {#if headline}
+      <div class="headline">
+        <p class={['answer', headline.tone]}>{headline.text}</p>
+        <p class="muted">{headline.detail}</p>
+      </div>
+    {/if}
+    {#each warnings as warning (warning)}<p class="notice warn">{warning}</p>{/each}
+    {#if tables.length > 0}
+      <div class="tables">
+        {#each tables as table (table.title)}<ReportTable {table} section={name} />{/each}
+      </div>
+    {/if}
+    {#if note}<p class={['note muted', tables.length > 0 && 'small']}>{note}</p>{/if}
+  </section>
+{/if}
+
+<style>
+  section {
+    flex: none;
+  }
+  h2 {
+    font-size: 14px;
+    line-height: var(--control-height);
+  }
+  select {
+    max-width: 220px;
+  }
+  .answer {
+    font-size: 18px;
+    font-weight: 600;
+    overflow-wrap: anywhere;
+  }
+  .tables {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 14px 28px;
+  }
+  .note,
+  .headline .muted {
+    max-width: 130ch;
+  }
+  /* Until the new figures arrive, the old ones would lead to other questions than they count. */
+  [aria-busy='true'] .tables {
+    opacity: 0.5;
+    pointer-events: none;
+    transition: opacity 0.1s 0.25s;
+  }
+</style>

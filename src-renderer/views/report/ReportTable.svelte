@@ -1,0 +1,149 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { continuesGroup, drawnAt, isNumeric } from '../../../src-main/contract/report-layout.ts';
+  import { SECTION_TITLES, type SectionName, type Table } from '../../../src-main/contract/report.ts';
+  import Chart from '../../components/Chart.svelte';
+  import RunMark from '../../components/RunMark.svelte';
+  import { exportReport, follow } from './actions.ts';
+  import { chartOf } from './chart.ts';
+  import ReportCell from './ReportCell.svelte';
+
+  const { table, section }: { table: Table; section: SectionName } = $props();
+
+  /** With more runs than this across a table, their letters stand for them. */
+  const NAMES_IN_HEADER = 6;
+
+  const { title, columns, rows, chart } = $derived(table);
+  const numeric = $derived(columns.map((_, column) => isNumeric(table, column)));
+  const asides = $derived(columns.map((_, column) => Math.max(...rows.map((row) => row[column].aside?.length ?? 0))));
+  const scales = $derived(columns.map(({ drawn }, column) => drawn && drawnAt(table, column)));
+  const lettersOnly = $derived(columns.filter(({ run }) => run !== undefined).length > NAMES_IN_HEADER);
+
+  function pick(series: number, row: number): void {
+    const link = rows[row].at(series + 1)?.link;
+    if (link?.questions) follow(link);
+  }
+</script>
+
+{#snippet save()}
+  <button
+    type="button"
+    class="button icon"
+    title="Save as CSV"
+    aria-label="Save {title} as CSV"
+    onclick={() => exportReport('csv', { section, table: title })}
+  >
+    <Download />
+  </button>
+{/snippet}
+
+{#snippet numbers()}
+  <div class="scroll">
+    <table aria-label={title}>
+      <thead>
+        <tr>
+          {#each columns as { label, run, help, drawn }, column (column)}
+            <th
+              scope="col"
+              class={[numeric[column] && !drawn && 'number']}
+              colspan={drawn ? 2 : 1}
+              title={help ?? label}
+            >
+              {#if run === undefined}
+                {label}
+              {:else}
+                <span class="run">
+                  <RunMark index={run} /><span class={lettersOnly ? 'visually-hidden' : 'truncate'}>{label}</span>
+                </span>
+              {/if}
+            </th>
+          {/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each rows as cells, row (row)}
+          <tr class={[continuesGroup(table, row) && 'continued']}>
+            {#each cells as cell, column (column)}
+              <ReportCell
+                {cell}
+                numeric={numeric[column]}
+                asideLength={asides[column]}
+                repeated={!!columns[column].grouped && continuesGroup(table, row)}
+                scale={scales[column] || undefined}
+              />
+            {/each}
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+{/snippet}
+
+{#if chart}
+  <div class="charted">
+    <Chart {title} config={chartOf(table, chart)} height={230} onpick={pick} />
+    <details open={section === 'kinds'}>
+      <summary class="small">Numbers</summary>
+      <div class="row beside">{@render numbers()}{@render save()}</div>
+    </details>
+  </div>
+{:else}
+  <div class={['plain', title === SECTION_TITLES[section] && 'untitled']}>
+    <div class="row">
+      <h3 class="grow truncate">{title}</h3>
+      {@render save()}
+    </div>
+    {@render numbers()}
+  </div>
+{/if}
+
+<style>
+  .charted {
+    flex: 1 1 460px;
+    min-width: 0;
+  }
+  .plain {
+    max-width: 100%;
+  }
+  .untitled {
+    display: flex;
+    flex-direction: row-reverse;
+    align-items: start;
+  }
+  .untitled h3 {
+    display: none;
+  }
+  .beside {
+    align-items: start;
+  }
+  .scroll {
+    position: relative;
+    min-width: 0;
+    max-height: 560px;
+    overflow: auto;
+  }
+  thead {
+    position: sticky;
+    top: 0;
+    z-index: 1;
+    background: var(--surface);
+  }
+  th {
+    max-width: 170px;
+    vertical-align: bottom;
+    white-space: normal;
+  }
+  .run {
+    display: inline-flex;
+    align-items: center;
+    gap: 5px;
+    max-width: 150px;
+    vertical-align: bottom;
+  }
+  tbody tr:hover {
+    background: var(--surface-sunken);
+  }
+  tr:has(+ :global(.continued)) > :global(td) {
+    border-bottom-color: transparent;
+  }
+</style>
