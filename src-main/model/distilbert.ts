@@ -6,6 +6,7 @@ import { activatedDense, dense, forProducts } from './kernels/dense.ts';
 import { dropout } from './kernels/dropout.ts';
 import { embed } from './kernels/embed.ts';
 import { normalise } from './kernels/normalise.ts';
+import { perRow, withoutPadding } from './kernels/padding.ts';
 import type { Arithmetic, Pass, Rows } from './kernels/pass.ts';
 import type { TokenIds } from './network.ts';
 import { weightNamed, type Affine, type Weights } from './weights.ts';
@@ -24,11 +25,11 @@ function embeddings(model: Model, pass: Pass, windows: readonly TokenIds[]): Row
   const sum = embed(pass, [
     {
       table: weightNamed(model.weights, `${EMBEDDINGS}.word_embeddings.weight`),
-      indices: Int32Array.from(windows.flatMap((ids) => [...ids])),
+      indices: perRow(windows),
     },
     {
       table: weightNamed(model.weights, `${EMBEDDINGS}.position_embeddings.weight`),
-      indices: Int32Array.from(windows.flatMap((ids) => [...ids.keys()])),
+      indices: perRow(windows.map((ids) => ids.map((_, position) => position))),
     },
   ]); // [tokens, dim]
   const normal = normalise(pass, [sum], affine(model, `${EMBEDDINGS}.LayerNorm`));
@@ -60,5 +61,6 @@ export function spanLogits(model: Model, pass: Pass, windows: readonly TokenIds[
     x = pass.part(() => selfAttention(model, pass, x, layerName(index)));
     x = pass.part(() => feedForward(model, pass, x, layerName(index)));
   }
-  return dense(pass, dropout(pass, x, { name: HEAD, rate: model.config.qa_dropout }), affine(model, HEAD));
+  x = dropout(pass, x, { name: HEAD, rate: model.config.qa_dropout });
+  return withoutPadding(pass, dense(pass, x, affine(model, HEAD)));
 }

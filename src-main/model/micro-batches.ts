@@ -1,4 +1,5 @@
 import { UserError } from '../contract/errors.ts';
+import { paddedLength } from './kernels/padding.ts';
 import { currentDevice, isOutOfMemory } from './tensor.ts';
 
 /** Tokens that go through the network at once. A CPU is quickest while they fit its cache; a GPU wants many. */
@@ -8,8 +9,9 @@ const STARTING_TOKENS = { cpu: 1536, gpu: 16384 };
 export class MicroBatches {
   #tokens = STARTING_TOKENS[currentDevice()];
 
-  /** `work` gets lists of indices into `lengths`, in order. It is called again after running out of memory. */
-  run<Result>(lengths: readonly number[], work: (microBatches: number[][]) => Result): Result {
+  /** `work` gets lists of indices into `tokens`, in order. It is called again after running out of memory. */
+  run<Result>(tokens: readonly number[], work: (microBatches: number[][]) => Result): Result {
+    const lengths = tokens.map(paddedLength);
     for (;;) {
       const microBatches = this.#split(lengths);
       try {

@@ -23,13 +23,19 @@ const workFile = join(scratch, 'work.json');
 const { folder: model, tokenizer } = await realModel();
 const rounds = await benchmarkWork(tokenizer, options.data, options);
 const { device, deviceName, threads, precision, tensorFlowVersion } = await describeRuntime();
-const machine = { threads, torchDevice: device === 'gpu' ? 'cuda' : 'cpu', bfloat16: device === 'gpu' || cpuHasBfloat16() };
+const machine = {
+  threads,
+  torchDevice: device === 'gpu' ? 'cuda' : 'cpu',
+  bfloat16: device === 'gpu' || cpuHasBfloat16(),
+};
 let python;
 
 function takeTurn([kind, task, variant], work) {
   writeFileSync(workFile, JSON.stringify({ ...work, ...machine, model }));
   const [program, script] =
-    kind === 'peer' ? [(python ??= peerPython(options.python, scratch)), 'peers.py'] : [process.execPath, 'spanwise.ts'];
+    kind === 'peer'
+      ? [(python ??= peerPython(options.python, scratch)), 'peers.py']
+      : [process.execPath, 'spanwise.ts'];
   const args = [join(import.meta.dirname, 'model', script), workFile, task, variant];
   return JSON.parse(execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' }).trim().split('\n').at(-1));
 }
@@ -94,7 +100,9 @@ if (options.only.includes('predict')) {
   console.log(`\nPrediction: ${sum(rounds.map((work) => work.predict.questions))} questions in all`);
   takeTurn(['peer', 'export', 'onnx'], rounds[0]);
   const results = contest('predict', { ...shared('predict'), '(c) ONNX Runtime': ['peer', 'predict', 'onnx'] });
-  const [ours, theirs] = ['Spanwise', '(c) ONNX Runtime'].map((name) => results[name].map((turn) => turn.answerSeconds));
+  const [ours, theirs] = ['Spanwise', '(c) ONNX Runtime'].map((name) =>
+    results[name].map((turn) => turn.answerSeconds),
+  );
   const ratios = spread(ours.map((seconds, round) => seconds / theirs[round]));
   console.log(`One warm answer: ${Math.round(median(ours) * 1000)} ms, ${ratios} of (c)'s time`);
 }

@@ -59,10 +59,23 @@ test.each([0, 4])('no tensor outlives its use, with %i layers frozen', async (fr
   expect(await live()).toBe(await live());
 });
 
+test('windows of any length meet few shapes, since oneDNN keeps a kernel for each', async () => {
+  const trainer = (await load()).trainer(TRAINING);
+  const shapes = new Set();
+  intercept((operation, proceed) => {
+    if (/MatMul|_Mkl/.test(operation.name)) shapes.add(JSON.stringify(operation.inputs.map(({ shape }) => shape)));
+    return proceed(operation);
+  });
+  trainer.step(randomBatch([33, 70]), 1e-3);
+  const { size } = shapes;
+  trainer.step(randomBatch([95, 64]), 1e-3);
+  expect(shapes.size).toBe(size);
+});
+
 describe('dropout', () => {
   test('drops its share and scales the rest', () => {
-    const pass = new Pass({}, [301, 699], { dropoutSeeds: ['a', 'b'] });
-    const ones = untracked(upload(new Float32Array(1000 * 101).fill(1), [1000, 101]));
+    const pass = new Pass({}, [320, 704], { dropoutSeeds: ['a', 'b'] });
+    const ones = untracked(upload(new Float32Array(1024 * 101).fill(1), [1024, 101]));
     const values = download(dropout(pass, ones, { name: 'site', rate: 0.1 }).value);
     expect(new Set(values)).toEqual(new Set([0, Math.fround(1 / 0.9)]));
     expect(values.filter((value) => value === 0).length / values.length).toBeCloseTo(0.1, 2);
@@ -127,9 +140,9 @@ describe('when memory runs out', () => {
     const loss = whole.step(batches[0], 1e-3);
     const tensors = binding().getNumOfTensors();
     // Sum is first used in the backward pass, when some gradients have been added already.
-    const seen = limitMemory('Sum', 70);
+    const seen = limitMemory('Sum', 100);
     expect(split.step(batches[0], 1e-3)).toBeCloseTo(loss, 5);
-    expect([...seen]).toEqual([168, 41, 77, 64, 13, 50]);
+    expect([...seen]).toEqual([224, 64, 96]);
     expect(binding().getNumOfTensors()).toBe(tensors);
 
     const [expected, actual] = [await savedState(whole, scratch), await savedState(split, scratch)];

@@ -1,4 +1,4 @@
-/** Each window attends to itself at its own length, so there is no padding to mask. */
+/** Each window attends to itself at its own length, whatever the others' are. */
 import { run, scope, Type, type Tensor } from '../tensor.ts';
 import { applyMask, dropoutMask, type DropoutSite } from './dropout.ts';
 import { cast, joinRows, multiply, product, reshape, splitRows, subtract, sumOfEachRow, transpose } from './math.ts';
@@ -17,15 +17,17 @@ export function attention(pass: Pass, [query, key, value]: Rows[], heads: number
   const [tokens, width] = query.value.shape;
   const scale = 1 / Math.sqrt(width / heads);
   const { tracked } = query;
-  const byWindow = (x: Tensor): Tensor[] => splitRows(reshape(x, [tokens, heads, -1]), pass.lengths);
+  const lengths = pass.windows.map(({ rows }) => rows);
+  const byWindow = (x: Tensor): Tensor[] => splitRows(reshape(x, [tokens, heads, -1]), lengths);
   const asRows = (windows: Tensor[]): Tensor => reshape(joinRows(windows), [tokens, width]);
 
   const { output, saved } = scope(() => {
     const inputs = [multiply(query.value, scale), key.value, value.value].map(byWindow);
-    const windows = pass.lengths.map((length, window) =>
+    const windows = pass.windows.map(({ rows: length, paddingBias }, window) =>
       scope(() => {
         const [q, k, v] = inputs.map((input) => swapHeads(input[window])); // [heads, length, size]
-        const shares = softmax(pass, product(q, k, 'NT')); // [heads, length, length]
+        const scores = product(q, k, 'NT'); // [heads, length, length]
+        const shares = softmax(pass, paddingBias ? run('BiasAdd', [scores, paddingBias]) : scores);
         const mask = dropoutMask(pass, site, window, [heads, length, length]);
         const keptShares = applyMask(shares, mask, site);
         const context = product(keptShares, v);

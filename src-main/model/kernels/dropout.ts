@@ -20,14 +20,12 @@ export function dropoutMask(
   const seeds = pass.training?.dropoutSeeds;
   if (!seeds || site.rate === 0) return undefined;
   const random = seededRandom(seeds[window], site.name);
-  const count = elementCount(shape);
   return scope(() => {
     // Random bits are the cost here, and 16 per value give the rate to within 1e-5.
-    const inputs = [integers([Math.ceil(count / 4)]), integers([random() * 2 ** 32, random() * 2 ** 32])];
+    const inputs = [integers([elementCount(shape) / 4]), integers([random() * 2 ** 32, random() * 2 ** 32])];
     const bits = run('StatelessRandomUniformFullInt', inputs, { dtype: Type.int64 });
-    const draws = reshape(run('Bitcast', [bits], { type: Type.int16 }), [-1]);
-    const kept = run('GreaterEqual', [draws, constant(Math.floor(site.rate * 2 ** 16) - 2 ** 15, Type.int16)]);
-    return reshape(run('Slice', [kept, integers([0]), integers([count])]), shape);
+    const draws = reshape(run('Bitcast', [bits], { type: Type.int16 }), shape);
+    return run('GreaterEqual', [draws, constant(Math.floor(site.rate * 2 ** 16) - 2 ** 15, Type.int16)]);
   });
 }
 
@@ -39,7 +37,7 @@ export function applyMask(x: Tensor, mask: Tensor | undefined, site: DropoutSite
 
 export function dropout(pass: Pass, x: Rows, site: DropoutSite): Rows {
   const mask = scope(() => {
-    const masks = pass.lengths.flatMap((length, i) => dropoutMask(pass, site, i, [length, x.value.shape[1]]) ?? []);
+    const masks = pass.windows.flatMap(({ rows }, i) => dropoutMask(pass, site, i, [rows, x.value.shape[1]]) ?? []);
     return masks.length > 0 ? joinRows(masks) : undefined;
   });
   if (!mask) return x;

@@ -3,6 +3,7 @@ import { keep, release, run, scope, Type, type Tensor } from '../tensor.ts';
 import type { Affine, Variable } from '../weights.ts';
 import type { Gradients } from './gradients.ts';
 import { add, cast } from './math.ts';
+import { paddedLength, paddingBias } from './padding.ts';
 
 export interface Arithmetic {
   /** The type of the operands of matrix products. Everything else is float32. */
@@ -11,7 +12,7 @@ export interface Arithmetic {
   fused: boolean;
 }
 
-/** A matrix with one row per token. The windows lie one after another, with no padding. */
+/** A matrix with one row per token. The windows lie one after another, each with less than 32 rows of padding. */
 export interface Rows {
   value: Tensor;
   /** Whether a trained weight lies below, so that a gradient is wanted. */
@@ -26,15 +27,18 @@ export interface Training {
 
 export class Pass {
   readonly arithmetic: Arithmetic;
-  /** Tokens in each window. */
-  readonly lengths: readonly number[];
+  readonly windows: readonly { tokens: number; rows: number; paddingBias: Tensor | undefined }[];
   readonly training: Training | undefined;
   readonly #steps: { output: Rows; backward: (gradient: Tensor) => void }[] = [];
   readonly #rowGradients = new Map<Rows, Tensor>();
 
   constructor(arithmetic: Arithmetic, lengths: readonly number[], training?: Training) {
     this.arithmetic = arithmetic;
-    this.lengths = lengths;
+    this.windows = lengths.map((tokens) => ({
+      tokens,
+      rows: paddedLength(tokens),
+      paddingBias: paddingBias(tokens, arithmetic.productType),
+    }));
     this.training = training;
   }
 

@@ -38,7 +38,8 @@ function forwardFlops(windows) {
 function productRate() {
   const size = 2048;
   const x = cast(upload(new Float32Array(size * size).map(seededRandom(1)), [size, size]), Type[network.precision]);
-  const wait = (y) => download(cast(run('GatherV2', [y, ...[0, 0].map((i) => upload(Int32Array.of(i), []))]), Type.float32));
+  const wait = (y) =>
+    download(cast(run('GatherV2', [y, ...[0, 0].map((i) => upload(Int32Array.of(i), []))]), Type.float32));
   const times = Array.from({ length: 10 }, () => time(() => scope(() => wait(product(x, x)))));
   return (2 * size ** 3) / Math.min(...times);
 }
@@ -68,7 +69,10 @@ function endure() {
   const residentMiB = [];
   for (let done = 1; done <= 300; done++) {
     const pick = () => windows[Math.floor(random() * windows.length)].ids.subarray(0, 16 + random() * 200);
-    step([pick(), pick()].map((ids) => ({ ids, start: 0, end: 0 })), 3e-5);
+    step(
+      [pick(), pick()].map((ids) => ({ ids, start: 0, end: 0 })),
+      3e-5,
+    );
     if (done % 50 === 0) residentMiB.push(Math.round(process.memoryUsage.rss() / 2 ** 20));
   }
   return { residentMiB };

@@ -8,7 +8,10 @@ import { readPassages } from './common.ts';
 const BATCH = 16;
 const ANSWER_PASSAGE_WORDS = 150;
 
-const filesIn = (folder) => readdirSync(folder).sort().map((name) => join(folder, name));
+const filesIn = (folder) =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
 
 /** For each question, its windows. */
 async function encode(tokenizer, passages) {
