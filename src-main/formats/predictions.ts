@@ -42,6 +42,34 @@ async function* readById(source: Source): AsyncGenerator<Prediction> {
   }
 }
 
+const PLAIN_CHARACTERS = 32e6;
+const JSON_TEXT = String.raw`[ \t\r\n]*"([^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*)*)"[ \t\r\n]*`;
+
+/**
+ * Reads the commonest file, a flat `{id: text}` of moderate size, several times as fast as the stream does, repeats
+ * included. Undefined for any other file.
+ */
+export async function plainPredictions(source: Source): Promise<Prediction[] | undefined> {
+  if (source.size > PLAIN_CHARACTERS || source.container !== 'text') return undefined;
+  const json = (await Array.fromAsync(source.text())).join('').trim();
+  if (!json.startsWith('{')) return undefined;
+  const unescape = (raw: string): string => (raw.includes('\\') ? JSON.parse(`"${raw}"`).toWellFormed() : raw);
+  const entry = new RegExp(`${JSON_TEXT}:${JSON_TEXT}([,}])`, 'y');
+  const predictions: Prediction[] = [];
+  entry.lastIndex = 1;
+  for (let match = entry.exec(json); match; match = entry.exec(json)) {
+    predictions.push({
+      key: unescape(match[1]).trim(),
+      text: unescape(match[2]),
+      span: null,
+      confidence: null,
+      nbest: [],
+    });
+    if (match[3] === '}') return entry.lastIndex === json.length ? predictions : undefined;
+  }
+  return undefined;
+}
+
 async function* readTable(
   source: Source,
   table: Table,

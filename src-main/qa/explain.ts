@@ -23,7 +23,7 @@ export function goldSpans(passage: PassageText, { answers, spans }: Gold, accept
   if (answers.length === 1 && spans.length > 0) return spans;
   const own = spans.filter(({ start, end }) => {
     const marked = passage.text.slice(start, end);
-    return marked === accepted.text || normalizeAnswer(marked) === accepted.normalized;
+    return answers.includes(marked) ? marked === accepted.text : normalizeAnswer(marked) === accepted.normalized;
   });
   if (own.length > 0) return own;
   const found = passage.find(accepted.text);
@@ -37,18 +37,20 @@ export function explainAnswer(
   scoring: Scoring,
   prediction: Pick<Prediction, 'text' | 'span'> | undefined,
 ): Explanation {
-  const golds = scoredGolds(gold, scoring);
   const text = prediction?.text ?? '';
-  const answer = golds.find((accepted) => accepted.text === text) ?? scoredText(text);
+  const answer = scoredText(text);
+  // Half of all answers spell a gold exactly, and then the other golds cannot matter.
+  const golds = answer.words.length > 0 && gold.answers.includes(text) ? [answer] : scoredGolds(gold, scoring);
   const { normalized } = answer;
   const rules = scoringFor(gold, scoring);
   const f1s = golds.map((accepted) => wordF1(answer.words, accepted.words, rules));
   const f1 = Math.max(...f1s);
   const equal = golds.filter((accepted) => accepted.normalized === normalized);
   const best = equal.length > 0 ? equal : golds.filter((_, index) => f1s[index] === f1);
-  const bestSpans = best.map((accepted) => goldSpans(passage, gold, accepted));
 
   const found = prediction?.span || text === '' ? null : passage.find(text);
+  const needsGoldSpans = equal.length === 0 || (found?.length ?? 0) > 1;
+  const bestSpans = best.map((accepted) => (needsGoldSpans ? goldSpans(passage, gold, accepted) : []));
   const span = found ? nearestSpan(found, found.length > 1 ? bestSpans.flat() : []) : text && prediction?.span;
   const explanation: Explanation = {
     text,

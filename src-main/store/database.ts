@@ -18,6 +18,8 @@ export function openDatabase(folder: string, steps: readonly string[] = migratio
         `The workspace ${folder} comes from a newer Spanwise (format ${format}; this one reads up to ${steps.length}). Update Spanwise to open it.`,
       );
     }
+    // Set only when the file is made. Filters scan a million answers in about half the time that 4 KiB pages take.
+    db.pragma('page_size = 16384');
     db.pragma('journal_mode = WAL');
     // In WAL mode, only FULL makes a commit outlive a power cut.
     db.pragma('synchronous = FULL');

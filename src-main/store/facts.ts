@@ -81,20 +81,17 @@ export function countQuestions(db: Db, datasetId: number): number {
     .get(datasetId)!;
 }
 
-/** The dataset's next questions in order. One JSON text crosses from SQLite several times faster than its rows. */
+/** The dataset's next questions in order. */
 export function goldPage(db: Db, datasetId: number, afterId: number, limit: number): GoldQuestion[] {
-  const json = db
-    .prepare<[number, number, number], string | null>(
-      `SELECT group_concat(row) FROM (
-        SELECT concat('[', q.id, ',', q.passage_id, ',', json_quote(key), ',"', q.state, '",', answers, ',', spans, ']') AS row
-        FROM question_facts f JOIN questions q USING (id) WHERE f.dataset_id = ? AND f.id > ? ORDER BY f.id LIMIT ?)`,
+  return db
+    .prepare<number[], [number, number, string, QuestionState, string, string]>(
+      'SELECT id, passage_id, key, state, answers, spans FROM questions WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ?',
     )
-    .pluck()
-    .get(datasetId, afterId, limit);
-  const rows: [number, number, string, QuestionState, Gold['answers'], Gold['spans']][] = JSON.parse(`[${json ?? ''}]`);
-  return rows
-    .map(([id, passageId, key, state, answers, spans]) => ({ id, passageId, key, state, answers, spans }))
-    .sort((a, b) => a.id - b.id);
+    .raw()
+    .all(datasetId, afterId, limit)
+    .map(([id, passageId, key, state, answers, spans]) => {
+      return { id, passageId, key, state, answers: JSON.parse(answers), spans: JSON.parse(spans) };
+    });
 }
 
 export function insertFacts(db: Db, rows: QuestionFacts[]): void {

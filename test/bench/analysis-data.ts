@@ -14,30 +14,46 @@ export function writeAnalysisData(folder, questions, runs) {
   const random = seededRandom('analysis', questions);
   const below = (limit) => Math.floor(random() * limit);
   const pick = (list) => list[below(list.length)];
-  const rare = Array.from({ length: 30_000 }, () => Array.from({ length: 2 + below(3) }, () => pick(SYLLABLES)).join(''));
+  const rare = Array.from({ length: 30_000 }, () =>
+    Array.from({ length: 2 + below(3) }, () => pick(SYLLABLES)).join(''),
+  );
   const word = () => (random() < 0.35 ? pick(COMMON) : rare[Math.floor(rare.length ** random()) - 1]);
   const capital = (text) => text[0].toUpperCase() + text.slice(1);
   const sentence = () =>
-    Array.from({ length: 12 + below(24) }, (_, index) => (index === 0 || random() < 0.12 ? capital(word()) : word()))
-      .map((text, index, { length }) => text + (index === length - 1 ? '.' : random() < 0.06 ? ',' : ''));
+    Array.from({ length: 12 + below(24) }, (_, index) =>
+      index === 0 || random() < 0.12 ? capital(word()) : word(),
+    ).map((text, index, { length }) => text + (index === length - 1 ? '.' : random() < 0.06 ? ',' : ''));
 
   const paragraphs = DOMAINS.map(() => []);
   const predictions = Array.from({ length: runs }, () => ({}));
-  for (let made = 0; made < questions; ) {
+  for (let made = 0; made < questions;) {
     const words = Array.from({ length: 3 + below(5) }, sentence).flat();
-    const textOf = ([first, length]) => words.slice(first, first + length).join(' ').replace(/[.,]$/, '');
+    const textOf = ([first, length]) =>
+      words
+        .slice(first, first + length)
+        .join(' ')
+        .replace(/[.,]$/, '');
     const anySpan = () => [2 + below(words.length - 4), 1 + Math.floor(random() ** 3 * 9)];
     const nearby = ([first, length]) => [first - below(3) + below(2), Math.max(1, length + below(5) - 1)];
     const qas = [];
     for (; qas.length < QUESTIONS_PER_PASSAGE && made < questions; made++) {
-      const id = Array.from({ length: 3 }, () => below(2 ** 32).toString(16).padStart(8, '0')).join('');
+      const id = Array.from({ length: 3 }, () =>
+        below(2 ** 32)
+          .toString(16)
+          .padStart(8, '0'),
+      ).join('');
       const gold = anySpan();
       const golds = [gold, ...Array.from({ length: below(3) }, () => (random() < 0.6 ? gold : nearby(gold)))];
-      const asked = Array.from({ length: 6 + below(8) }, () => (random() < 0.5 ? words[Math.max(0, gold[0] - below(12))] : word()));
+      const asked = Array.from({ length: 6 + below(8) }, () =>
+        random() < 0.5 ? words[Math.max(0, gold[0] - below(12))] : word(),
+      );
       qas.push({
         id,
         question: `${pick(OPENINGS)} ${asked.join(' ').replace(/[.,]/g, '')}?`,
-        answers: golds.map((span) => ({ text: textOf(span), answer_start: words.slice(0, span[0]).join(' ').length + 1 })),
+        answers: golds.map((span) => ({
+          text: textOf(span),
+          answer_start: words.slice(0, span[0]).join(' ').length + 1,
+        })),
       });
       const [difficulty, distractor] = [random(), anySpan()];
       for (const [run, answers] of predictions.entries()) {
@@ -55,7 +71,9 @@ export function writeAnalysisData(folder, questions, runs) {
     return join(folder, name);
   };
   return {
-    datasets: DOMAINS.map((title, index) => write(`${title}.json`, { version: '1.1', data: [{ title, paragraphs: paragraphs[index] }] })),
+    datasets: DOMAINS.map((title, index) =>
+      write(`${title}.json`, { version: '1.1', data: [{ title, paragraphs: paragraphs[index] }] }),
+    ),
     predictions: predictions.map((answers, run) => write(`run${run}.json`, answers)),
   };
 }

@@ -17,30 +17,34 @@ export async function importPredictions(
   { file, datasetId, name }: { file: InputFile; datasetId: number; name: string },
   job: JobContext,
 ): Promise<ImportedPredictions> {
-  const [{ Source }, { openPredictions }] = await Promise.all([
+  const [{ Source }, { openPredictions, plainPredictions }] = await Promise.all([
     import('../../formats/source.ts'),
     import('../../formats/predictions.ts'),
   ]);
   const source = await Source.open(file.path, job.signal);
   const read = await openPredictions(source, file);
-  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  const plain = await plainPredictions(source);
+  const keys = plain?.map(({ key }) => key) ?? [];
   async function* predictions(): AsyncGenerator<Prediction> {
     for await (const prediction of read()) {
-      (seen.has(prediction.key) ? repeated : seen).add(prediction.key);
+      keys.push(prediction.key);
       job.report({ phase: 'Reading', done: source.position, total: source.size, unit: 'bytes' });
       yield prediction;
     }
-    if (seen.size === 0) throw source.error('holds no prediction');
+    if (keys.length === 0) throw source.error('holds no prediction');
   }
   const origin = { kind: 'import', file: resolve(file.path), summary: `Imported from ${basename(file.path)}` };
   const { id, answered, missing, unknown, em, f1 } = await createRun(
     workspace,
     { name, datasetId, origin },
-    predictions(),
+    plain ?? predictions(),
     job,
   );
 
-  const known = new Set(questionKeys(workspace.db, datasetId));
+  const allFit = missing === 0 && keys.length === answered;
+  const known = new Set(allFit ? [] : questionKeys(workspace.db, datasetId));
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  if (!allFit) for (const key of keys) (seen.has(key) ? repeated : seen).add(key);
   const first = (ids: Set<string>): string[] => [...ids].slice(0, IDS_NAMED);
   return {
     ...{ id, name, answered, missing, unknown, repeated: repeated.size, em, f1 },
