@@ -202,7 +202,8 @@ export const modelCalls = {
 };
 
 export const modelJobs = {
-  train: returning<Model & Curves>()(trainInput),
+  /** Its curves are left to `models.get`: the list of jobs is read many times a second. */
+  train: returning<Model>()(trainInput),
   predict: returning<PredictedRun>()(predictInput),
   'download-model': returning<ModelSource>()(z.object({ model: modelRef })),
 };

@@ -95,7 +95,7 @@ function addTrain(program: Command): void {
         settings: { ...settings, learningRate: lr },
       });
       model.notes.forEach((line) => note(line));
-      return { json: model, text: describeTraining(model) };
+      return { json: await core.call('models.get', { id: model.id }), text: describeTraining(model) };
     }),
   );
 }

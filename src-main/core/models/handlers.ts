@@ -3,7 +3,7 @@ import { requireDataset } from '../datasets/create.ts';
 import type { Handlers, Runners } from '../define.ts';
 import { requireFreeName } from '../items.ts';
 import { askModels } from './ask.ts';
-import { getModel, listModels } from './models.ts';
+import { getModel, listModels, requireModel } from './models.ts';
 import { predictRun } from './predict.ts';
 import { inspectModel, locateModel, resolveModel } from './resolve.ts';
 import { trainModel } from './train.ts';
@@ -23,7 +23,7 @@ export const modelRunners: Runners<typeof modelJobs> = {
       locateModel(workspace, from);
       return `Train ${name} on ${requireDataset(workspace, datasetId).name}`;
     },
-    run: trainModel,
+    run: async (workspace, input, job) => requireModel(workspace, (await trainModel(workspace, input, job)).id),
   },
   predict: {
     heavy: true,
