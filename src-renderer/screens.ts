@@ -3,6 +3,8 @@ import type { ScreenName } from '../src-main/contract/desktop.ts';
 
 export const screens: Partial<Record<ScreenName, () => Promise<{ default: Component }>>> = {
   home: () => import('./views/home/Home.svelte'),
+  train: () => import('./views/train/Train.svelte'),
+  ask: () => import('./views/ask/Ask.svelte'),
   compare: () => import('./views/compare/Compare.svelte'),
   report: () => import('./views/report/Report.svelte'),
 };

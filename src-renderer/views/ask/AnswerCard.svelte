@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { AskedAnswer } from '../../../src-main/contract/models.ts';
+  import { score } from '../../../src-main/contract/wording.ts';
+  import RunMark from '../../components/RunMark.svelte';
+  import { shortName } from '../train/names.ts';
+  import ShadedPassage from './ShadedPassage.svelte';
+
+  const { answer, passage, index }: { answer: AskedAnswer; passage: string; index: number } = $props();
+
+  const RUNNERS_UP = 3;
+  const name = $derived(shortName(answer.model));
+</script>
+
+<section class="card" aria-label="Answer of {name}">
+  <div class="row">
+    <RunMark {index} />
+    <h2 class="grow truncate" title={answer.model}>{name}</h2>
+    <span class="muted small">{Math.round(answer.milliseconds)} ms</span>
+  </div>
+  {#if !answer.trained}<p class="notice warn">It has no question-answering head, so it answers at random.</p>{/if}
+  <ol>
+    {#each answer.nbest.slice(0, 1 + RUNNERS_UP) as { text, probability }, rank (rank)}
+      <li class={['row', rank === 0 ? 'best' : 'muted small']}>
+        <span class="grow truncate" title={text}>
+          {#if text}{text}{:else}<i>No answer</i>{/if}
+        </span>
+        <span class="number">{score(100 * probability)}%</span>
+      </li>
+    {/each}
+  </ol>
+  <ShadedPassage text={passage} tokens={answer.tokens} answer={answer.span} label="Passage as {name} reads it" />
+</section>
+
+<style>
+  section {
+    min-height: 0;
+  }
+  ol {
+    margin: 0;
+    padding: 0 0 10px;
+    border-bottom: 1px solid var(--border);
+  }
+  .best {
+    margin-bottom: 3px;
+    font-size: 15px;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,67 @@
+<!-- Chooses a model of the workspace, a hub name or a folder, and says what is known of it. -->
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { bytes, plural } from '../../../src-main/contract/wording.ts';
+  import { call } from '../../api/index.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import { shortName } from './names.ts';
+
+  let { value = $bindable(), label = 'Model' }: { value: ModelRef; label?: string } = $props();
+
+  const OTHER = '';
+  const SUGGESTED: Record<string, string> = {
+    [DEFAULT_MODEL]: 'Already answers SQuAD questions',
+    'distilbert/distilbert-base-uncased': 'Has never been trained to answer questions',
+  };
+  const id = $props.id();
+  const models = query('models.list', () => ({}), ['model']);
+  const facts = query('models.inspect', () => (String(value).trim() ? { model: value } : null), ['model']);
+  const usable = $derived((models.value ?? []).filter(({ checkpoint }) => checkpoint).toReversed());
+  const choice = $derived(typeof value === 'number' || Object.hasOwn(SUGGESTED, value) ? value : OTHER);
+
+  const hint = $derived.by(() => {
+    if (!facts.value) return '';
+    const { local } = facts.value;
+    const size = local
+      ? `${plural(local.layers, 'layer')}, ${bytes(local.bytes)}`
+      : 'Will be downloaded from the hub, once';
+    return choice in SUGGESTED ? `${SUGGESTED[choice]}. ${size}.` : `${size}.`;
+  });
+
+  async function pickFolder(): Promise<void> {
+    value = (await call('desktop.pickFolder', { title: "Choose a model's folder" })) ?? value;
+  }
+</script>
+
+<div class="field">
+  <span><label for={id}>{label}</label></span>
+  <select {id} bind:value={() => choice, (chosen) => (value = chosen)}>
+    {#if usable.length > 0}
+      <optgroup label="This workspace">
+        {#each usable as model (model.id)}<option value={model.id}>{model.name}</option>{/each}
+      </optgroup>
+    {/if}
+    <optgroup label="Hugging Face hub">
+      {#each Object.keys(SUGGESTED) as name (name)}<option value={name}>{shortName(name)}</option>{/each}
+    </optgroup>
+    <option value={OTHER}>Another hub name, or a folder…</option>
+  </select>
+  {#if choice === OTHER}
+    <div class="row">
+      <input
+        class="grow"
+        required
+        spellcheck="false"
+        aria-label="Hub name or folder"
+        placeholder="owner/model, or a folder"
+        {value}
+        onchange={({ currentTarget }) => (value = currentTarget.value.trim())}
+      />
+      <button type="button" class="button" onclick={pickFolder}><FolderOpen />Folder…</button>
+    </div>
+  {/if}
+  {#if facts.error}<small><span class="bad">{facts.error.message}</span></small>{:else if hint}<small>
+      {hint}
+    </small>{/if}
+</div>

@@ -1,0 +1,131 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import type { Job } from '../../../src-main/contract/jobs.ts';
+  import type { Model } from '../../../src-main/contract/models.ts';
+  import { bytes, describeProgress, plural, score, signed } from '../../../src-main/contract/wording.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import EmptyState from '../../components/EmptyState.svelte';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { jobs } from '../../state/jobs.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import LiveTraining from './LiveTraining.svelte';
+  import ModelDetail from './ModelDetail.svelte';
+  import { shortName } from './names.ts';
+  import PredictDialog from './PredictDialog.svelte';
+  import TrainForm from './TrainForm.svelte';
+
+  const list = query('models.list', () => ({}), ['model']);
+  const models = $derived((list.value ?? []).toReversed());
+  const trainings = $derived(jobs.unfinished('train'));
+  const job = $derived(jobs.get(route.id('job')));
+  const model = $derived(models.find(({ id }) => id === route.id('model')));
+  const disk = $derived(models.reduce((sum, { bytes: size }) => sum + size, 0));
+  const formKey = $derived(JSON.stringify(route.params));
+  let predicting = $state(false);
+
+  const nameOf = ({ input }: Job): string => (input as { name: string }).name;
+
+  $effect(() => {
+    const made = job?.state === 'done' && models.find(({ id }) => id === (job.result as Model).id);
+    if (made) route.replace({ job: null, model: made.id });
+  });
+
+  function step(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    const { previousElementSibling: ArrowUp, nextElementSibling: ArrowDown } = event.currentTarget;
+    const neighbour = { ArrowUp, ArrowDown }[event.key];
+    if (!(neighbour instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    neighbour.focus();
+    neighbour.click();
+  }
+</script>
+
+<div class="screen">
+  <div class="toolbar">
+    <h1>Train</h1>
+    <span class="grow muted small">
+      {#if models.length > 0}{plural(models.length, 'model')}, {bytes(disk)} on disk{/if}
+    </span>
+    <button class="button" onclick={() => (predicting = true)}>Predict with any model…</button>
+  </div>
+  <div class="split">
+    <aside aria-label="Models">
+      <button class="list-item" aria-current={!job && !model} onkeydown={step} onclick={() => route.go('train', {})}>
+        <span class="row name"><Plus />New training</span>
+      </button>
+      {#each trainings as training (training.id)}
+        {const { id, progress } = $derived(training)}
+        <button
+          class="list-item"
+          aria-current={id === job?.id}
+          onkeydown={step}
+          onclick={() => route.go('train', { job: id })}
+        >
+          <span class="row">
+            <span class="name grow truncate">{nameOf(training)}</span><span class="badge info">{training.state}</span>
+          </span>
+          <span class="line muted small truncate">
+            {progress ? describeProgress(progress) : 'Waiting for its turn'}
+          </span>
+        </button>
+      {/each}
+      {#each models as { id, name, origin, start, best, checkpoint, bytes: size } (id)}
+        <button
+          class="list-item"
+          aria-current={id === model?.id}
+          onkeydown={step}
+          onclick={() => route.go('train', { model: id })}
+        >
+          <span class="row">
+            <span class="name grow truncate">{name}</span>
+            {#if start && best}
+              <span class="number" title="On {origin.validation?.name}, which picked the checkpoint">
+                F1 {score(best.f1)} <span class="muted small">{signed(best.f1 - start.f1)}</span>
+              </span>
+            {/if}
+          </span>
+          <span class="row muted small">
+            <span class="grow truncate">{origin.data.name}, from {shortName(origin.from.name)}</span>
+            {checkpoint ? bytes(size) : 'dropped'}
+          </span>
+        </button>
+      {/each}
+    </aside>
+    <div class="page">
+      {#if job}
+        <LiveTraining {job} />
+      {:else if model}
+        <ModelDetail id={model.id} />
+      {:else if !selection.loaded || !list.value}
+        <span class="visually-hidden">Loading</span>
+      {:else if selection.datasets.some(({ trainable }) => trainable > 0)}
+        {#key formKey}
+          <TrainForm
+            datasets={selection.datasets}
+            takenNames={[...models.map(({ name }) => name), ...trainings.map(nameOf)]}
+            like={models.find(({ id }) => id === route.id('like'))}
+          />
+        {/key}
+      {:else}
+        <EmptyState
+          title="Nothing to train on yet"
+          text="Import a dataset whose questions have gold answers. A few hundred are enough."
+        >
+          <button class="button primary" onclick={() => imports.pick()}>Import…</button>
+        </EmptyState>
+      {/if}
+    </div>
+  </div>
+</div>
+
+{#if predicting}<PredictDialog onclose={() => (predicting = false)} />{/if}
+
+<style>
+  .name {
+    font-weight: 500;
+  }
+  .line {
+    display: block;
+  }
+</style>
