@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { compareCommand } from './commands/compare.ts';
 import { doctorCommand } from './commands/doctor.ts';
+import { ensembleCommands } from './commands/ensembles.ts';
+import { experimentCommands } from './commands/experiments.ts';
 import { jobCommands } from './commands/jobs.ts';
 import { runCommands } from './commands/runs.ts';
 import { sliceCommands } from './commands/slices.ts';
@@ -18,6 +20,8 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   predictionFileCommands,
   augmentCommands,
   modelCommands,
+  experimentCommands,
+  ensembleCommands,
   jobCommands,
   runCommands,
   compareCommand,

@@ -4,6 +4,7 @@ import { datasetCalls, datasetJobs } from './datasets.ts';
 import { modelCalls, modelJobs } from './models.ts';
 import { runtimeCalls } from './runtime.ts';
 import { reportCalls, reportJobs } from './report.ts';
+import { experimentCalls, experimentJobs } from './experiments.ts';
 import { runCalls } from './runs.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
@@ -15,6 +16,7 @@ export const calls = {
   ...augmentCalls,
   ...datasetCalls,
   ...jobCalls,
+  ...experimentCalls,
   ...modelCalls,
   ...runtimeCalls,
   ...reportCalls,
@@ -29,6 +31,7 @@ export const jobKinds = {
   ...augmentJobs,
   ...datasetJobs,
   ...reportJobs,
+  ...experimentJobs,
   ...sliceJobs,
   ...modelJobs,
   ...upkeepJobs,

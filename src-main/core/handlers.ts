@@ -5,6 +5,7 @@ import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { modelHandlers, modelRunners } from './models/handlers.ts';
 import { runtimeHandlers } from './models/runtime.ts';
 import { reportHandlers, reportRunners } from './report/handlers.ts';
+import { experimentHandlers, experimentRunners } from './experiments/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { sliceRunners } from './slices/export.ts';
 import { sliceHandlers } from './slices/handlers.ts';
@@ -16,6 +17,7 @@ export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
   ...datasetHandlers,
   ...jobHandlers,
+  ...experimentHandlers,
   ...modelHandlers,
   ...runtimeHandlers,
   ...reportHandlers,
@@ -29,6 +31,7 @@ export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
   ...datasetRunners,
   ...reportRunners,
+  ...experimentRunners,
   ...sliceRunners,
   ...modelRunners,
   ...upkeepRunners,

@@ -3,6 +3,7 @@ export const tasks = {
   neighbours: async () => (await import('../augment/neighbours-task.ts')).neighboursTask,
   translate: async () => (await import('../augment/translate-task.ts')).translateTask,
   train: async () => (await import('../engine/train.ts')).train,
+  'count-windows': async () => (await import('../engine/count-windows.ts')).countWindows,
   predict: async () => (await import('../engine/predict.ts')).predict,
   ask: async () => (await import('../engine/ask.ts')).ask,
   describeRuntime: async () => (await import('../model/index.ts')).describeRuntime,

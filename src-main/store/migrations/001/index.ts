@@ -1,5 +1,6 @@
 import { annotationTables } from './annotations.ts';
 import { datasetTables } from './datasets.ts';
+import { experimentTables } from './experiments.ts';
 import { lineageTables } from './lineage.ts';
 import { modelTables } from './models.ts';
 import { runTables } from './runs.ts';
@@ -13,4 +14,5 @@ export const format1 = [
   runTables,
   annotationTables,
   lineageTables,
+  experimentTables,
 ].join('\n');

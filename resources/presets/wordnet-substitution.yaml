@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../experiment.schema.json
+description: "Second paper: words replaced by WordNet synonyms. It names no rate, so a few words and all of them are tried."
+from: distilbert/distilbert-base-uncased
+data: { catalogue: [mrqa-squad-train, mrqa-newsqa-train, mrqa-natural-questions-train] }
+val: { catalogue: [mrqa-duorc-dev, mrqa-race-dev, mrqa-relation-extraction-dev] }
+stages:
+  - augment: { techniques: [wordnet] }
+    train: { evalEvery: 500 }
+rows:
+  - { name: no augmentation, set: { techniques: [] } }
+sweep:
+  settings:
+    rate: [0.1, 1]

@@ -1,0 +1,186 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { fromFailure, UserError } from '../../contract/errors.ts';
+import { showValue } from '../../contract/experiment-file.ts';
+import type { Estimate, Results } from '../../contract/experiments.ts';
+import type { CallInput } from '../../contract/index.ts';
+import { resultCells, resultNotes } from '../../contract/result-wording.ts';
+import type { Core } from '../../core/index.ts';
+import { action, list, number, type Printed, type Shell } from '../action.ts';
+import type { Groups } from '../commands.ts';
+import { progressDisplay } from '../progress.ts';
+import { table } from '../table.ts';
+
+interface RunOptions {
+  from?: string;
+  data?: string;
+  val?: string;
+  name?: string;
+  seeds?: number[];
+  set?: [setting: string, value: string][];
+  dryRun?: boolean;
+}
+
+interface TableOptions {
+  on?: string;
+  baseline?: string;
+}
+
+export function experimentCommands(program: Command, groups: Groups): void {
+  program
+    .command('experiment')
+    .description('run an experiment to its table; the same command again goes on where it stopped')
+    .argument('<file-or-preset>', 'a YAML or JSON file, or a name from `list presets`')
+    .option('--from <model>', 'the starting model')
+    .option('--data <name>', 'the training set')
+    .option('--val <name>', 'the validation set')
+    .option('--name <name>', "the experiment's name")
+    .option('--seeds <list>', 'such as 1,2,3', seeds)
+    .option('--set <setting=value>', 'fix a setting, such as maxSteps=200 or in-domain.data=squad; repeatable', setting)
+    .option('--dry-run', 'show the trials, the time and the disk use, and do nothing')
+    .action(action(runExperiment));
+
+  program
+    .command('resume')
+    .description("run an experiment's unfinished trials")
+    .argument('<experiment>', "the experiment's name")
+    .option('--retry', 'run its failed trials again too')
+    .option('--seeds <list>', 'add these seeds', seeds)
+    .action(
+      action(async (shell, name: string, options: { retry?: boolean; seeds?: number[] }) => {
+        const { id, trials } = await shell.core.call('experiments.get', { id: await idOf(shell.core, name) });
+        return finish(shell, { id, retry: options.retry ? trials.map(({ id }) => id) : [], addSeeds: options.seeds });
+      }),
+    );
+
+  tableOptions(program.command('results').description("show an experiment's table, finished or not")).action(
+    action(async ({ core }, name: string, options: TableOptions) => {
+      const results = await core.call('experiments.results', await tableOf(core, name, options));
+      return { json: results, text: resultsText(results) };
+    }),
+  );
+
+  tableOptions(groups.export.command('results').description("write an experiment's table"))
+    .requiredOption('--out <file>', 'a .csv, .md or .tex file')
+    .action(
+      action(async ({ core }, name: string, options: TableOptions & { out: string }) => {
+        await core.call('experiments.export', { ...(await tableOf(core, name, options)), file: options.out });
+        return { json: { file: options.out }, text: `Wrote ${options.out}.` };
+      }),
+    );
+
+  groups.export
+    .command('experiment')
+    .description('write an experiment or a preset as a file to edit')
+    .argument('<name>', 'an experiment of the workspace, or a preset')
+    .requiredOption('--out <file>', 'a .yaml file')
+    .action(
+      action(async ({ core }, name: string, { out }: { out: string }) => {
+        const own = (await core.call('experiments.list', {})).find((experiment) => experiment.name === name);
+        const spec = own
+          ? (await core.call('experiments.get', { id: own.id })).spec
+          : await core.call('experiments.read', { source: name });
+        await core.call('experiments.save', { spec, file: out });
+        return { json: { file: out }, text: `Wrote ${out}.` };
+      }),
+    );
+
+  groups.list
+    .command('experiments')
+    .description('list the experiments')
+    .action(
+      action(async ({ core }) => {
+        const all = await core.call('experiments.list', {});
+        const rows = all.map(({ name, planned, done, failed }) => [name, planned, done, failed]);
+        return { json: all, text: table(['Experiment', 'Trials', 'Done', 'Failed'], rows) };
+      }),
+    );
+
+  groups.list
+    .command('presets')
+    .description('list the experiments that come with Spanwise')
+    .action(
+      action(async ({ core }) => {
+        const all = await core.call('experiments.presets', {});
+        return { json: all, text: all.map(({ name, description }) => `${name}\n  ${description}`).join('\n') };
+      }),
+    );
+}
+
+const seeds = (value: string): number[] => list(value).map(number);
+
+function setting(text: string, earlier: RunOptions['set'] = []): RunOptions['set'] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as setting=value.');
+  return [...earlier, [name.trim(), value]];
+}
+
+function tableOptions(command: Command): Command {
+  return command
+    .argument('<experiment>', "the experiment's name")
+    .option('--on <dataset>', 'which of its evaluation sets')
+    .option('--baseline <row>', 'the row that the others are compared with');
+}
+
+async function idOf(core: Core, name: string): Promise<number> {
+  const all = await core.call('experiments.list', {});
+  const found = all.find((experiment) => experiment.name === name);
+  if (found) return found.id;
+  const known = all.length > 0 ? `It has: ${all.map(({ name }) => name).join(', ')}.` : 'It has no experiment yet.';
+  throw new UserError('not-found', `The workspace has no experiment named "${name}". ${known}`);
+}
+
+async function tableOf(
+  core: Core,
+  name: string,
+  { on, baseline }: TableOptions,
+): Promise<CallInput<'experiments.results'>> {
+  const { id, sets } = await core.call('experiments.get', { id: await idOf(core, name) });
+  const set = on === undefined ? 0 : sets.indexOf(on);
+  if (set < 0) throw new UserError('usage', `"${name}" has results on ${showValue(sets)}, not on "${on}".`);
+  return { id, set, baseline };
+}
+
+async function runExperiment(shell: Shell, source: string, options: RunOptions): Promise<Printed> {
+  const { core } = shell;
+  const { from, data, val, set = [] } = options;
+  const read = await core.call('experiments.read', { source, from, data, val, set: Object.fromEntries(set) });
+  const spec = { ...read, name: options.name ?? read.name, seeds: options.seeds ?? read.seeds };
+  const estimate = await core.call('experiments.estimate', { spec });
+  if (options.dryRun) return { json: { name: spec.name, ...estimate }, text: estimateText(estimate) };
+  const { id, name, trials } = await core.call('experiments.create', { spec });
+  shell.note([`Experiment "${name}"`, ...estimate.summary].join('\n'));
+  return finish(shell, { id, retry: trials.map(({ id }) => id) });
+}
+
+/** Runs what is left, and prints the tables even if some trials fail. */
+async function finish({ core, note }: Shell, input: CallInput<'experiments.start'>): Promise<Printed> {
+  const display = progressDisplay();
+  const started = await core.call('experiments.start', input);
+  const job = await core.queue.wait(started.id, display.show).finally(display.clear);
+  const experiment = await core.call('experiments.get', { id: input.id });
+  if (job.state !== 'done' && experiment.failed === 0) {
+    throw fromFailure(job.failure ?? { kind: 'cancelled', message: `${job.title}: ${job.state}.` });
+  }
+  for (const line of experiment.notes) note(line);
+  for (const { row, seed, failure } of experiment.trials) {
+    if (failure) note(`error: ${row}${seed === null ? '' : `, seed ${seed}`}: ${failure}`);
+  }
+  if (job.state !== 'done') process.exitCode = 1;
+  const results = await Promise.all(
+    experiment.sets.map((_, set) => core.call('experiments.results', { id: input.id, set })),
+  );
+  return { json: { ...experiment, results }, text: results.map(resultsText).join('\n\n') };
+}
+
+function resultsText(results: Results): string {
+  const [header, ...rows] = resultCells(results);
+  return [table(header, rows), '', ...resultNotes(results)].join('\n');
+}
+
+function estimateText({ trials, rows, summary }: Estimate): string {
+  const cells = rows.map((name) => {
+    const own = trials.filter(({ row }) => row === name);
+    return [name, ...Object.values(own[0].settings), own.flatMap(({ seed }) => seed ?? []).join(', ') || null];
+  });
+  return [table(['Set-up', ...Object.keys(trials[0].settings), 'Seeds'], cells), '', ...summary].join('\n');
+}

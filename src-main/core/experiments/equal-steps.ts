@@ -1,0 +1,32 @@
+import type { z } from 'zod';
+import type { trainInput, TrainingSettings } from '../../contract/models.ts';
+import { fitWindows, planTraining } from '../../engine/settings.ts';
+import type { JobContext } from '../define.ts';
+import { resolveModel } from '../models/resolve.ts';
+import { withStage } from '../models/stage.ts';
+import { prepareTrainingData } from '../models/training-data.ts';
+import type { Worker } from '../worker.ts';
+import type { Workspace } from '../workspace.ts';
+
+/**
+ * The settings of a training, with its steps and evaluations fixed as they come out on its data. Used on an
+ * augmented set, they keep more data from meaning more training, or more checkpoints to pick from.
+ */
+export async function withFixedSteps(
+  workspace: Workspace,
+  input: Omit<z.output<typeof trainInput>, 'name'>,
+  job: JobContext,
+  shared: Worker,
+): Promise<TrainingSettings> {
+  const { settings } = input;
+  if (settings.maxSteps && settings.evalEvery) return settings;
+  return withStage(job, shared, async ({ scratch, worker }) => {
+    const { data, validation } = await prepareTrainingData(workspace, input, scratch, job);
+    const { checkpoint: start } = await resolveModel(workspace, input.from, job);
+    job.report({ phase: 'Counting steps' });
+    const task = { start, settings: { ...settings, ...fitWindows(settings, start) }, data, scratch };
+    const windows = await worker.run('count-windows', task, { signal: job.signal });
+    const { steps, evalEvery } = planTraining(settings, windows, validation?.questions ?? 0);
+    return { ...settings, maxSteps: steps, evalEvery };
+  });
+}

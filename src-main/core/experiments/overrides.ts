@@ -1,0 +1,36 @@
+/** What the command line changes in a file or a preset. */
+import { parseDocument } from 'yaml';
+import { UserError } from '../../contract/errors.ts';
+import type { ExperimentSpec } from '../../contract/experiment-file.ts';
+import type { Overrides } from '../../contract/experiments.ts';
+import { reportingProblems, withPathsFrom } from './file.ts';
+import { withSetting } from './settings.ts';
+
+export function withOverrides(spec: ExperimentSpec, { from, data, val, set }: Overrides): ExperimentSpec {
+  let changed = from === undefined ? spec : fixed(spec, 'from', from);
+  if (data !== undefined) changed = withDataset(changed, 'data', data);
+  if (val !== undefined) {
+    const evaluate = spec.evaluate.map((ref) => (JSON.stringify(ref) === JSON.stringify(spec.val) ? val : ref));
+    changed = { ...withDataset(changed, 'val', val), evaluate };
+  }
+  for (const [name, text] of Object.entries(set)) changed = fixed(changed, name, valueOf(name, text));
+  return withPathsFrom(process.cwd(), changed);
+}
+
+/** The sweep no longer varies a setting that is fixed. */
+function fixed(spec: ExperimentSpec, name: string, value: unknown): ExperimentSpec {
+  const { [name]: _fixed, ...settings } = spec.sweep.settings;
+  return { ...reportingProblems(() => withSetting(spec, name, value, [name])), sweep: { ...spec.sweep, settings } };
+}
+
+/** An earlier stage that names its own dataset keeps it; the last one takes the new one. */
+function withDataset(spec: ExperimentSpec, field: 'data' | 'val', name: string): ExperimentSpec {
+  return { ...spec, [field]: name, stages: spec.stages.with(-1, { ...spec.stages.at(-1)!, [field]: undefined }) };
+}
+
+function valueOf(name: string, text: string): unknown {
+  const isList = /(^|\.)(techniques|translators)$/.test(name) && !text.trimStart().startsWith('[');
+  const document = parseDocument(isList ? `[${text}]` : text, { prettyErrors: false });
+  if (document.errors.length > 0) throw new UserError('usage', `${name}: ${document.errors[0].message}`);
+  return document.toJS();
+}

@@ -1,0 +1,121 @@
+/** What each trial needs, as a graph in which equal work is one node. It looks at no workspace. */
+import type { DataRef, ExperimentSpec, SetUp, Stage } from '../../contract/experiment-file.ts';
+import { trainingSettings, type TrainingSettings } from '../../contract/models.ts';
+import { recipe, type Recipe } from '../../contract/recipe.ts';
+import { techniquesOf } from './rows.ts';
+
+export type DataStep =
+  /** Without a name where a preset waits for the user's data. */
+  | { kind: 'dataset'; name: string | undefined }
+  | { kind: 'catalogue'; keys: string[] }
+  | { kind: 'split'; of: DataStep; fraction: number; part: 0 | 1 }
+  | { kind: 'augment'; of: DataStep; recipe: Recipe };
+
+export interface TrainStep {
+  kind: 'train';
+  from: ModelStep;
+  data: DataStep;
+  validation: DataStep | null;
+  /** Sets that are reported on, whose questions must not be trained on either. */
+  heldOut: DataStep[];
+  /** The data that epochs are counted on, where that is not `data`. */
+  stepsLike: DataStep | null;
+  settings: TrainingSettings;
+}
+
+export type ModelStep = { kind: 'given'; name: string } | TrainStep;
+
+export interface PlannedTrial {
+  row: number;
+  /** Null for a row in which nothing depends on the seed. */
+  seed: number | null;
+  model: ModelStep;
+}
+
+export interface Plan {
+  /** Seed by seed, so that an experiment that is stopped early still has every row. */
+  trials: PlannedTrial[];
+  evaluate: DataStep[];
+  /** Each training once, with the name for its model. */
+  trainings: Map<TrainStep, string>;
+}
+
+export const evaluationSets = ({ evaluate, val }: ExperimentSpec): (DataRef | undefined)[] =>
+  evaluate.length > 0 ? evaluate : [val];
+
+export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
+  const nodes = new Map<string, DataStep | ModelStep>();
+  const shared = <Step extends DataStep | ModelStep>(step: Step): Step => {
+    const identity = JSON.stringify(step);
+    if (!nodes.has(identity)) nodes.set(identity, step);
+    return nodes.get(identity) as Step;
+  };
+  const source = (ref: DataRef | undefined): DataStep =>
+    shared(typeof ref === 'object' ? { kind: 'catalogue', keys: ref.catalogue } : { kind: 'dataset', name: ref });
+  const evaluate = [...new Set(evaluationSets(spec).map(source))];
+  const trainings = new Map<TrainStep, string>();
+
+  const training = (from: ModelStep, stage: Stage, seed: number): TrainStep => {
+    const part = (part: 0 | 1): DataStep =>
+      shared({ kind: 'split', of: source(stage.data), fraction: stage.holdout, part });
+    const plain = stage.holdout > 0 ? part(0) : source(stage.data);
+    const validation = stage.holdout > 0 ? part(1) : stage.val === undefined ? null : source(stage.val);
+    const data: DataStep =
+      techniquesOf(stage).length > 0
+        ? shared({
+            kind: 'augment',
+            of: plain,
+            recipe: recipe.parse({ ...stage.augment, seed: stage.augment.seed ?? seed }),
+          })
+        : plain;
+    return shared({
+      kind: 'train',
+      from,
+      data,
+      validation,
+      heldOut: evaluate.filter((set) => set !== validation),
+      stepsLike: stage.equalSteps && data !== plain ? plain : null,
+      settings: trainingSettings.parse({ ...stage.train, seed: stage.train.seed ?? seed }),
+    });
+  };
+
+  const trials = spec.seeds.flatMap((seed, round) =>
+    rows.flatMap(({ name, from, stages }, row): PlannedTrial[] => {
+      if (round > 0 && !stages.some(usesSeed)) return [];
+      let model: ModelStep = shared({ kind: 'given', name: from });
+      for (const [index, stage] of stages.entries()) {
+        model = training(model, stage, seed);
+        const isLast = index === stages.length - 1;
+        const parts = [
+          spec.name,
+          name,
+          !isLast && stage.name,
+          stages.slice(0, index + 1).some(usesSeed) && `seed ${seed}`,
+        ];
+        if (!trainings.has(model)) trainings.set(model, parts.filter(Boolean).join(' / '));
+      }
+      return [{ row, seed: stages.some(usesSeed) ? seed : null, model }];
+    }),
+  );
+  return { trials, evaluate, trainings };
+}
+
+const usesSeed = (stage: Stage): boolean =>
+  stage.train.seed === undefined || (techniquesOf(stage).length > 0 && stage.augment.seed === undefined);
+
+/** A model's trainings, from the first stage to its own. */
+export const stagesOf = (model: ModelStep): TrainStep[] =>
+  model.kind === 'given' ? [] : [...stagesOf(model.from), model];
+
+/** Every dataset step of a plan, those that others are made from first. */
+export function dataSteps({ trainings, evaluate }: Plan): DataStep[] {
+  const withSources = (step: DataStep): DataStep[] => ('of' in step ? [...withSources(step.of), step] : [step]);
+  const used = [...trainings.keys()].flatMap(({ data, validation }) => (validation ? [data, validation] : [data]));
+  return [...new Set([...used, ...evaluate].flatMap(withSources))];
+}
+
+/** The name of the model that the first stage starts from. */
+export const startOf = (model: ModelStep): string => (model.kind === 'given' ? model.name : startOf(model.from));
+
+/** The dataset before any split or augmentation. */
+export const sourceOf = (step: DataStep): DataStep => ('of' in step ? sourceOf(step.of) : step);

@@ -1,0 +1,120 @@
+/** Experiments as the workspace keeps them. */
+import { rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { check } from '../../contract/check.ts';
+import { UserError } from '../../contract/errors.ts';
+import { experimentSpec, showValue, type ExperimentSpec } from '../../contract/experiment-file.ts';
+import type { Experiment, RowCurves } from '../../contract/experiments.ts';
+import type { Job } from '../../contract/jobs.ts';
+import type { Evaluation, Model } from '../../contract/models.ts';
+import { plural } from '../../contract/wording.ts';
+import { thinLosses } from '../../qa/curves.ts';
+import { spreadOf } from '../../qa/statistics/seeds.ts';
+import * as store from '../../store/experiments.ts';
+import { unfinishedJobs } from '../../store/jobs.ts';
+import { getModel, listModels } from '../models/models.ts';
+import type { Workspace } from '../workspace.ts';
+import { describeNeeds, prepare } from './estimate.ts';
+import { stateFolder } from './maker.ts';
+import { evaluationSets, planExperiment } from './plan.ts';
+
+const NOTES_SHOWN = 12;
+
+export function requireExperiment({ db }: Workspace, id: number): store.StoredExperiment {
+  const experiment = store.getExperiment(db, id);
+  if (!experiment) throw new UserError('not-found', 'That experiment is no longer in the workspace.');
+  return experiment;
+}
+
+export const unfinishedJobOf = ({ db }: Workspace, id: number): Job | undefined =>
+  unfinishedJobs(db).find(({ kind, input }) => kind === 'experiment' && (input as { id: number }).id === id);
+
+/** Goes on with the experiment of this name if it has the same rows and inputs; else the name gets a number. */
+export async function createExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<number> {
+  const { db } = workspace;
+  const { setUps, plan, inputs, needs } = await prepare(workspace, spec);
+  if (needs.length > 0) throw new UserError('usage', describeNeeds(needs));
+  const essence = ({ spec, setUps, inputs }: Omit<store.StoredExperiment, 'id' | 'name'>): unknown =>
+    JSON.parse(JSON.stringify([setUps, evaluationSets(spec), inputs]));
+
+  return workspace.write('experiment', () => {
+    const ids = new Map(store.listExperiments(db).map(({ name, id }) => [name, id]));
+    for (let number = 1; ; number++) {
+      const name = number > 1 ? `${spec.name.slice(0, 75)}-${number}` : spec.name;
+      const wanted = { name, spec: { ...spec, name }, setUps, inputs };
+      const earlier = store.getExperiment(db, ids.get(name) ?? 0);
+      if (!earlier) {
+        const id = store.insertExperiment(db, wanted);
+        store.addTrials(db, id, plan.trials);
+        return id;
+      }
+      if (!isDeepStrictEqual(essence(earlier), essence(wanted))) continue;
+      addSeeds(workspace, { ...earlier, spec: { ...wanted.spec, seeds: earlier.spec.seeds } }, spec.seeds);
+      return earlier.id;
+    }
+  });
+}
+
+export function addSeeds({ db }: Workspace, { id, spec, setUps }: store.StoredExperiment, seeds: number[]): void {
+  const extended = check(experimentSpec, { ...spec, seeds: [...new Set([...spec.seeds, ...seeds])] });
+  store.updateSpec(db, id, extended);
+  store.addTrials(db, id, planExperiment(extended, setUps).trials);
+}
+
+export function removeExperiment(workspace: Workspace, id: number): void {
+  workspace.write('experiment', () => {
+    if (unfinishedJobOf(workspace, id)) throw new UserError('conflict', 'Cancel the experiment before you remove it.');
+    store.removeExperiment(workspace.db, id);
+  });
+  rmSync(stateFolder(workspace, id), { recursive: true, force: true });
+}
+
+export function describeExperiment(workspace: Workspace, id: number): Experiment {
+  const { db } = workspace;
+  const { spec, setUps } = requireExperiment(workspace, id);
+  const models = new Map(listModels(workspace).map((model) => [model.id, model]));
+  const made = store.modelsMadeBy(db, id).flatMap((modelId) => models.get(modelId) ?? []);
+  return {
+    ...store.listExperiments(db).find((summary) => summary.id === id)!,
+    spec,
+    sets: evaluationSets(spec).map(showValue),
+    trials: store.listTrials(db, id).map(({ setUp, bestStep: _bestStep, ...trial }) => ({
+      ...trial,
+      row: setUps[setUp].name,
+      bytes: models.get(trial.modelId ?? 0)?.bytes ?? 0,
+    })),
+    bytes: made.reduce((sum, { bytes }) => sum + bytes, 0),
+    notes: notesOf(made),
+  };
+}
+
+/** Each note once, those that most trainings share first. */
+function notesOf(models: Model[]): string[] {
+  const all = models.flatMap(({ name, notes }) => notes.map((note) => ({ name, note })));
+  const lines = [...Map.groupBy(all, ({ note }) => note)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([note, from]) => `${from.length > 1 ? plural(from.length, 'training') : from[0].name}: ${note}`);
+  const more = lines.splice(NOTES_SHOWN).length;
+  return more > 0 ? [...lines, `${plural(more, 'more note')} can be read on the models.`] : lines;
+}
+
+/** A curve ends where the first of its seeds stopped, so that every point is a mean over the same seeds. */
+export function curvesOf(workspace: Workspace, id: number, rows: string[]): RowCurves[] {
+  const trials = store.listTrials(workspace.db, id);
+  return requireExperiment(workspace, id).setUps.flatMap(({ name }, row) => {
+    if (!rows.includes(name)) return [];
+    const seeds = trials.flatMap(({ setUp, modelId }) =>
+      setUp === row && modelId ? getModel(workspace, modelId) : [],
+    );
+    if (seeds.length === 0) return [];
+    const mean = (pick: (seed: (typeof seeds)[number]) => number): number => spreadOf(seeds.map(pick)).mean;
+    const steps = Math.min(...seeds.map(({ losses }) => losses.length));
+    const losses = Array.from({ length: steps }, (_, step) => mean(({ losses }) => losses[step]));
+    const evaluations = seeds[0].evaluations.flatMap(({ step }, index): Evaluation[] => {
+      if (seeds.some(({ evaluations }) => evaluations[index]?.step !== step)) return [];
+      const [em, f1] = (['em', 'f1'] as const).map((metric) => mean(({ evaluations }) => evaluations[index][metric]));
+      return [{ step, em, f1 }];
+    });
+    return { row: name, losses: thinLosses(losses, steps), evaluations };
+  });
+}

@@ -1,0 +1,129 @@
+/** Expands an experiment's named rows and its sweep into the set-ups that its table compares. */
+import { MAX_TRIALS, SETTING_GROUPS, showValue, stageRecipe } from '../../contract/experiment-file.ts';
+import type { ExperimentSpec, SettingGroup, SetUp, Stage } from '../../contract/experiment-file.ts';
+import { recipe, type Technique } from '../../contract/recipe.ts';
+import { count } from '../../contract/wording.ts';
+import { groupOf, Problem, suggest, withSetting, type Settings } from './settings.ts';
+
+interface Change {
+  setting: string;
+  value: unknown;
+  at: PropertyKey[];
+}
+
+const NO_RECIPE = stageRecipe.parse({});
+
+export const techniquesOf = ({ augment }: Stage): Technique[] => [augment.techniques].flat();
+
+export function expandRows(spec: ExperimentSpec): SetUp[] {
+  requireDistinct(spec.stages, 'stages');
+  requireDistinct(spec.rows, 'rows');
+  const rows = spec.rows.map(({ name, set }, row) => {
+    const changes = Object.entries(set).map(([setting, value]) => ({
+      setting,
+      value,
+      at: ['rows', row, 'set', setting],
+    }));
+    return setUp(spec, name, changes, ['rows', row]);
+  });
+  const seen = new Set(rows.map(identity));
+  for (const changes of sweepPoints(spec)) {
+    const row = setUp(spec, nameOf(changes), changes, ['stages']);
+    if (seen.has(identity(row))) continue;
+    seen.add(identity(row));
+    rows.push(row);
+  }
+  requireEffect(spec, rows);
+  const names = rows.map(({ name }) => name);
+  if (spec.baseline !== undefined && !names.includes(spec.baseline)) {
+    throw new Problem(['baseline'], `No row is named "${spec.baseline}". ${suggest(spec.baseline, names)}`);
+  }
+  return rows;
+}
+
+/** The settings that differ between rows, and each row's values of them; null where one does not apply. */
+export function variedSettings(rows: SetUp[]): { settings: string[]; values: (string | null)[][] } {
+  const severalStages = new Set(rows.flatMap(({ stages }) => stages.map(({ name }) => name))).size > 1;
+  const cells = rows.map(({ from, stages }) => {
+    const shown = new Map([['from', from]]);
+    for (const stage of stages) {
+      for (const group of ['augment', 'train', 'stage'] satisfies SettingGroup[]) {
+        for (const key of Object.keys(SETTING_GROUPS[group])) {
+          if (group === 'augment' && key !== 'techniques' && techniquesOf(stage).length === 0) continue;
+          const name = [severalStages && stage.name, key === 'seed' && group, key].filter(Boolean).join('.');
+          shown.set(name, showValue(groupOf(stage, group)[key]));
+        }
+      }
+    }
+    return shown;
+  });
+  const settings = [...new Set(cells.flatMap((shown) => [...shown.keys()]))].filter(
+    (name) => new Set(cells.flatMap((shown) => shown.get(name) ?? [])).size > 1,
+  );
+  return { settings, values: cells.map((shown) => settings.map((name) => shown.get(name) ?? null)) };
+}
+
+function sweepPoints({ sweep, rows, seeds }: ExperimentSpec): Change[][] {
+  const axes = Object.entries(sweep.settings).map(([setting, values]) =>
+    values.map((value, index): Change => ({ setting, value, at: ['sweep', 'settings', setting, index] })),
+  );
+  const isGrid = sweep.mode === 'grid';
+  const points = axes.reduce((size, { length }) => (isGrid ? size * length : size + length), 1);
+  const trials = (rows.length + (axes.length > 0 ? points : 0)) * seeds.length;
+  if (trials > MAX_TRIALS) {
+    throw new Problem(['sweep'], `That makes ${count(trials)} trials; the most is ${count(MAX_TRIALS)}.`);
+  }
+  if (axes.length === 0) return rows.length > 0 ? [] : [[]];
+  if (!isGrid) return [[], ...axes.flat().map((change) => [change])];
+  return axes.reduce<Change[][]>((grid, axis) => grid.flatMap((point) => axis.map((last) => [...point, last])), [[]]);
+}
+
+function nameOf(changes: Change[]): string {
+  const words = changes.map(({ setting, value }) =>
+    setting === 'techniques' ? showValue(value) : `${setting} ${showValue(value)}`,
+  );
+  return words.join(', ') || 'base';
+}
+
+function setUp(spec: ExperimentSpec, name: string, changes: Change[], at: PropertyKey[]): SetUp {
+  const { from, stages } = changes.reduce<Settings>(
+    (settings, change) => withSetting(settings, change.setting, change.value, change.at),
+    spec,
+  );
+  const resolve = (stage: Stage): Stage => {
+    const techniques = techniquesOf(stage);
+    const augment = techniques.length > 0 ? { ...stage.augment, techniques } : NO_RECIPE;
+    const issue = techniques.length > 0 && recipe.safeParse(augment).error?.issues[0];
+    if (issue) throw new Problem(at, `In the row "${name}", ${issue.path.join('.')}: ${issue.message}`);
+    const val = stage.holdout > 0 ? undefined : (stage.val ?? spec.val);
+    return { ...stage, data: stage.data ?? spec.data, val, augment };
+  };
+  return { name, from, stages: stages.filter(({ skip }) => !skip).map(resolve) };
+}
+
+function identity({ from, stages }: SetUp): string {
+  const values = (stage: Stage): unknown[] =>
+    Object.entries(SETTING_GROUPS).map(([group, shape]) =>
+      Object.keys(shape).map((key) => groupOf(stage, group as SettingGroup)[key]),
+    );
+  return JSON.stringify([from, stages.map(values)]);
+}
+
+function requireDistinct(list: { name: string }[], field: string): void {
+  const again = list.findIndex(({ name }, index) => list.findIndex((other) => other.name === name) < index);
+  if (again >= 0)
+    throw new Problem([field, again, 'name'], `"${list[again].name}" is used twice. Give each its own name.`);
+}
+
+/** A sweep whose values all give the same training would cost a night and show nothing. */
+function requireEffect({ sweep }: ExperimentSpec, rows: SetUp[]): void {
+  const stages = rows.flatMap((row) => row.stages);
+  for (const setting of Object.keys(sweep.settings)) {
+    const key = setting.split('.').at(-1)!;
+    const refuse = (reason: string): never => {
+      throw new Problem(['sweep', 'settings', setting], `This would change nothing: ${reason}.`);
+    };
+    const isOfRecipe = Object.hasOwn(SETTING_GROUPS.augment, key) && key !== 'techniques' && key !== 'seed';
+    if (isOfRecipe && stages.every((stage) => techniquesOf(stage).length === 0)) refuse('no row has "techniques"');
+  }
+}

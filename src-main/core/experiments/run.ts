@@ -1,0 +1,169 @@
+/** The job that runs an experiment's waiting trials. All that it knows is in the workspace, so it can stop anywhere. */
+import { rmSync } from 'node:fs';
+import { toFailure, UserError } from '../../contract/errors.ts';
+import type { ExperimentSummary, LiveTrial } from '../../contract/experiments.ts';
+import type { Progress } from '../../contract/jobs.ts';
+import type { LiveTraining, Model } from '../../contract/models.ts';
+import { plural } from '../../contract/wording.ts';
+import * as store from '../../store/experiments.ts';
+import { getModel } from '../../store/models.ts';
+import { requireDataset } from '../datasets/create.ts';
+import type { JobContext } from '../define.ts';
+import type { Workspace } from '../workspace.ts';
+import { costsOf } from './costs.ts';
+import { modelSizes } from './inputs.ts';
+import { Maker, stateFolder } from './maker.ts';
+import { planExperiment, stagesOf, type Plan, type PlannedTrial } from './plan.ts';
+import { dropSpareCheckpoints } from './prune.ts';
+import { requireExperiment } from './records.ts';
+
+/** The time left follows the pace so far, but one short trial must not swing it. */
+const TRUSTED_SECONDS = 60;
+
+export async function runExperiment(workspace: Workspace, id: number, job: JobContext): Promise<ExperimentSummary> {
+  const { db } = workspace;
+  const inState = (wanted: string): store.StoredTrial[] =>
+    store.listTrials(db, id).filter(({ state }) => state === wanted);
+  if (inState('waiting').length === 0) {
+    workspace.write('experiment', () =>
+      inState('failed').forEach((trial) => store.setTrialFailure(db, trial.id, null)),
+    );
+  }
+  // Retries and new seeds can come in while it runs.
+  for (let waiting = inState('waiting'); waiting.length > 0; waiting = inState('waiting')) {
+    await runTrials(workspace, requireExperiment(workspace, id), waiting, job);
+  }
+
+  const summary = store.listExperiments(db).find((experiment) => experiment.id === id)!;
+  const [failed] = inState('failed');
+  if (failed)
+    throw new UserError(
+      'refused',
+      `${summary.failed} of ${plural(summary.planned, 'trial')} failed. ${failed.failure}`,
+    );
+  rmSync(stateFolder(workspace, id), { recursive: true, force: true });
+  return summary;
+}
+
+async function runTrials(
+  workspace: Workspace,
+  experiment: store.StoredExperiment,
+  waiting: store.StoredTrial[],
+  job: JobContext,
+): Promise<void> {
+  const { db } = workspace;
+  const whole = planExperiment(experiment.spec, experiment.setUps);
+  const trials = waiting.map(({ setUp, seed }) =>
+    whole.trials.find((trial) => trial.row === setUp && trial.seed === seed)!,
+  );
+  const maker = new Maker(workspace, experiment, whole);
+  const guesses = await modelSizes(workspace, experiment.inputs)
+    .then(async (sizes) => (await costsOf(workspace, { ...whole, trials }, maker.ledger, sizes)).seconds)
+    // What keeps it from guessing will fail the trials that it concerns, with the reason.
+    .catch(() => trials.map(() => 0));
+  const sum = (seconds: number[]): number => seconds.reduce((total, each) => total + each, 0);
+  const pace = { guessed: TRUSTED_SECONDS, taken: TRUSTED_SECONDS };
+
+  try {
+    for (const [index, trial] of trials.entries()) {
+      job.signal.throwIfAborted();
+      const { id } = waiting[index];
+      const title = [experiment.setUps[trial.row].name, ...(trial.seed === null ? [] : [`seed ${trial.seed}`])];
+      const scale = pace.taken / pace.guessed;
+      const report = trialReporter(job, {
+        id,
+        title: title.join(', '),
+        done: whole.trials.length - trials.length + index,
+        total: whole.trials.length,
+        seconds: scale * guesses[index],
+        secondsAfter: scale * sum(guesses.slice(index + 1)),
+      });
+      const began = performance.now();
+      try {
+        report({ phase: 'Starting' });
+        const outcome = await runTrial(workspace, maker, whole, trial, [experiment.name, ...title], { ...job, report });
+        workspace.write('experiment', () => store.finishTrial(db, id, outcome));
+        pace.guessed += guesses[index];
+        pace.taken += (performance.now() - began) / 1000;
+      } catch (error) {
+        if (job.signal.aborted) throw error;
+        const { kind, message } = toFailure(error);
+        if (kind === 'internal') console.error(error);
+        workspace.write('experiment', () => store.setTrialFailure(db, id, message));
+      }
+      dropSpareCheckpoints(workspace, experiment, whole);
+    }
+  } finally {
+    await maker.stop();
+  }
+}
+
+async function runTrial(
+  workspace: Workspace,
+  maker: Maker,
+  { evaluate }: Plan,
+  { model }: PlannedTrial,
+  nameParts: string[],
+  job: JobContext,
+): Promise<store.TrialOutcome> {
+  const runIds = [];
+  for (const [position, set] of evaluate.entries()) {
+    const name = [...nameParts, ...(evaluate.length > 1 ? [`set ${position + 1}`] : [])].join(' / ');
+    runIds.push(await maker.run(model, set, name, job));
+  }
+  const ancestry = ancestryOf(
+    workspace,
+    model.kind === 'train' ? await maker.ledger.model(model) : maker.ledger.given(model.name),
+  );
+  const stages = ancestry.slice(0, stagesOf(model).length);
+  const runs = runIds.map((id, position) => {
+    const { fingerprint } = requireDataset(workspace, maker.ledger.dataset(evaluate[position]) ?? 0);
+    return { id, picked: ancestry.some(({ origin }) => origin.validation?.fingerprint === fingerprint) };
+  });
+  return {
+    runs,
+    modelId: stages[0]?.id ?? null,
+    bestStep: stages[0]?.bestStep ?? null,
+    steps: stages.reduce((sum, { steps }) => sum + steps, 0),
+    seconds: stages.reduce((sum, { seconds }) => sum + seconds, 0),
+  };
+}
+
+/** A model of the workspace, the one that it started from, and so on. */
+function ancestryOf(workspace: Workspace, ref: number | string | undefined): Omit<Model, 'checkpoint'>[] {
+  const model = typeof ref === 'number' ? getModel(workspace.db, ref) : undefined;
+  if (!model) return [];
+  return [model, ...ancestryOf(workspace, model.origin.from.kind === 'workspace' ? model.origin.from.id : undefined)];
+}
+
+interface Place {
+  id: number;
+  title: string;
+  done: number;
+  total: number;
+  /** Guesses for this trial and for all later ones. */
+  seconds: number;
+  secondsAfter: number;
+}
+
+/** Turns the progress of a trial's parts into the whole experiment's. */
+function trialReporter(
+  job: JobContext,
+  { id, title, done, total, seconds, secondsAfter }: Place,
+): JobContext['report'] {
+  let [share, training] = [0, null as LiveTraining | null];
+  return (part: Progress) => {
+    if (part.unit === 'steps' && part.total) {
+      share = Math.min(0.9, (part.done ?? 0) / part.total);
+      training = part.detail as LiveTraining;
+    }
+    job.report({
+      phase: `${title}: ${part.phase.replace(/^./, (letter) => letter.toLowerCase())}`,
+      done: done + Math.floor(share * 10) / 10,
+      total,
+      unit: 'trials',
+      secondsLeft: secondsAfter + Math.max(part.secondsLeft ?? 0, seconds * (1 - share)),
+      detail: { trialId: id, training } satisfies LiveTrial,
+    });
+  };
+}

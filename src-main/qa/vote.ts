@@ -1,0 +1,17 @@
+import { normalizeAnswer } from './metrics.ts';
+import type { Prediction } from './types.ts';
+
+/** The answer that most runs give to one question, compared as the scorer would. A tie goes to the earlier run. */
+export function vote(ballots: Prediction[]): Prediction {
+  const nbest = sides(ballots, ({ text }) => normalizeAnswer(text)).map((side) => {
+    const [spelling] = sides(side, ({ text }) => text);
+    const { text, span } = spelling.find((ballot) => ballot.span) ?? spelling[0];
+    return { text, span, probability: side.length / ballots.length };
+  });
+  const [{ text, span, probability }] = nbest;
+  return { key: ballots[0].key, text, span, confidence: probability, nbest };
+}
+
+/** Largest first. */
+const sides = (voters: Prediction[], choice: (ballot: Prediction) => string): Prediction[][] =>
+  [...Map.groupBy(voters, choice).values()].sort((a, b) => b.length - a.length);
