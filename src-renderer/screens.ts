@@ -5,6 +5,7 @@ export const screens: Partial<Record<ScreenName, () => Promise<{ default: Compon
   home: () => import('./views/home/Home.svelte'),
   train: () => import('./views/train/Train.svelte'),
   ask: () => import('./views/ask/Ask.svelte'),
+  experiments: () => import('./views/experiments/Experiments.svelte'),
   compare: () => import('./views/compare/Compare.svelte'),
   report: () => import('./views/report/Report.svelte'),
 };

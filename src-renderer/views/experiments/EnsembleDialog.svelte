@@ -1,0 +1,106 @@
+<!-- Makes a new run from several runs, by vote, or from several models, by their span probabilities. -->
+<script lang="ts">
+  import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { score } from '../../../src-main/contract/wording.ts';
+  import { runJob } from '../../api/index.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import Dialog from '../../components/Dialog.svelte';
+  import JobProgress from '../../components/JobProgress.svelte';
+  import { jobs } from '../../state/jobs.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import { toasts } from '../../state/toasts.svelte.ts';
+
+  const { runIds = [], onclose }: { runIds?: number[]; onclose(): void } = $props();
+
+  const datasets = query('datasets.list', () => ({}), ['dataset']);
+  const runs = query('runs.list', () => ({}), ['run']);
+  const models = query('models.list', () => ({}), ['model']);
+  let byVote = $state(true);
+  let name = $state('ensemble');
+  let jobId = $state<number>();
+  const job = $derived(jobs.unfinished().find(({ id }) => id === jobId));
+
+  const given = $derived(runs.value?.filter(({ id }) => runIds.includes(id)) ?? []);
+  let chosenDataset = $state<number>();
+  const datasetId = $derived(chosenDataset ?? (given[0] ?? runs.value?.at(-1))?.datasetId ?? datasets.value?.[0]?.id);
+  const candidates = $derived(
+    byVote
+      ? (runs.value ?? []).filter((run) => run.datasetId === datasetId)
+      : (models.value ?? []).filter(({ checkpoint }) => checkpoint).map(({ id, name }) => ({ id, name, f1: null })),
+  );
+
+  let ticked = $state<Record<string, boolean>>({});
+  const keyOf = (id: number): string => `${byVote ? 'run' : 'model'} ${id}`;
+  const isTicked = (id: number): boolean =>
+    ticked[keyOf(id)] ?? given.some((run) => (byVote ? run.id : run.modelId) === id);
+  const members = $derived(candidates.map(({ id }) => id).filter(isTicked));
+
+  async function combine(): Promise<void> {
+    const follow = ({ id }: { id: number }): void => void (jobId = id);
+    const voters = byVote ? members : [];
+    const made = byVote
+      ? await runJob('vote', { name, runIds: members }, follow)
+      : await runJob('predict', { name, models: members, datasetId: datasetId! }, follow);
+    toasts.show(`Made the run ${made.name}.`, {
+      label: 'Compare',
+      run: () => selection.open('compare', { runIds: [made.id, ...voters].slice(0, MAX_RUNS) }),
+    });
+  }
+</script>
+
+<Dialog
+  title="Ensemble"
+  width={560}
+  submitLabel="Combine"
+  canSubmit={members.length > 1 && datasetId !== undefined}
+  onsubmit={combine}
+  {onclose}
+>
+  <div>
+    <div class="segmented" role="group" aria-label="How to combine">
+      <button type="button" aria-pressed={byVote} onclick={() => (byVote = true)}>Runs, by vote</button>
+      <button type="button" aria-pressed={!byVote} onclick={() => (byVote = false)}>Models, by span probability</button>
+    </div>
+  </div>
+  <p class="muted">
+    {byVote
+      ? 'Each question gets the answer that most runs give. A tie goes to the run that is higher in the list.'
+      : 'Each model answers the dataset, and the span with the highest mean probability wins.'}
+  </p>
+  <div class="row">
+    <label class="field grow">
+      <span>Dataset</span>
+      <select bind:value={() => datasetId, (id) => id && (chosenDataset = id)}>
+        {#each datasets.value ?? [] as { id, name } (id)}<option value={id}>{name}</option>{/each}
+      </select>
+    </label>
+    <label class="field grow"><span>Name of the new run</span><input bind:value={name} required /></label>
+  </div>
+  <div class="members" role="group" aria-label="Members">
+    {#each candidates as { id, name, f1 } (id)}
+      <label class="row">
+        <input type="checkbox" bind:checked={() => isTicked(id), (on) => (ticked[keyOf(id)] = on)} />
+        <span class="truncate grow">{name}</span>
+        {#if f1 !== null}<span class="muted number">F1 {score(f1, 2)}</span>{/if}
+      </label>
+    {:else}
+      <p class="muted">
+        {byVote ? 'This dataset has no runs. Predict on it, or import predictions.' : 'Train two models first.'}
+      </p>
+    {/each}
+  </div>
+  {#if job}<JobProgress {job} />{/if}
+</Dialog>
+
+<style>
+  .members {
+    display: flex;
+    flex-direction: column;
+    gap: 5px;
+    max-height: 260px;
+    padding: 8px 10px;
+    overflow: auto;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+  }
+</style>

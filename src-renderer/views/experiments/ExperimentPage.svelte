@@ -1,0 +1,94 @@
+<script lang="ts">
+  import type { LiveTrial } from '../../../src-main/contract/experiments.ts';
+  import { bytes } from '../../../src-main/contract/wording.ts';
+  import { call } from '../../api/index.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import Dialog from '../../components/Dialog.svelte';
+  import JobProgress from '../../components/JobProgress.svelte';
+  import { route } from '../../state/route.svelte.ts';
+  import { draft } from './draft.svelte.ts';
+  import { jobOf } from './job.ts';
+  import ResultsView from './ResultsView.svelte';
+  import Trials from './Trials.svelte';
+
+  const { id }: { id: number } = $props();
+
+  const loaded = query('experiments.get', () => ({ id }), ['experiment', 'run', 'model', 'dataset']);
+  const experiment = $derived(loaded.value);
+  const job = $derived(jobOf(id));
+  const live = $derived(job?.state === 'running' ? (job.progress?.detail as LiveTrial | undefined) : undefined);
+  const tab = $derived(route.params.tab ?? 'Results');
+  let removing = $state(false);
+</script>
+
+<div class="page">
+  {#if experiment}
+    {const { name, spec, planned, done, failed, trials } = $derived(experiment)}
+    <div class="row">
+      <div class="grow">
+        <h2 class="truncate">{name}</h2>
+        {#if spec.description}<p class="muted">{spec.description}</p>{/if}
+      </div>
+      {#if !job && done + failed < planned}
+        <button type="button" class="button primary" onclick={() => call('experiments.start', { id })}>Resume</button>
+      {/if}
+      {#if failed > 0}
+        <button
+          type="button"
+          class="button"
+          onclick={() => call('experiments.start', { id, retry: trials.map((trial) => trial.id) })}
+        >
+          Retry failed trials
+        </button>
+      {/if}
+      <button
+        type="button"
+        class="button"
+        title="Runs every row with one more seed"
+        onclick={() => call('experiments.start', { id, addSeeds: [Math.max(...spec.seeds) + 1] })}
+      >
+        Add a seed
+      </button>
+      <button type="button" class="button" onclick={() => draft.edit(spec)}>Edit a copy</button>
+      <button type="button" class="button" disabled={job !== undefined} onclick={() => (removing = true)}>
+        Remove…
+      </button>
+    </div>
+    {#if job}<div class="card"><JobProgress {job} /></div>{/if}
+    <div class="row">
+      <div class="segmented" role="group" aria-label="View">
+        {#each ['Results', 'Trials'] as title (title)}
+          <button type="button" aria-pressed={tab === title} onclick={() => route.replace({ tab: title })}>
+            {title}
+          </button>
+        {/each}
+      </div>
+      <span class="muted">{done} of {planned} done</span>
+      {#if failed > 0}<span class="badge bad">{failed} failed</span>{/if}
+      <span class="muted number grow">Checkpoints: {bytes(experiment.bytes)} of {spec.keep.gigabytes} GB</span>
+    </div>
+    {#if tab === 'Trials'}<Trials {experiment} {live} />{:else}<ResultsView {id} />{/if}
+    {#if removing}
+      <Dialog
+        title="Remove {name}?"
+        submitLabel="Remove"
+        danger
+        onsubmit={() => call('experiments.remove', { id })}
+        onclose={() => (removing = false)}
+      >
+        <p>Its table goes, and so does a half-done training. Its datasets, models and runs stay in the workspace.</p>
+      </Dialog>
+    {/if}
+  {:else if loaded.error}
+    <p class="notice bad" role="alert">{loaded.error.message}</p>
+  {/if}
+</div>
+
+<style>
+  .page {
+    gap: 12px;
+  }
+  h2 {
+    font-size: 15px;
+  }
+</style>

@@ -1,0 +1,95 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+  import { RESULT_FORMATS, type ResultFormat } from '../../../src-main/contract/experiments.ts';
+  import { resultNotes } from '../../../src-main/contract/result-wording.ts';
+  import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { call } from '../../api/index.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import { toasts } from '../../state/toasts.svelte.ts';
+  import Curves from './Curves.svelte';
+  import EnsembleDialog from './EnsembleDialog.svelte';
+  import HeatMap from './HeatMap.svelte';
+  import ResultsTable from './ResultsTable.svelte';
+  import StepsChart from './StepsChart.svelte';
+
+  const { id }: { id: number } = $props();
+
+  const asked = $derived({ id, set: Number(route.params.set ?? 0), baseline: route.params.baseline });
+  const loaded = query('experiments.results', () => asked, ['experiment', 'run', 'dataset']);
+  const results = $derived(loaded.value);
+  const chosen = new SvelteSet<string>();
+  const chosenRows = $derived(results?.rows.filter(({ name, runIds }) => chosen.has(name) && runIds.length > 0) ?? []);
+  /** The first seed stands for its row: the best one would flatter it. */
+  const compared = $derived(chosenRows.length === 1 ? chosenRows[0].runIds : chosenRows.map(({ runIds }) => runIds[0]));
+  const voters = $derived(chosenRows.flatMap(({ runIds }) => runIds));
+  let combining = $state(false);
+
+  async function exportAs(format: ResultFormat): Promise<void> {
+    const filters = [{ name: RESULT_FORMATS[format], extensions: [format] }];
+    const file = await call('desktop.pickSavePath', {
+      title: 'Export the table',
+      filters,
+      name: `${results?.name}.${format}`,
+    });
+    if (!file) return;
+    await call('experiments.export', { ...asked, file });
+    toasts.saved(file);
+  }
+</script>
+
+{#if results}
+  <div class="row wrap">
+    {#if results.sets.length > 1}
+      <label class="row">
+        <span class="muted">On</span>
+        <select bind:value={() => results.set, (set) => route.replace({ set })}>
+          {#each results.sets as name, set (set)}<option value={set}>{name}</option>{/each}
+        </select>
+      </label>
+    {/if}
+    <label class="row">
+      <span class="muted">Baseline</span>
+      <select bind:value={() => results.baseline, (baseline) => route.replace({ baseline })}>
+        {#each results.rows as { name } (name)}<option value={name}>{name}</option>{/each}
+      </select>
+    </label>
+    <button
+      type="button"
+      class="button"
+      title="The first seed of each selected row, or every seed of one row"
+      disabled={compared.length === 0 || compared.length > MAX_RUNS}
+      onclick={() => selection.open('compare', { runIds: compared })}
+    >
+      Open in Compare
+    </button>
+    <button type="button" class="button" disabled={voters.length < 2} onclick={() => (combining = true)}>
+      Combine…
+    </button>
+    <span class="muted number grow">Export</span>
+    {#each Object.entries(RESULT_FORMATS) as [format, label] (format)}
+      <button type="button" class="button" onclick={() => exportAs(format as ResultFormat)}>{label}</button>
+    {/each}
+  </div>
+  <ResultsTable {results} {chosen} />
+  <div class="muted small">
+    {#each resultNotes(results) as note (note)}<p>{note}</p>{/each}
+  </div>
+  <Curves {id} {results} chosen={chosenRows} />
+  <div class="extras">
+    <HeatMap {results} />
+    <StepsChart {results} />
+  </div>
+  {#if combining}<EnsembleDialog runIds={voters} onclose={() => (combining = false)} />{/if}
+{:else if loaded.error}
+  <p class="notice bad" role="alert">{loaded.error.message}</p>
+{/if}
+
+<style>
+  .extras {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+    gap: 12px;
+  }
+</style>
