@@ -12,6 +12,7 @@ import { augmentCommands } from './commands/augment.ts';
 import { modelCommands } from './commands/models.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
 import { annotationCommands } from './commands/annotations.ts';
+import { demoCommand } from './commands/demo.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -29,6 +30,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   doctorCommand,
   upkeepCommands,
   annotationCommands,
+  demoCommand,
 ];
 
 export type Groups = Record<'list' | 'import' | 'export', Command>;

@@ -10,6 +10,7 @@ import { sliceCalls, sliceJobs } from './slices.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
 import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 import { annotationCalls } from './annotations.ts';
+import { sampleJobs } from './sample.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
@@ -35,6 +36,7 @@ export const jobKinds = {
   ...sliceJobs,
   ...modelJobs,
   ...upkeepJobs,
+  ...sampleJobs,
 } satisfies Record<string, Signature>;
 
 export type CallName = keyof typeof calls;

@@ -12,6 +12,7 @@ import { sliceHandlers } from './slices/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
 import { annotationHandlers } from './annotations/handlers.ts';
+import { sampleRunners } from './sample.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
@@ -35,4 +36,5 @@ export const runners: Runners<typeof jobKinds> = {
   ...sliceRunners,
   ...modelRunners,
   ...upkeepRunners,
+  ...sampleRunners,
 };

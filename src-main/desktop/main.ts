@@ -75,6 +75,13 @@ function mayStopJobs(): boolean {
   return choice === 1;
 }
 
+async function welcome(): Promise<void> {
+  const datasets = await host.call('datasets.list', {});
+  if (!datasets.ok || (datasets.value as unknown[]).length > 0) return;
+  await host.call('jobs.start', { kind: 'sample.load', input: {} });
+  saveSettings({ welcomed: true });
+}
+
 async function start(): Promise<void> {
   const settings = readSettings();
   nativeTheme.themeSource = settings.theme;
@@ -112,7 +119,7 @@ async function start(): Promise<void> {
 
   const { workspace } = parseArgs({ options: { workspace: { type: 'string' } }, strict: false }).values;
   const asked = typeof workspace === 'string' ? workspace : process.env.SPANWISE_WORKSPACE;
-  await openWorkspace(asked || settings.workspace || defaultWorkspace);
+  if ((await openWorkspace(asked || settings.workspace || defaultWorkspace)) && !settings.welcomed) await welcome();
 }
 
 lockDown();

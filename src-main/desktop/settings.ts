@@ -5,6 +5,8 @@ import { z } from 'zod';
 
 const schema = z.object({
   workspace: z.string().optional(),
+  /** Whether the first start has put the sample into a workspace. */
+  welcomed: z.boolean().default(false),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   size: z.object({ width: z.int(), height: z.int() }).default({ width: 1440, height: 900 }),
 });

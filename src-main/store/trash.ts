@@ -7,7 +7,7 @@ import { TABLES, type ItemRef } from './items.ts';
 const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
   dataset: [
     ['dataset', 'parent_id = @id'],
-    ['model', "@id IN (origin ->> '$.data.id', origin ->> '$.validation.id')"],
+    ['model', '@id IN (dataset_id, validation_id)'],
   ],
   model: [
     ['model', 'parent_id = @id'],

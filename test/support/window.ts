@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { _electron } from 'playwright-core';
@@ -5,7 +6,9 @@ import { electronProgram } from '../../build/setup/electron.ts';
 import { atEnd, root, tempFolder } from './workspace.ts';
 
 /** Opens the built app in real Electron. Pass the same `userData` again to restart as the same user. */
-export async function launchWindow(workspace = tempFolder(), { userData = tempFolder(), env = {} } = {}) {
+export async function launchWindow(workspace = tempFolder(), { userData = tempFolder(), env = {}, firstStart = false } = {}) {
+  const settings = join(userData, 'settings.json');
+  if (!firstStart && !existsSync(settings)) writeFileSync(settings, JSON.stringify({ welcomed: true }));
   const app = await _electron.launch({
     executablePath: electronProgram,
     args: [

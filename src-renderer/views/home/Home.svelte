@@ -1,11 +1,79 @@
 <script lang="ts">
-  import EmptyState from '../../components/EmptyState.svelte';
+  import type { ScreenName } from '../../../src-main/contract/desktop.ts';
+  import { plural } from '../../../src-main/contract/wording.ts';
+  import { query } from '../../api/query.svelte.ts';
   import { imports } from '../../state/imports.svelte.ts';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import Glance from './Glance.svelte';
+  import SampleCard from './SampleCard.svelte';
+
+  const models = query('models.list', () => ({}), ['model']);
+  const latest = $derived(selection.datasets.find(({ id }) => id === selection.allRuns.at(-1)?.datasetId));
+
+  const steps: { screen: ScreenName; title: string; text: string; held: string }[] = $derived([
+    {
+      screen: 'datasets',
+      title: 'Import',
+      text: 'Drop labelled questions or predictions anywhere on this window.',
+      held: plural(selection.datasets.length, 'dataset'),
+    },
+    {
+      screen: 'augment',
+      title: 'Augment',
+      text: 'Make more training questions, with every answer span intact.',
+      held: `${selection.datasets.filter(({ origin }) => origin.kind === 'augment').length} augmented`,
+    },
+    {
+      screen: 'train',
+      title: 'Fine-tune',
+      text: 'Train DistilBERT on this machine, and predict with it.',
+      held: plural(models.value?.length ?? 0, 'model'),
+    },
+    {
+      screen: 'compare',
+      title: 'Compare',
+      text: 'See where runs disagree, why, and whether the gain is real.',
+      held: plural(selection.allRuns.length, 'run'),
+    },
+  ]);
 </script>
 
 <div class="screen">
-  <header class="toolbar"><h1>Home</h1></header>
-  <EmptyState title="Start with your questions" text="Drop a dataset or a model's predictions on this window.">
-    <button class="button primary" onclick={() => imports.pick()}>Import…</button>
-  </EmptyState>
+  <header class="toolbar">
+    <h1 class="grow">Home</h1>
+    <button class="button" onclick={() => imports.pick()}>Import…</button>
+  </header>
+  <div class="page">
+    <div class="steps">
+      {#each steps as { screen, title, text, held }, index (screen)}
+        <button class="card" onclick={() => route.go(screen)}>
+          <span class="row"><span class="badge info">{index + 1}</span><b class="grow">{title}</b><span class="small muted">{held}</span></span>
+          <span class="muted">{text}</span>
+        </button>
+      {/each}
+    </div>
+    {#if selection.loaded}<SampleCard />{/if}
+    {#if latest}<Glance dataset={latest} />{/if}
+  </div>
 </div>
+
+<style>
+  .page {
+    padding-inline: max(16px, 50% - 560px);
+  }
+  .steps {
+    display: grid;
+    grid-template-columns: repeat(4, 1fr);
+    gap: 12px;
+  }
+  .card {
+    gap: 6px;
+  }
+  .card:hover {
+    background: var(--surface-sunken);
+  }
+  b {
+    font-weight: 600;
+  }
+</style>

@@ -4,6 +4,7 @@
   import { describeProgress } from '../../../src-main/contract/wording.ts';
   import { call, onCommand } from '../../api/index.ts';
   import { jobs } from '../../state/jobs.svelte.ts';
+  import Device from './Device.svelte';
   import JobList from './JobList.svelte';
 
   const { workspace }: { workspace: string } = $props();
@@ -19,6 +20,7 @@
   <button class="row" title="Show the workspace's folder" onclick={() => call('desktop.reveal', { path: workspace })}>
     <Folder /><span class="truncate">{workspace}</span>
   </button>
+  <Device />
   <span class="grow"></span>
   <button class="row" bind:this={jobsButton} popovertarget="jobs" aria-label="Jobs">
     {#if running?.progress}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { action } from '../action.ts';
+import { sectionText } from './compare.ts';
+
+export function demoCommand(program: Command): void {
+  program
+    .command('demo')
+    .description('do the whole job on the sample: import, predict, fine-tune, predict, compare, export')
+    .option('--from <model>', 'the starting model')
+    .option('--csv <file>', 'where the comparison goes', 'spanwise-demo.csv')
+    .action(
+      action(async ({ core, run }, { from, csv }: { from?: string; csv: string }) => {
+        const selection = { runIds: (await run('sample.tune', { from })).runIds };
+        const { file } = await run('slices.export', { selection, file: csv });
+        const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'domains'] });
+        return {
+          json: { ...(await core.call('report.comparison', { selection })), csv: file },
+          text: [...sections.map(sectionText), `Wrote ${file}`].join('\n\n'),
+        };
+      }),
+    );
+}

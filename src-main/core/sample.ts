@@ -1,0 +1,65 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Sample, sampleJobs } from '../contract/sample.ts';
+import { resourcesFolder } from '../paths.ts';
+import { listDatasets } from '../store/datasets.ts';
+import { importDataset } from './datasets/import.ts';
+import { importPredictions } from './datasets/prediction-files.ts';
+import type { JobContext, Runners } from './define.ts';
+import { freeName } from './items.ts';
+import { predictRun } from './models/predict.ts';
+import { trainModel } from './models/train.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The default of 16 would give sixty questions only twelve steps. */
+const BATCH_SIZE = 8;
+
+function filesOf(part: string): { path: string }[] {
+  const folder = join(resourcesFolder, 'sample', part);
+  return readdirSync(folder)
+    .filter((file) => file.endsWith('.json'))
+    .sort()
+    .map((file) => ({ path: join(folder, file) }));
+}
+
+async function loadPart(workspace: Workspace, part: 'train' | 'dev', job: JobContext): Promise<number> {
+  const present = listDatasets(workspace.db).find(({ origin }) => origin.kind === 'sample' && origin.part === part);
+  if (present) return present.id;
+
+  const origin = { kind: 'sample', part, summary: `The sample's ${part} part: model-written and model-labelled` };
+  const name = freeName(workspace, 'dataset', `sample-${part}`);
+  const { id } = await importDataset(workspace, { name, origin, files: filesOf(part) }, job);
+  for (const file of part === 'dev' ? filesOf('predictions') : []) {
+    const run = freeName(workspace, 'run', `sample-${basename(file.path, '.json')}`);
+    await importPredictions(workspace, { file, datasetId: id, name: run }, job);
+  }
+  return id;
+}
+
+async function loadSample(workspace: Workspace, job: JobContext): Promise<Sample> {
+  return { trainId: await loadPart(workspace, 'train', job), devId: await loadPart(workspace, 'dev', job) };
+}
+
+export const sampleRunners: Runners<typeof sampleJobs> = {
+  'sample.load': {
+    heavy: false,
+    title: () => 'Load the sample',
+    run: (workspace, _input, job) => loadSample(workspace, job),
+  },
+  'sample.tune': {
+    heavy: true,
+    title: () => 'Fine-tune on the sample',
+    async run(workspace, { from }, job) {
+      const { trainId, devId } = await loadSample(workspace, job);
+      const predict = async (name: string, model: typeof from): Promise<number> => {
+        const input = { name: freeName(workspace, 'run', name), models: [model], datasetId: devId };
+        return (await predictRun(workspace, input, job)).id;
+      };
+      const before = await predict('demo-before', from);
+      // No validation set: the dev part must not pick the checkpoint that it then judges.
+      const training = { name: freeName(workspace, 'model', 'demo'), from, datasetId: trainId };
+      const model = await trainModel(workspace, { ...training, settings: { batchSize: BATCH_SIZE } }, job);
+      return { modelId: model.id, runIds: [before, await predict('demo-after', model.id)] };
+    },
+  },
+};

@@ -1,0 +1,65 @@
+<!-- A dataset's two latest runs: their scores, and the first questions on which they disagree. -->
+<script lang="ts">
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import { count, plural, score } from '../../../src-main/contract/wording.ts';
+  import { query } from '../../api/query.svelte.ts';
+  import RunMark from '../../components/RunMark.svelte';
+  import { selection } from '../../state/selection.svelte.ts';
+
+  const { dataset }: { dataset: Dataset } = $props();
+
+  const QUESTIONS_SHOWN = 10;
+  const runs = $derived(selection.allRuns.filter(({ datasetId }) => datasetId === dataset.id).slice(-2));
+  const runIds = $derived(runs.map(({ id }) => id));
+  const slice = $derived({ runIds, query: runs.length > 1 ? 'differ:any' : '' });
+  const page = query('questions.list', () => ({ selection: slice, limit: QUESTIONS_SHOWN }), ['run', 'dataset']);
+</script>
+
+<section class="card">
+  <div class="row">
+    <h2>Latest runs on {dataset.name}</h2>
+    <span class="muted grow">
+      {#if page.value && runs.length > 1}They disagree on {count(page.value.total)} of {plural(dataset.questions, 'question')}.{/if}
+    </span>
+    <button class="button" onclick={() => selection.open('compare', slice)}>Question by question</button>
+    <button class="button" onclick={() => selection.open('report', { runIds })}>Is the difference real?</button>
+  </div>
+  <table>
+    <thead>
+      <tr>
+        <th class="question">Question</th>
+        <th>Gold</th>
+        {#each runs as run, index (run.id)}
+          <th class="run truncate"><RunMark {index} /> {run.name}{#if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(run.f1)}{/if}</th>
+        {/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each page.value?.rows ?? [] as row (row.id)}
+        <tr>
+          <td><button class="link" onclick={() => selection.open('compare', slice, { question: row.id })}>{row.text}</button></td>
+          <td>{row.gold[0] ?? '–'}</td>
+          {#each row.answers as { text, em }, index (index)}
+            <td class={['truncate', { good: em }]}>{em ? '✓ ' : ''}{text || '–'}</td>
+          {/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</section>
+
+<style>
+  table {
+    width: 100%;
+    table-layout: fixed;
+  }
+  .question {
+    width: 28%;
+  }
+  .run {
+    width: 27%;
+  }
+  tbody tr:last-child td {
+    border: 0;
+  }
+</style>
