@@ -6,6 +6,8 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
+    // A tiny model gains nothing from threads, and crawls when they fight other tests for the cores.
+    env: { TF_NUM_INTRAOP_THREADS: '1' },
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'] } },
       { extends: true, test: { name: 'window', include: ['test/e2e/**/*.test.ts'] } },

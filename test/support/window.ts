@@ -6,7 +6,10 @@ import { electronProgram } from '../../build/setup/electron.ts';
 import { atEnd, root, tempFolder } from './workspace.ts';
 
 /** Opens the built app in real Electron. Pass the same `userData` again to restart as the same user. */
-export async function launchWindow(workspace = tempFolder(), { userData = tempFolder(), env = {}, firstStart = false } = {}) {
+export async function launchWindow(
+  workspace = tempFolder(),
+  { userData = tempFolder(), env = {}, firstStart = false } = {},
+) {
   const settings = join(userData, 'settings.json');
   if (!firstStart && !existsSync(settings)) writeFileSync(settings, JSON.stringify({ welcomed: true }));
   const app = await _electron.launch({

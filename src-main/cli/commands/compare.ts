@@ -82,7 +82,7 @@ export function compareCommand(program: Command): void {
 const wrapped = (text: string): string =>
   text.replace(/\p{Cc}/gu, ' ').replace(new RegExp(`(?=.{${LINE_WIDTH + 1}})(.{1,${LINE_WIDTH}}) `, 'gy'), '$1\n');
 
-function sectionText({ name, headline, warnings = [], tables, note }: Section): string {
+export function sectionText({ name, headline, warnings = [], tables, note }: Section): string {
   const title = SECTION_TITLES[name];
   const blocks = [
     ...(headline ? [`${wrapped(headline.text)}\n${wrapped(headline.detail)}`] : []),

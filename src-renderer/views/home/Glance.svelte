@@ -19,7 +19,10 @@
   <div class="row">
     <h2>Latest runs on {dataset.name}</h2>
     <span class="muted grow">
-      {#if page.value && runs.length > 1}They disagree on {count(page.value.total)} of {plural(dataset.questions, 'question')}.{/if}
+      {#if page.value && runs.length > 1}They disagree on {count(page.value.total)} of {plural(
+          dataset.questions,
+          'question',
+        )}.{/if}
     </span>
     <button class="button" onclick={() => selection.open('compare', slice)}>Question by question</button>
     <button class="button" onclick={() => selection.open('report', { runIds })}>Is the difference real?</button>
@@ -30,14 +33,21 @@
         <th class="question">Question</th>
         <th>Gold</th>
         {#each runs as run, index (run.id)}
-          <th class="run truncate"><RunMark {index} /> {run.name}{#if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(run.f1)}{/if}</th>
+          <th class="run truncate">
+            <RunMark {index} />
+            {run.name}{#if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(run.f1)}{/if}
+          </th>
         {/each}
       </tr>
     </thead>
     <tbody>
       {#each page.value?.rows ?? [] as row (row.id)}
         <tr>
-          <td><button class="link" onclick={() => selection.open('compare', slice, { question: row.id })}>{row.text}</button></td>
+          <td>
+            <button class="link" onclick={() => selection.open('compare', slice, { question: row.id })}>
+              {row.text}
+            </button>
+          </td>
           <td>{row.gold[0] ?? '–'}</td>
           {#each row.answers as { text, em }, index (index)}
             <td class={['truncate', { good: em }]}>{em ? '✓ ' : ''}{text || '–'}</td>

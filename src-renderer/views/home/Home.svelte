@@ -48,7 +48,11 @@
     <div class="steps">
       {#each steps as { screen, title, text, held }, index (screen)}
         <button class="card" onclick={() => route.go(screen)}>
-          <span class="row"><span class="badge info">{index + 1}</span><b class="grow">{title}</b><span class="small muted">{held}</span></span>
+          <span class="row">
+            <span class="badge info">{index + 1}</span><b class="grow">{title}</b><span class="small muted">
+              {held}
+            </span>
+          </span>
           <span class="muted">{text}</span>
         </button>
       {/each}

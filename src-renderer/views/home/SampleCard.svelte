@@ -28,13 +28,16 @@
         <p class="muted">
           120 model-written, model-labelled questions on fables, recipes and repair logs, with the answers of a real
           DistilBERT before and after fine-tuning.
-          {#if hasSample && model.value?.local === null}Fine-tuning first downloads that model from huggingface.co (260 MB).{/if}
+          {#if hasSample && model.value?.local === null}Fine-tuning first downloads that model from huggingface.co (260
+            MB).{/if}
         </p>
       </div>
       {#if hasSample}
         <button class="button primary" disabled={job !== undefined} onclick={tune}>Fine-tune on the sample</button>
       {:else}
-        <button class="button primary" disabled={job !== undefined} onclick={() => runJob('sample.load', {})}>Load the sample</button>
+        <button class="button primary" disabled={job !== undefined} onclick={() => runJob('sample.load', {})}>
+          Load the sample
+        </button>
       {/if}
     </div>
     {#if job}<JobProgress {job} />{/if}

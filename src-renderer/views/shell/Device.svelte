@@ -26,7 +26,9 @@
       <p class="muted">TensorFlow {runtime.tensorflow}, {runtime.threads} threads, {runtime.precision} by default.</p>
       {#if runtime.gpuProblem}<p class="notice warn">{runtime.gpuProblem.reason} {runtime.gpuProblem.remedy}</p>{/if}
       <div class="row">
-        <button type="button" class="button" onclick={() => (selfTest = call('runtime.selfTest', {}))}>Run the self-test</button>
+        <button type="button" class="button" onclick={() => (selfTest = call('runtime.selfTest', {}))}>
+          Run the self-test
+        </button>
         {#await selfTest}
           <span class="muted">Testing…</span>
         {:then result}
