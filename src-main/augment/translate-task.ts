@@ -78,16 +78,18 @@ export async function translateTask({ folder, version, from, to, sentences }: Re
     { padding: true, truncation: false },
   );
   const end = tokenizer.eos_token_id;
+  const longest = Math.min(LONGEST_OUTPUT, 2 * inputs.input_ids.dims[1] + 16);
   const outputs = (await model.generate({
     ...inputs,
     num_beams: 1,
     do_sample: false,
-    max_new_tokens: Math.min(LONGEST_OUTPUT, 2 * inputs.input_ids.dims[1] + 16),
+    max_new_tokens: longest,
     stopping_criteria: new HasEnded(end),
   } as Parameters<PreTrainedModel['generate']>[0])) as Tensor;
 
   return (outputs.tolist() as bigint[][]).map((row) => {
-    const tokens = row.slice(1).map(Number);
+    // Not the last place: OPUS-MT's settings force an end mark there, even on a translation that is cut off.
+    const tokens = row.slice(1, longest).map(Number);
     const text = tokens.slice(0, Math.max(0, tokens.indexOf(end)));
     if (text.length === 0 || text.includes(tokenizer.unk_token_id)) return null;
     return tokenizer.decode(text, { skip_special_tokens: true });

@@ -13,6 +13,7 @@ import { modelCommands } from './commands/models.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
 import { annotationCommands } from './commands/annotations.ts';
 import { demoCommand } from './commands/demo.ts';
+import { robustnessCommands } from './commands/robustness.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -20,6 +21,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   datasetCommands,
   predictionFileCommands,
   augmentCommands,
+  robustnessCommands,
   modelCommands,
   experimentCommands,
   ensembleCommands,

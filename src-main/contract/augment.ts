@@ -90,6 +90,12 @@ export interface VariantRow {
   rejected: boolean;
 }
 
+export interface VariantPage {
+  total: number;
+  offset: number;
+  rows: VariantRow[];
+}
+
 export interface GivenAnswer {
   text: string;
   /** From 0 to 1; null without gold. */
@@ -125,7 +131,7 @@ export const augmentCalls = {
   ),
   'augment.estimate': returning<SizeEstimate>()(z.object({ datasetId: rowId, recipe })),
   'augment.list': returning<Augmentation[]>()(noInput),
-  'augment.variants': returning<{ total: number; rows: VariantRow[] }>()(variantFilter),
+  'augment.variants': returning<VariantPage>()(variantFilter),
   'augment.variant': returning<StoredVariant>()(byId),
   'augment.reject': returning<void>()(
     z.object({ datasetId: rowId, keys: z.array(z.string()).min(1), rejected: z.boolean().default(true) }),

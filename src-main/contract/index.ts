@@ -11,10 +11,12 @@ import { augmentCalls, augmentJobs } from './augment.ts';
 import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 import { annotationCalls } from './annotations.ts';
 import { sampleJobs } from './sample.ts';
+import { robustnessCalls, robustnessJobs } from './robustness.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
   ...augmentCalls,
+  ...robustnessCalls,
   ...datasetCalls,
   ...jobCalls,
   ...experimentCalls,
@@ -30,6 +32,7 @@ export const calls = {
 /** Long work, which is queued, reports progress and can be cancelled. */
 export const jobKinds = {
   ...augmentJobs,
+  ...robustnessJobs,
   ...datasetJobs,
   ...reportJobs,
   ...experimentJobs,

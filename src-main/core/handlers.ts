@@ -13,9 +13,11 @@ import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
 import { annotationHandlers } from './annotations/handlers.ts';
 import { sampleRunners } from './sample.ts';
+import { robustnessHandlers, robustnessRunners } from './augment/robustness.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
+  ...robustnessHandlers,
   ...datasetHandlers,
   ...jobHandlers,
   ...experimentHandlers,
@@ -30,6 +32,7 @@ export const handlers: Handlers<typeof calls> = {
 
 export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
+  ...robustnessRunners,
   ...datasetRunners,
   ...reportRunners,
   ...experimentRunners,

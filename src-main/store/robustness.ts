@@ -1,7 +1,6 @@
 import type { Technique } from '../contract/recipe.ts';
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
-import type { ItemRef } from './items.ts';
 import { IS_FLIPPED, IS_REJECTED, PAIRED_ANSWERS, VARIANTS } from './variants.ts';
 
 /** A run's F1 on each labelled question, by the corrected gold where there is one. */
@@ -13,12 +12,6 @@ export function scoredQuestions(db: Db, runId: number): { key: string; text: str
        WHERE r.id = ? AND NOT a.missing AND iif(a.corrected, a.corrected_f1, a.f1) IS NOT NULL`,
     )
     .all(runId);
-}
-
-export function runsOn(db: Db, datasetId: number): ItemRef[] {
-  return db
-    .prepare<[number], ItemRef>(`SELECT id, name FROM runs WHERE dataset_id = ? AND state = 'ready' ORDER BY id`)
-    .all(datasetId);
 }
 
 /** Sums over the variants of one technique whose originals share a passage. Scores run from 0 to 1. */

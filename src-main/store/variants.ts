@@ -5,6 +5,7 @@ import type {
   Outcome,
   StoredVariant,
   VariantFilter,
+  VariantPage,
   VariantRow,
 } from '../contract/augment.ts';
 import type { Technique } from '../contract/recipe.ts';
@@ -62,7 +63,7 @@ export function listAugmentations(db: Db, datasetId: number | null = null): Augm
   });
 }
 
-export function listVariants(db: Db, filter: VariantFilter): { total: number; rows: VariantRow[] } {
+export function listVariants(db: Db, filter: VariantFilter): VariantPage {
   const { datasetId, technique, rejected, flippedIn: runId, offset, limit } = filter;
   const conditions = [
     technique && 'v.technique = :technique',
@@ -79,6 +80,7 @@ export function listVariants(db: Db, filter: VariantFilter): { total: number; ro
     .all(values);
   return {
     total: db.prepare<object, number>(`SELECT count(*) ${from}`).pluck().get(values)!,
+    offset,
     rows: rows.map((row) => ({ ...row, rejected: row.rejected === 1 })),
   };
 }

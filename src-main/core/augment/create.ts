@@ -5,10 +5,9 @@ import type { Augmentation, Outcome, TechniqueTally } from '../../contract/augme
 import { UserError } from '../../contract/errors.ts';
 import { describeRecipe, type Recipe } from '../../contract/recipe.ts';
 import type { Passage, Question } from '../../qa/types.ts';
-import { readCorrectedPassages } from '../../store/corrections.ts';
-import { withoutRejected } from '../../store/rejections.ts';
 import * as lineage from '../../store/variants.ts';
 import { createDataset, requireDataset } from '../datasets/create.ts';
+import { currentDataset } from '../datasets/current.ts';
 import type { JobContext } from '../define.ts';
 import { requireFreeName } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
@@ -34,7 +33,7 @@ export async function augmentDataset(
   const { db } = workspace;
   const source = requireDataset(workspace, datasetId);
   requireFreeName(workspace, 'dataset', name);
-  const passages = withoutRejected(db, datasetId, readCorrectedPassages(db, datasetId));
+  const { passages } = currentDataset(workspace, datasetId, 'corrected');
   const weigh = await weigher(workspace, recipe, passages, job.signal);
   const resources = await fetchResources(recipe, job);
   const worker = new LazyWorker();

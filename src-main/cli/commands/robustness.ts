@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { describeInterval } from '../../contract/augment-wording.ts';
+import { UserError } from '../../contract/errors.ts';
+import type { Robustness } from '../../contract/robustness.ts';
+import { count, plural, score, signed } from '../../contract/wording.ts';
+import { describeVerdict } from '../../qa/statistics/verdict.ts';
+import { action, list } from '../action.ts';
+import { addRecipeOptions, recipeOf, type RecipeOptions } from '../recipe-options.ts';
+import { table } from '../table.ts';
+
+export function robustnessCommands(program: Command): void {
+  const robustness = program
+    .command('robustness')
+    .description('see how much models lose on variants of a dataset, technique by technique')
+    .argument('<dataset>', 'a dev set; without options, an augmented dataset whose runs are to be shown')
+    .option('--models <list>', 'models of the workspace, folders or hub names', list)
+    .option('--name <name>', 'the augmented dataset that is made');
+  addRecipeOptions(robustness).action(
+    action(
+      async ({ core, run, note }, dataset: string, options: RecipeOptions & { models?: string[]; name?: string }) => {
+        const { models, name } = options;
+        const datasetId = core.idOf('dataset', dataset);
+        let result: Robustness;
+        if (models && name !== undefined) {
+          result = await run('robustness', { datasetId, name, models, recipe: recipeOf(options) });
+        } else if (Object.keys(options).some((option) => robustness.getOptionValueSource(option) === 'cli')) {
+          throw new UserError('usage', 'A new robustness test needs both --models and --name.');
+        } else {
+          result = await core.call('robustness.get', { datasetId });
+        }
+        if (result.rows.length === 0)
+          throw new UserError('not-found', `"${dataset}" has no run yet. Predict on it first.`);
+        if (result.setAside > 0) note(`${plural(result.setAside, 'rejected variant')} not counted.`);
+        note(`To read the flips: list variants ${result.dataset} --flipped ${result.rows[0].run}`);
+        return { json: result, text: describeRobustness(result) };
+      },
+    ),
+  );
+}
+
+function describeRobustness({ rows }: Robustness): string {
+  return table(
+    [
+      'Run',
+      'Technique',
+      'Pairs',
+      'F1 original',
+      'F1 variant',
+      'Change',
+      '95% interval',
+      'Flips',
+      'Worse',
+      'Better',
+      '',
+    ],
+    rows.map(({ run, technique, pairs, f1, flips, worse, better }) => [
+      run,
+      technique,
+      count(pairs),
+      score(f1?.original),
+      score(f1?.variant),
+      f1 && signed(f1.delta),
+      describeInterval(f1),
+      ...[flips, worse, better].map(count),
+      f1 ? describeVerdict(f1.verdict) : 'no gold',
+    ]),
+  );
+}
