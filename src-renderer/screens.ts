@@ -6,6 +6,7 @@ export const screens: Partial<Record<ScreenName, () => Promise<{ default: Compon
   train: () => import('./views/train/Train.svelte'),
   ask: () => import('./views/ask/Ask.svelte'),
   experiments: () => import('./views/experiments/Experiments.svelte'),
+  augment: () => import('./views/augment/Augment.svelte'),
   compare: () => import('./views/compare/Compare.svelte'),
   report: () => import('./views/report/Report.svelte'),
 };

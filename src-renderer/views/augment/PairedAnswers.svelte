@@ -1,0 +1,39 @@
+<script lang="ts">
+  import type { StoredVariant } from '../../../src-main/contract/augment.ts';
+  import { score } from '../../../src-main/contract/wording.ts';
+  import WordDiff from '../../components/WordDiff.svelte';
+
+  const { answers }: { answers: StoredVariant['answers'] } = $props();
+
+  const shown = (text: string): string => text || '(no answer)';
+  const percent = (f1: number | null): string => score(f1 && f1 * 100, 0);
+</script>
+
+<table aria-label="Answers">
+  <thead>
+    <tr><th>Run</th><th>Answer to the original</th><th>To the variant</th><th class="number">F1</th></tr>
+  </thead>
+  <tbody>
+    {#each answers as { runId, run, original, variant, flipped } (runId)}
+      {const change = $derived((variant.f1 ?? 0) - (original.f1 ?? 0))}
+      <tr>
+        <th scope="row">{run}</th>
+        <td dir="auto">{shown(original.text)}</td>
+        <td dir="auto">
+          {#if flipped}<WordDiff before={original.text} after={shown(variant.text)} />{:else}<span class="muted">
+              the same
+            </span>{/if}
+        </td>
+        <td class={['number', change < 0 && 'bad', change > 0 && 'good']}>
+          {percent(original.f1)} → {percent(variant.f1)}
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  .number {
+    white-space: nowrap;
+  }
+</style>

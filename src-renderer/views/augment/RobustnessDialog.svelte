@@ -1,0 +1,61 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { describeRecipe, type Recipe } from '../../../src-main/contract/recipe.ts';
+  import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { startJob } from '../../api/index.ts';
+  import Dialog from '../../components/Dialog.svelte';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import ModelField from '../train/ModelField.svelte';
+  import { unusedName } from '../train/names.ts';
+
+  const { dataset, recipe, onclose }: { dataset: Dataset; recipe: Recipe; onclose(): void } = $props();
+
+  let models = $state<ModelRef[]>([DEFAULT_MODEL]);
+  let name = $derived(
+    unusedName(
+      `${dataset.name}-robustness`,
+      selection.datasets.map((other) => other.name),
+    ),
+  );
+
+  async function start(): Promise<void> {
+    await startJob('robustness', { datasetId: dataset.id, name, models, recipe });
+    route.push({ tab: 'robustness', made: null });
+  }
+</script>
+
+<Dialog title="Test robustness on {dataset.name}" submitLabel="Start" onsubmit={start} {onclose}>
+  <p class="muted">
+    Each model answers the questions and their variants: {describeRecipe(recipe)}. Use a set that it was not trained on.
+  </p>
+  {#each models.keys() as index (index)}
+    <div class="row model">
+      <div class="grow"><ModelField label="Model {index + 1}" bind:value={models[index]} /></div>
+      {#if models.length > 1}
+        <button
+          type="button"
+          class="button icon"
+          aria-label="Remove model {index + 1}"
+          onclick={() => models.splice(index, 1)}
+        >
+          <X />
+        </button>
+      {/if}
+    </div>
+  {/each}
+  <div>
+    <button
+      type="button"
+      class="button quiet"
+      disabled={models.length >= MAX_RUNS}
+      onclick={() => models.push(DEFAULT_MODEL)}
+    >
+      <Plus />Add model
+    </button>
+  </div>
+  <label class="field"><span>Keep the variants as</span><input required bind:value={name} /></label>
+</Dialog>

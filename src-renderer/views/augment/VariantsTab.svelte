@@ -1,0 +1,79 @@
+<script lang="ts">
+  import { augmentationNotes, editRate } from '../../../src-main/contract/augment-wording.ts';
+  import type { Augmentation } from '../../../src-main/contract/augment.ts';
+  import { describeRecipe, TECHNIQUE_LABELS, type Technique } from '../../../src-main/contract/recipe.ts';
+  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import VariantBrowser from './VariantBrowser.svelte';
+
+  const { made }: { made: Augmentation } = $props();
+
+  let technique = $state<Technique>();
+  let rejectedOnly = $state(false);
+  const filter = $derived({ datasetId: made.id, technique, rejected: rejectedOnly || undefined });
+</script>
+
+<div class="toolbar">
+  <select aria-label="Technique" bind:value={technique} onchange={({ currentTarget }) => currentTarget.blur()}>
+    <option value={undefined}>All techniques</option>
+    {#each made.recipe.techniques as name (name)}<option value={name}>{TECHNIQUE_LABELS[name]}</option>{/each}
+  </select>
+  <button type="button" class="button quiet" aria-pressed={rejectedOnly} onclick={() => (rejectedOnly = !rejectedOnly)}>
+    {count(made.rejected)} rejected
+  </button>
+  <span class="grow muted truncate">
+    {plural(made.originals, 'original')} and {plural(made.variants, 'variant')}, from {made.source}: {describeRecipe(
+      made.recipe,
+    )}
+  </span>
+  <button type="button" class="button" popovertarget="achieved">Rates and sizes</button>
+  <div id="achieved" class="popover" popover>
+    <table aria-label="Rates and sizes achieved">
+      <thead>
+        <tr>
+          <th>Technique</th>
+          {#each ['Variants', 'Unchanged', 'Duplicates', 'Rate', 'In questions', 'In passages'] as title (title)}<th
+              class="number"
+            >
+              {title}
+            </th>{/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each made.techniques as tally (tally.technique)}
+          <tr>
+            <th scope="row">{TECHNIQUE_LABELS[tally.technique]}</th>
+            <td class="number">{count(tally.variants)}</td>
+            <td class="number">{count(tally.unchanged)}</td>
+            <td class="number">{count(tally.duplicates)}</td>
+            <td class="number">{tally.rate.toFixed(3)}</td>
+            <td class="number">{editRate(tally.question)}</td>
+            <td class="number">{editRate(tally.passage)}</td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+    <p class="small muted">Unchanged copies and duplicates are dropped. Rates are measured before that.</p>
+  </div>
+</div>
+{#each augmentationNotes(made) as note (note)}<p class="notice">{note}</p>{/each}
+
+{#key `${technique} ${rejectedOnly}`}
+  <VariantBrowser
+    {filter}
+    words={{ reject: 'Reject', rejected: 'rejected' }}
+    empty={rejectedOnly
+      ? { title: 'Nothing rejected', text: 'Press X on a bad variant, and it is neither trained on nor exported.' }
+      : { title: 'No variants', text: 'Every copy came out unchanged. Try a higher rate.' }}
+  />
+{/key}
+
+<style>
+  .popover p {
+    padding: 8px 10px 2px;
+  }
+  .notice {
+    padding-inline: 16px;
+    border-bottom: 1px solid var(--border);
+    border-radius: 0;
+  }
+</style>
