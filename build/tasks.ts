@@ -70,6 +70,13 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     process.exitCode = await runProgram(args);
   },
 
+  /** A script that opens the window. */
+  async 'window-script'([file, ...args]) {
+    const [program, ...programArgs] = withDisplay([process.execPath, join(appRoot, file), ...args]);
+    await setUpWindow();
+    run(program, programArgs);
+  },
+
   async script([file, ...args]) {
     process.exitCode = spawnSync(process.execPath, [join(appRoot, file), ...args], { stdio: 'inherit' }).status ?? 1;
   },
