@@ -15,7 +15,7 @@ test('a slice is clicked, typed, saved, exported, and still there after a restar
   const shows = (size) => page.getByRole('search').getByText(size, { exact: true }).waitFor();
   const look = async (name) => {
     await window.screenshot(`slice-${name}`);
-    expect.soft(await window.accessibilityFindings()).toEqual([]);
+    expect(await window.accessibilityFindings()).toEqual([]);
   };
   await window.go('Compare');
   await shows('7 questions');
