@@ -7,6 +7,7 @@ export const screens: Partial<Record<ScreenName, () => Promise<{ default: Compon
   ask: () => import('./views/ask/Ask.svelte'),
   experiments: () => import('./views/experiments/Experiments.svelte'),
   augment: () => import('./views/augment/Augment.svelte'),
+  datasets: () => import('./views/datasets/Datasets.svelte'),
   compare: () => import('./views/compare/Compare.svelte'),
   report: () => import('./views/report/Report.svelte'),
 };

@@ -103,8 +103,8 @@ export interface TablePreview {
   sheets?: { all: string[]; chosen: string };
 }
 
-/** What the start of a file shows, before it is imported. */
-export type FilePreview = { path: string; name: string; table?: TablePreview } & (
+/** What the start of a file shows, before it is imported. The two names are free, and are suggestions. */
+export type FilePreview = { path: string; name: string; folderName?: string; table?: TablePreview } & (
   | { holds: 'dataset'; format: DatasetFormat; examples: (NotedQuestion & { passage: string })[] }
   /** Of the first `sampled` ids, how many each dataset has; the best first. */
   | { holds: 'predictions'; sampled: number; matches: { datasetId: number; ids: number }[] }
@@ -132,6 +132,8 @@ export const datasetCalls = {
   'datasets.find': returning<number[]>()(questionFilter),
   'datasets.questions': returning<QuestionSummary[]>()(z.object({ ids: z.array(rowId).max(1000) })),
   'datasets.question': returning<{ id: number; question: NotedQuestion; passage: Omit<Passage, 'questions'> }>()(byId),
+  /** How many of its golds have been corrected. */
+  'datasets.corrections': returning<number>()(byId),
   'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(inputFile) })),
 };
 

@@ -86,12 +86,12 @@ export function mapColumns(headers: string[], chosen: ColumnMapping = {}): Colum
   return mapping;
 }
 
-/** A table of gold answers is not taken for predictions: beside questions, "answer" is not a model's. */
+/** A table of gold answers is not taken for predictions: beside a passage, "answer" is not a model's. */
 export function predictionColumns(headers: string[]): { id: string; text: string } | undefined {
-  const { id, question, passage } = mapColumns(headers);
+  const { id, passage } = mapColumns(headers);
   const text = findColumn(
     headers,
-    question && passage ? PREDICTION_HEADERS : [...PREDICTION_HEADERS, 'answer', 'answertext', 'text'],
+    passage ? PREDICTION_HEADERS : [...PREDICTION_HEADERS, 'answer', 'answertext', 'text'],
   );
   return id && text !== undefined ? { id, text } : undefined;
 }

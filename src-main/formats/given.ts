@@ -49,7 +49,8 @@ export const offset = z
     if (/^(|nan|none|null|n\/?a|-)$/i.test(spelled)) return undefined;
     if (/^[-+]?\d{1,3}([,.'\s]\d{3})+$/.test(spelled) && typeof value === 'string')
       return Number(spelled.replace(/[^-\d]/g, ''));
-    if (/^[-+]?\d+([.,]0+)?$/.test(spelled)) return parseInt(spelled, 10);
+    const number = Number(spelled.replace(/,(0+)$/, '.$1'));
+    if (Number.isInteger(number)) return number;
     context.addIssue({ code: 'custom', message: `should be a whole number, not "${spelled.slice(0, 40)}"` });
     return z.NEVER;
   })

@@ -35,11 +35,16 @@ function toCandidate(value: unknown): unknown {
 }
 
 async function* readById(source: Source): AsyncGenerator<Prediction> {
+  let [entries, fractions] = [0, 0];
   for await (const { value, path, where } of jsonRecords(source, (path) => path.length === 1)) {
     if (path.length === 0) continue;
+    entries++;
+    if (typeof value === 'number' && !Number.isInteger(value)) fractions++;
     const nbest = shaped(candidates, (Array.isArray(value) ? value : [value]).map(toCandidate), source, where);
     yield toPrediction(String(path[0]), nbest, Array.isArray(value));
   }
+  // transformers writes null_odds.json beside its predictions, with the same ids.
+  if (fractions > entries / 2) throw source.error('holds scores, not answers');
 }
 
 const PLAIN_CHARACTERS = 32e6;

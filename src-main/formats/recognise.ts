@@ -78,6 +78,9 @@ export async function recognise(source: Source, options: TableOptions = {}): Pro
   const head = await source.head();
   if (looksLikeJson(head)) return recogniseJson(source);
   if (/^\s*<[!?a-z]/i.test(head)) throw source.error('is a web page or XML, not a dataset or predictions');
+  if (/^\s*(```|\/[/*]|#).*\n\s*(\{\s*"|\[\s*\{)/.test(head)) {
+    throw source.error('a comment or a code fence stands before the JSON. Remove it', 'line 1');
+  }
   if (head.slice(0, 8).includes('\0')) throw source.error('is not UTF-8 text. Save it with the UTF-8 encoding');
   const { table, delimiter } = openDelimited(source, head, options.columns);
   if (table.headers.length < 2) {

@@ -77,10 +77,12 @@ export class AnswerPlacer {
     if (text === undefined) return this.#fromOffsets(start ?? -1, end ?? -1);
     if (start === undefined || start < 0) return this.#search(text);
     const at = this.#offsets.toUtf16(start);
-    const given = loose && end !== undefined ? this.#span(at, this.#offsets.toUtf16(end)) : undefined;
-    if (given && letters(this.#slice(given)) === letters(text)) return { text, span: given };
-    if (!given && this.#passage.startsWith(text, at)) return { text, span: { start: at, end: at + text.length } };
-    if (given && (this.#passage.startsWith(text, at) || !this.#passage.includes(text))) return { text, span: given };
+    const stated = loose && end !== undefined ? this.#span(at, this.#offsets.toUtf16(end)) : undefined;
+    if (stated && letters(this.#slice(stated)) === letters(text)) return { text, span: stated };
+    // A span that is not its text, and cuts a word in two, has drifted.
+    const given = stated && this.#isWholeWords(stated) ? stated : undefined;
+    if (this.#passage.startsWith(text, at)) return { text, span: given ?? { start: at, end: at + text.length } };
+    if (given && !this.#passage.includes(text)) return { text, span: given };
 
     const recounted = this.#recount(text, start);
     if (recounted) return recounted;

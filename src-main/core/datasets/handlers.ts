@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { datasetCalls, datasetJobs, QuestionFilter } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
+import { readCorrections } from '../../store/corrections.ts';
 import * as questions from '../../store/dataset-questions.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import type { Handlers, Runners } from '../define.ts';
@@ -41,6 +42,7 @@ export const datasetHandlers: Handlers<typeof datasetCalls> = {
     if (!found) throw new UserError('not-found', 'That question is no longer in the workspace.');
     return { id, ...found };
   },
+  'datasets.corrections': ({ db }, { id }) => readCorrections(db, id).size,
   'datasets.preview': async (workspace, { files }) => {
     const { previewFile } = await import('./preview.ts');
     return Array.fromAsync(files, (file) => previewFile(workspace, file));

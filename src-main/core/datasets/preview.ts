@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import type { FilePreview, InputFile, NotedQuestion, TablePreview } from '../../contract/datasets.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
@@ -82,7 +83,8 @@ export async function previewFile(workspace: Workspace, file: InputFile): Promis
     const examples = (await take(opened.passages('', true), SHOWN.examples))
       .flatMap(({ text, questions }) => questions.slice(0, SHOWN.examples).map((question) => example(text, question)))
       .slice(0, SHOWN.examples);
-    return { path, name, table, holds: 'dataset', format: opened.format, examples };
+    const folderName = freeName(workspace, 'dataset', basename(dirname(path)) || name);
+    return { path, name, folderName, table, holds: 'dataset', format: opened.format, examples };
   } catch (error) {
     return { path, name, table, holds: 'problem', problem: toFailure(error).message };
   }

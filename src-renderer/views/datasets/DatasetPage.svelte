@@ -1,0 +1,100 @@
+<script lang="ts">
+  import type { Dataset, ImportedFile } from '../../../src-main/contract/datasets.ts';
+  import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
+  import { describeContents } from '../../../src-main/contract/import-wording.ts';
+  import type { Run } from '../../../src-main/contract/runs.ts';
+  import { bytes, count, plural } from '../../../src-main/contract/wording.ts';
+  import ItemMenu from '../../components/ItemMenu.svelte';
+  import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import Browser from './Browser.svelte';
+  import DatasetRuns from './DatasetRuns.svelte';
+  import ExportDialog from './ExportDialog.svelte';
+  import SplitDialog from './SplitDialog.svelte';
+
+  const { dataset, runs }: { dataset: Dataset; runs: Run[] } = $props();
+
+  const { id, name, origin, flagged, repaired } = $derived(dataset);
+  const parent = $derived(selection.datasets.find(({ id }) => id === dataset.parentId));
+  const files = $derived((origin.files ?? []) as ImportedFile[]);
+  let dialog = $state<'split' | 'export' | null>(null);
+
+  const review = (outcome: string): void => selection.open('compare', { datasetId: id, query: `is:${outcome}` });
+</script>
+
+<section class="page" aria-label={name}>
+  <header>
+    <div class="row">
+      <h2 class="grow truncate">{name}</h2>
+      {#if dataset.trainable > 0}
+        <button class="button" onclick={() => route.go('train', { data: id })}>Train</button>
+        <button class="button" onclick={() => route.go('augment', { dataset: id })}>Augment</button>
+      {/if}
+      <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
+      <button class="button" onclick={() => (dialog = 'export')}>Export…</button>
+      <ItemMenu kind="dataset" {id} {name} />
+    </div>
+    <p>{describeContents(dataset)}{dataset.generated > 0 ? `, ${count(dataset.generated)} of them generated` : ''}</p>
+    <p class="origin muted small">
+      {#if files.length > 0}
+        Imported from
+        {#each files as { path, format, bytes: size }, i (path)}
+          <span title="{path} ({bytes(size)})">{path.split(/[\\/]/).at(-1)}</span>{files[i + 1]?.format === format
+            ? ''
+            : ` (${DATASET_FORMATS[format].label})`}{i + 1 < files.length ? ', ' : '.'}
+        {/each}
+      {:else if origin.summary}
+        <span class="summary">{origin.summary}</span>
+      {/if}
+      {#if parent}
+        Made from <button class="link" onclick={() => route.go('datasets', { dataset: parent.id })}>
+          {parent.name}
+        </button>.
+      {/if}
+      Added {new Date(dataset.createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}.
+      {#if dataset.unlabelled < dataset.questions}Scored as SQuAD {dataset.scoring === 'squad2' ? '2.0' : '1.1'}.{/if}
+      Fingerprint <code title={dataset.fingerprint}>{dataset.fingerprint.slice(0, 12)}</code>
+    </p>
+  </header>
+
+  {#if flagged + repaired > 0}
+    <div class={['notice row', flagged > 0 && 'warn']} role="group" aria-label="Import report">
+      <span class="grow">
+        {#if flagged > 0}{plural(flagged, 'question has', 'questions have')} an answer with no clear place in the passage.
+          Such an answer is scored, but not trained on.{/if}
+        {#if repaired > 0}{plural(repaired, 'question')} had a wrong offset with one clear reading, now repaired.{/if}
+      </span>
+      {#if flagged > 0}<button class="button" onclick={() => review('flagged')}>Review flagged</button>{/if}
+      {#if repaired > 0}<button class="button" onclick={() => review('repaired')}>Review repaired</button>{/if}
+    </div>
+  {/if}
+
+  <DatasetRuns {dataset} {runs} />
+  <Browser {dataset} />
+</section>
+
+{#if dialog === 'split'}<SplitDialog {dataset} onclose={() => (dialog = null)} />{/if}
+{#if dialog === 'export'}<ExportDialog {dataset} onclose={() => (dialog = null)} />{/if}
+
+<style>
+  .page {
+    gap: 12px;
+    padding-top: 12px;
+  }
+  h2 {
+    font-size: 15px;
+  }
+  .origin {
+    margin-top: 2px;
+    overflow-wrap: anywhere;
+  }
+  .summary {
+    white-space: pre-line;
+  }
+  .notice {
+    white-space: normal;
+  }
+  .notice .button {
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,162 @@
+<script lang="ts">
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import { describeIdProblems } from '../../../src-main/contract/import-wording.ts';
+  import type { Run } from '../../../src-main/contract/runs.ts';
+  import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { count, score } from '../../../src-main/contract/wording.ts';
+  import { term } from '../../../src-main/qa/query/syntax.ts';
+  import { call, runJob } from '../../api/index.ts';
+  import ItemMenu from '../../components/ItemMenu.svelte';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
+  import { toasts } from '../../state/toasts.svelte.ts';
+  import { idProblems } from './id-problems.svelte.ts';
+  import { askSavePath } from './save-path.ts';
+
+  const { dataset, runs }: { dataset: Dataset; runs: Run[] } = $props();
+
+  const IDS_NAMED = 4;
+  const datasetId = $derived(dataset.id);
+  let ticked = $state<number[]>([]);
+  const runIds = $derived(ticked.filter((id) => runs.some((run) => run.id === id)));
+  const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
+
+  const madeBy = ({ model, origin }: Run): string => (origin as { summary?: string }).summary ?? model ?? '';
+  const open = (screen: 'compare' | 'report'): void =>
+    selection.open(screen, { datasetId, runIds: runIds.length > 0 ? runIds : undefined });
+
+  async function pickPredictions(): Promise<void> {
+    imports.offer(await call('desktop.pickFiles', { title: `Import predictions on ${dataset.name}`, multiple: true }));
+  }
+
+  async function save({ id, name }: Run, label: string, extension: string): Promise<void> {
+    const file = await askSavePath(name, label, extension);
+    toasts.saved((await runJob('predictions.export', { runId: id, file })).file);
+  }
+</script>
+
+<section class="card" aria-label="Runs">
+  <div class="row">
+    <h3>Runs</h3>
+    <span class="muted small grow truncate">
+      {runs.length === 0
+        ? "None yet. Predict with a model, or import a model's answers."
+        : runs.length > 1
+          ? 'Tick the runs to compare.'
+          : ''}
+    </span>
+    <button class="button" onclick={pickPredictions}>Import predictions…</button>
+    {#if runs.length > 0}
+      <button class="button" onclick={() => open('report')}>Report</button>
+      <button class="button" onclick={() => open('compare')}>
+        Compare{runIds.length > 0 ? ` ${runIds.length}` : ''}
+      </button>
+    {/if}
+  </div>
+  {#each problems as result (result.id)}
+    <div class="notice warn row small" role="status">
+      <span class="grow">
+        {describeIdProblems(result, IDS_NAMED)
+          .map((line) => `${result.name}: ${line}`)
+          .join('\n')}
+      </span>
+      <button
+        class="link"
+        onclick={() => call('desktop.copy', { text: describeIdProblems(result, Infinity).join('\n') })}
+      >
+        Copy ids
+      </button>
+      <button class="link" onclick={() => idProblems.delete(result.id)}>Dismiss</button>
+    </div>
+  {/each}
+  {#if runs.length > 0}
+    <div class="runs">
+      <table>
+        <thead>
+          <tr>
+            <th>Run</th><th>Made by</th><th class="number">Answers</th><th class="number">EM</th><th class="number">
+              F1
+            </th><td></td>
+          </tr>
+        </thead>
+        <tbody>
+          {#each runs as run (run.id)}
+            <tr>
+              <th scope="row">
+                <label class="row">
+                  <input
+                    type="checkbox"
+                    value={run.id}
+                    bind:group={ticked}
+                    disabled={runIds.length >= MAX_RUNS && !runIds.includes(run.id)}
+                  />
+                  <span class="truncate" title={run.name}>{run.name}</span>
+                </label>
+              </th>
+              <td class="muted truncate" title={madeBy(run)}>{madeBy(run)}</td>
+              <td class="number">
+                {#if run.missing > 0}
+                  <button
+                    class="badge warn"
+                    onclick={() =>
+                      selection.open('compare', { datasetId, runIds: [run.id], query: term('missing', run.name) })}
+                  >
+                    {count(run.missing)} missing
+                  </button>
+                {/if}
+                {count(run.answered)}
+              </td>
+              <td class="number">{score(run.em, 2)}</td>
+              <td class="number">{score(run.f1, 2)}</td>
+              <td class="menu">
+                <ItemMenu kind="run" id={run.id} name={run.name}>
+                  <button class="menu-item" onclick={() => save(run, 'Submission CSV', 'csv')}>
+                    Export as submission CSV…
+                  </button>
+                  <button class="menu-item" onclick={() => save(run, 'Predictions JSON', 'json')}>
+                    Export as JSON…
+                  </button>
+                </ItemMenu>
+              </td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
+  {/if}
+</section>
+
+<style>
+  .card {
+    flex: none;
+    gap: 6px;
+    padding: 8px 12px;
+  }
+  .runs {
+    max-height: 23vh;
+    overflow: auto;
+  }
+  table {
+    width: 100%;
+  }
+  thead {
+    position: sticky;
+    top: 0;
+    background: var(--surface);
+  }
+  tbody :is(th, td) {
+    max-width: 300px;
+    padding-block: 0;
+    white-space: nowrap;
+  }
+  tbody tr:last-child > * {
+    border-bottom: 0;
+  }
+  th:first-child {
+    padding-left: 2px;
+  }
+  .menu {
+    width: var(--control-height);
+    padding: 0;
+  }
+</style>

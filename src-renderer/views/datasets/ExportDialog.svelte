@@ -1,0 +1,36 @@
+<script lang="ts">
+  import type { Dataset, GoldVersion } from '../../../src-main/contract/datasets.ts';
+  import { DATASET_FORMATS, datasetFormat, type DatasetFormat } from '../../../src-main/contract/formats.ts';
+  import Dialog from '../../components/Dialog.svelte';
+  import JobProgress from '../../components/JobProgress.svelte';
+  import { toasts } from '../../state/toasts.svelte.ts';
+  import { DialogJob } from './dialog-job.svelte.ts';
+  import GoldChoice from './GoldChoice.svelte';
+  import { askSavePath } from './save-path.ts';
+
+  const { dataset, onclose }: { dataset: Dataset; onclose(): void } = $props();
+
+  const job = new DialogJob();
+  let format = $state<DatasetFormat>('squad');
+  let gold = $state<GoldVersion>('corrected');
+
+  async function submit(): Promise<void> {
+    const { label, extension } = DATASET_FORMATS[format];
+    const file = await askSavePath(dataset.name, label, extension);
+    toasts.saved((await job.run('datasets.export', { datasetId: dataset.id, file, format, gold })).file);
+  }
+</script>
+
+<Dialog title="Export {dataset.name}" submitLabel="Export" onsubmit={submit} {onclose}>
+  <label class="field">
+    <span>Format</span>
+    <select bind:value={format}>
+      {#each datasetFormat.options as option (option)}<option value={option}>
+          {DATASET_FORMATS[option].label}
+        </option>{/each}
+    </select>
+    <small>Every format keeps the domains and all accepted answers, and imports as the same dataset.</small>
+  </label>
+  <GoldChoice datasetId={dataset.id} bind:gold />
+  {#if job.running}<JobProgress job={job.running} />{/if}
+</Dialog>

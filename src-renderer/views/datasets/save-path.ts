@@ -1,0 +1,11 @@
+import { call } from '../../api/index.ts';
+import { UserError } from '../../../src-main/contract/errors.ts';
+
+/** Asks where to save an item. Declining cancels what asked. */
+export async function askSavePath(itemName: string, label: string, extension: string): Promise<string> {
+  const name = `${itemName.replace(/[\\/:*?"<>|]/g, '-')}.${extension}`;
+  const filters = [{ name: label, extensions: [extension] }];
+  const path = await call('desktop.pickSavePath', { title: `Export ${itemName}`, name, filters });
+  if (path === null) throw new UserError('cancelled', 'Cancelled.');
+  return path;
+}

@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { datasetBench, qa, squad } from '../support/datasets.ts';
+import { launchWindow } from '../support/window.ts';
+
+const { file, folder } = datasetBench();
+let window, page;
+beforeAll(async () => {
+  window = await launchWindow();
+  ({ page } = window);
+  await window.go('Datasets');
+});
+
+const button = (name, within = page) => within.getByRole('button', { name, exact: true });
+const dialog = () => page.getByRole('dialog');
+const textOf = (locator) => expect.poll(() => locator.innerText());
+
+async function offer(...paths) {
+  await window.answerDialogs(...paths);
+  await window.menu('import');
+  await dialog().waitFor();
+}
+
+async function submit(name) {
+  await button(name, dialog()).click();
+  await dialog().waitFor({ state: 'detached' });
+}
+
+test('imports files as domains with their predictions, and reports repairs, flags and stray ids', async () => {
+  await page.getByText('No dataset yet').waitFor();
+  const locks = squad(
+    ...Array.from({ length: 400 }, (_, i) => [
+      `Lock ${i} was built by the Weir family.`,
+      qa(`lock-${i}`, `Who built lock ${i}?`, ['Weir family', 23 + String(i).length]),
+    ]),
+  );
+  const mills = squad([
+    'The <b>mill</b> grinds rye.',
+    qa('rye', 'What is ground?', ['rye', 0]),
+    qa('owner', 'Who owns it?', ['the abbey', 0]),
+  ]);
+  await offer(
+    file(locks, 'river/locks.json'),
+    file(mills, 'river/mills.json'),
+    file('Id,Predicted\nrye,rye\nstray,x\n', 'first.csv'),
+  );
+  await expect.poll(() => dialog().getByLabel('Dataset name').inputValue()).toBe('river');
+  expect(await window.accessibilityFindings()).toEqual([]);
+  await submit('Import');
+
+  await textOf(page.getByRole('region', { name: 'river' })).toContain('402 questions on 401 passages in 2 domains');
+  await textOf(page.getByRole('group', { name: 'Import report' })).toMatch(
+    /1 question has an answer with no clear place.*1 question had a wrong offset/s,
+  );
+  await textOf(page.getByRole('region', { name: 'Runs' })).toMatch(
+    /1 id not in the dataset, left out: stray.*401 missing/s,
+  );
+  expect(await window.accessibilityFindings()).toEqual([]);
+});
+
+test('browses by keyboard and by search, with the gold marked', async () => {
+  const [list, question] = [
+    page.getByRole('group', { name: 'Questions' }),
+    page.getByRole('article', { name: 'Question' }),
+  ];
+  await textOf(question).toContain('Who built lock 0?');
+  expect(await list.getByRole('button').count()).toBeLessThan(60);
+  await list.press('End');
+  await textOf(question).toContain('“the abbey” is not in the passage.');
+  await textOf(list).toContain('Who built lock 399?');
+  await page.getByRole('searchbox', { name: 'Search' }).fill('is GROUND');
+  await textOf(question).toContain('The <b>mill</b> grinds rye.');
+  expect(await question.locator('mark').allInnerTexts()).toEqual(['rye']);
+});
+
+test('the import report opens in Compare', async () => {
+  await button('Review flagged').click();
+  await textOf(page.getByRole('article', { name: 'Question' })).toContain('is not in the passage');
+  await window.go('Datasets');
+});
+
+test('maps the columns of a table', async () => {
+  await offer(file('Frage;Absatz;Antwort\nWer backt?;Ida backt Brot.;Ida\n', 'quiz.csv'));
+  await textOf(dialog()).toContain('no question or passage column');
+  expect(await button('Import', dialog()).isDisabled()).toBe(true);
+  for (const [role, header] of Object.entries({ Question: 'Frage', Passage: 'Absatz', Answer: 'Antwort' })) {
+    await dialog().getByRole('combobox', { name: role, exact: true }).selectOption(header);
+  }
+  await textOf(dialog().locator('mark')).toBe('Ida');
+  expect(await window.accessibilityFindings()).toEqual([]);
+  await submit('Import');
+  await textOf(page.getByRole('region', { name: 'quiz' })).toContain('1 question on 1 passage');
+});
+
+test('preselects the dataset that predictions answer, and exports them', async () => {
+  await offer(file({ rye: 'rye', owner: 'abbey' }, 'second.json'));
+  await textOf(dialog().locator('option:checked')).toContain('river (2 of 2 ids)');
+  await submit('Import');
+  await window.answerDialogs(join(folder, 'second.csv'));
+  await button('More for second').click();
+  await button('Export as submission CSV…').click();
+  await page.getByText(/^Saved .*second\.csv/).waitFor();
+  expect(readFileSync(join(folder, 'second.csv'), 'utf8')).toBe('Id,Predicted\r\nowner,abbey\r\nrye,rye\r\n');
+});
+
+test('splits, and exports a part', async () => {
+  await button('Split…').click();
+  await submit('Split');
+  await textOf(page.getByRole('region', { name: 'river-held-out' })).toMatch(/80 questions.*seed 42/s);
+  await window.answerDialogs(join(folder, 'held.jsonl'));
+  await button('Export…').click();
+  await dialog().getByLabel('Format').selectOption('jsonl');
+  await submit('Export');
+  expect(readFileSync(join(folder, 'held.jsonl'), 'utf8').trim().split('\n')).toHaveLength(80);
+});
+
+test('names the fault of a bad file, and shows licences before any download', async () => {
+  await offer(file('{"data": [{"title": "Cu', 'cut.json'));
+  await textOf(dialog().getByRole('alert')).toContain('cut.json is cut short');
+  await submit('Cancel');
+  await button('Public datasets…').click();
+  await textOf(dialog().getByRole('row', { name: /RACE/ })).toContain('Non-commercial');
+  expect(await window.accessibilityFindings()).toEqual([]);
+  await submit('Cancel');
+  expect(window.errors).toEqual([]);
+});
