@@ -29,7 +29,9 @@ export async function writeFolder(folder: string, fill: (partial: string) => Pro
 
 /** Puts a folder's files, and its own entry, on the disk. */
 export async function syncFolder(folder: string): Promise<void> {
-  for (const file of await readdir(folder)) await sync(join(folder, file), 'r+');
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isFile()) await sync(join(folder, entry.name), 'r+');
+  }
   await syncEntries(folder);
   await syncEntries(dirname(folder));
 }
