@@ -99,21 +99,16 @@ export function quote(value: string): string {
   return /^[^\s"“,@:<>=\\]+$/.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
 }
 
-export function printTerm({ negated, field, runs, operator, values }: Term): string {
-  const isPlainWord = field === 'text' && values.length === 1 && !/^(-|(AND|OR|NOT)$)/.test(values[0]);
-  const head = isPlainWord ? '' : `${field}${runs.map((run) => `@${quote(run)}`).join('')}${operator}`;
-  return `${negated ? '-' : ''}${head}${values.map(quote).join(',')}`;
-}
-
-export const printQuery = (terms: Term[]): string => terms.map(printTerm).join(' ');
-
 /** The text of one term, quoted as needed: `term('alen', 20, { runs: ['base'], operator: '>=' })`. */
 export function term(
   field: string,
   value: string | number | string[],
   { negated = false, runs = [], operator = ':' }: Partial<Pick<Term, 'negated' | 'runs' | 'operator'>> = {},
 ): string {
-  return printTerm({ negated, field, runs, operator, values: [value].flat().map(String) });
+  const values = [value].flat().map(String);
+  const isPlainWord = field === 'text' && values.length === 1 && !/^(-|(AND|OR|NOT)$)/.test(values[0]);
+  const head = isPlainWord ? '' : `${field}${runs.map((run) => `@${quote(run)}`).join('')}${operator}`;
+  return `${negated ? '-' : ''}${head}${values.map(quote).join(',')}`;
 }
 
 /** Each term as it was typed. */

@@ -89,6 +89,14 @@ function holds(column: string, { values }: Pick<CheckedTerm, 'values'>, { bind }
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
+/** The index is the whole workspace's; the bounds spare it the other datasets' rows. */
+function indexed(what: 'question' | 'passage', match: string, { bind, datasetId }: Scope): string {
+  const [first, last] = ['min', 'max'].map(
+    (end) => `(SELECT ${end}(id) FROM ${what}s WHERE dataset_id = ${datasetId})`,
+  );
+  return `(SELECT rowid FROM ${what}_search(${bind(match)}) WHERE rowid BETWEEN ${first} AND ${last})`;
+}
+
 const search =
   (...places: ('question' | 'gold' | 'passage')[]): Condition =>
   ({ values }, scope) => {
@@ -105,12 +113,9 @@ const search =
         return anyOf(tests);
       }
       const phrase = `"${value.replace(/["\p{Cc}]/gu, ' ')}"${value.endsWith('*') ? ' *' : ''}`;
-      if (places.includes('passage'))
-        tests.push(`+f.passage_id IN (SELECT rowid FROM passage_search(${scope.bind(phrase)}))`);
+      if (places.includes('passage')) tests.push(`+f.passage_id IN ${indexed('passage', phrase, scope)}`);
       if (inQuestion.length > 0) {
-        tests.push(
-          `+f.id IN (SELECT rowid FROM question_search(${scope.bind(`{${inQuestion.join(' ')}} : ${phrase}`)}))`,
-        );
+        tests.push(`+f.id IN ${indexed('question', `{${inQuestion.join(' ')}} : ${phrase}`, scope)}`);
       }
       return anyOf(tests);
     };

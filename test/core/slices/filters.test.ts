@@ -206,7 +206,7 @@ describe('with 20 runs of random answers', () => {
     const plan = core.workspace.db
       .prepare(`EXPLAIN QUERY PLAN ${slice.sql('f.id', 'ORDER BY f.id')}`)
       .all(slice.parameters);
-    expect(plan.map(({ detail }) => detail).filter((step) => /^SEARCH|TEMP/.test(step))).toEqual([
+    expect(plan.map(({ detail }) => detail).filter((step) => /^SEARCH (f|a\d+) |TEMP/.test(step))).toEqual([
       'SEARCH f USING INDEX question_facts_by_dataset (dataset_id=?)',
       'SEARCH a3 USING INTEGER PRIMARY KEY (rowid=?)',
     ]);
