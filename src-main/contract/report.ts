@@ -35,10 +35,11 @@ export type Metric = keyof typeof METRIC_LABELS;
 
 /** The window keeps these across selections, so a value that does not fit falls back to its default. */
 const reportOptions = z.object({
-  measure: z.enum(['official', 'near', 'adjudicated']).catch('official').default('official'),
+  /** The score whose differences are tested; both F1 and EM otherwise. */
+  measure: z.string().optional(),
   pairs: z.enum(['all', 'first']).catch('all').default('all'),
   lengths: z.enum(['differ', 'all']).catch('differ').default('differ'),
-  /** The ids of two runs; the first and the second of the selection otherwise. */
+  /** The ids of two runs; the first and the best of the others otherwise. */
   from: z.string().optional(),
   to: z.string().optional(),
 });
@@ -51,7 +52,7 @@ export interface Link {
   questions: number;
 }
 
-export type Tone = 'good' | 'bad' | 'warn';
+export type Tone = 'good' | 'bad' | 'warn' | 'muted';
 
 export interface Cell extends Partial<Interval> {
   text: string;

@@ -13,6 +13,9 @@ export interface Candidate {
 /** Only the largest domains are split further, which bounds the search. */
 const DOMAINS = { searched: 100, split: 12 };
 
+/** A slice with this share of another's questions says nothing new. */
+const REPEATS = 0.9;
+
 const MEASURED: { fact: keyof QuestionColumns; field: string; thirds: [string, string, string] }[] = [
   { fact: 'goldLength', field: 'len', thirds: ['Short golds', 'Medium golds', 'Long golds'] },
   { fact: 'questionLength', field: 'qlen', thirds: ['Short questions', 'Medium questions', 'Long questions'] },
@@ -57,19 +60,28 @@ export function candidateSlices(subject: Subject): Candidate[] {
   if (scored.domains.size < 2) return properties;
 
   const domains = [...scored.domains]
-    .map(([label, { members }]) => ({ label, terms: [term('domain', label)], members: Array.from(members) }))
+    .map(([name, { members }]) => ({
+      name,
+      label: `All of ${name}`,
+      terms: [term('domain', name)],
+      members: Array.from(members),
+    }))
     .sort((a, b) => b.members.length - a.members.length)
     .slice(0, DOMAINS.searched);
+  const standIns = new Set<Candidate>();
   const within = domains.slice(0, DOMAINS.split).flatMap((domain) => {
     const inDomain = new Uint8Array(every.length);
     for (const question of domain.members) inDomain[question] = 1;
     return properties.flatMap((property) => {
       const members = property.members.filter((question) => inDomain[question]);
-      if (members.length === property.members.length || members.length === domain.members.length) return [];
-      return { label: `${property.label} in ${domain.label}`, terms: [...domain.terms, ...property.terms], members };
+      const repeats = [property, domain].map((whole) => members.length >= REPEATS * whole.members.length);
+      // "Short passages" would be a misleading name for the one domain that has them.
+      if (repeats.every(Boolean)) standIns.add(property);
+      if (repeats.some(Boolean)) return [];
+      return { label: `${property.label} in ${domain.name}`, terms: [...domain.terms, ...property.terms], members };
     });
   });
-  return [...domains, ...properties, ...within];
+  return [...domains, ...properties.filter((property) => !standIns.has(property)), ...within];
 }
 
 /** Round numbers that cut the values into about thirds. */

@@ -85,7 +85,8 @@ export function chosenPair({ runs }: Subject, options: ReportOptions): { pair: P
   const choices = runs.map(({ id, name }) => ({ value: String(id), label: name }));
   const placeOf = (id?: string): number => choices.findIndex(({ value }) => value === id);
   const from = Math.max(0, placeOf(options.from));
-  const to = [placeOf(options.to), 0, 1].find((place) => place >= 0 && place !== from)!;
+  const bestFirst = [...runs.keys()].sort((a, b) => (runs[b].f1 ?? 0) - (runs[a].f1 ?? 0));
+  const to = [placeOf(options.to), ...bestFirst].find((place) => place >= 0 && place !== from)!;
   return {
     pair: [from, to],
     controls: [

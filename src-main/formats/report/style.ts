@@ -12,7 +12,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; }
 dd { margin: 0; overflow-wrap: anywhere; }
 nav a, .legend > span { display: inline-block; margin-right: 14px; }
 a { color: #2b59c3; }
-dt, small, summary, th, .note { color: #59616f; }
+dt, small, summary, th, .note, .muted { color: #59616f; }
 .note { max-width: 90ch; font-size: 13px; }
 .headline { padding: 10px 14px; border-radius: 8px; background: #f6f7f9; }
 .headline strong { display: block; font-size: 17px; }

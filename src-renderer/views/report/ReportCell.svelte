@@ -8,14 +8,14 @@
   interface Props {
     cell: Cell;
     numeric: boolean;
-    /** The longest aside of its column, in characters, so that the figures line up. */
-    asideLength: number;
+    /** In pixels: the room for asides in a column of figures, so that the figures line up. */
+    asideWidth: number;
     /** It says the same as the cell above. */
     repeated: boolean;
     /** Draws the figure and its interval in a second cell. */
     scale?: ReturnType<typeof drawnAt>;
   }
-  const { cell, numeric, asideLength, repeated, scale }: Props = $props();
+  const { cell, numeric, asideWidth, repeated, scale }: Props = $props();
   const { text, aside, link, run, tone, heat } = $derived(cell);
   const hint = $derived(
     link && [`Show ${plural(link.questions, 'question')} in Compare`, link.terms.join(' ')].join('\n').trim(),
@@ -25,17 +25,14 @@
 {#snippet content()}
   {#if run !== undefined}<RunMark index={run} />{/if}
   <span class={['text', tone, !numeric && 'truncate']} title={run === undefined ? undefined : text}>{text}</span>
-  {#if aside || (numeric && asideLength > 0)}
-    <small
-      class={tone === 'warn' ? 'warn' : 'muted'}
-      style:min-width={numeric ? `${0.85 * asideLength + 0.5}ch` : undefined}
-    >
+  {#if aside || asideWidth > 0}
+    <small class={tone === 'warn' ? 'warn' : 'muted'} style:min-width="{asideWidth}px">
       {aside}
     </small>
   {/if}
 {/snippet}
 
-<td class={[numeric && 'number']} style:--heat={heat}>
+<td class={[numeric && 'number', scale && 'beside']} style:--heat={heat}>
   {#if repeated}
     <span class="visually-hidden">{text}</span>
   {:else if link?.questions}
@@ -90,7 +87,11 @@
   td[style*='--heat'] small {
     color: inherit;
   }
+  .beside {
+    width: 150px;
+  }
   .drawn {
+    width: 150px;
     cursor: pointer;
   }
   svg {

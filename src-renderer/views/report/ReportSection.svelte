@@ -18,7 +18,9 @@
   const section = query(
     'report.section',
     () =>
-      selection.runs.length > 0 ? { selection: selection.current!, section: name, options: reportOptions() } : null,
+      selection.runs.length > 0
+        ? { selection: selection.current!, section: name, options: reportOptions({ measure: 'f1' }) }
+        : null,
     ['run', 'dataset', 'annotation'],
   );
   const arrived = $derived(section.value !== undefined);

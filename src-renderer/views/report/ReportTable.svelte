@@ -15,9 +15,16 @@
 
   const { title, columns, rows, chart } = $derived(table);
   const numeric = $derived(columns.map((_, column) => isNumeric(table, column)));
-  const asides = $derived(columns.map((_, column) => Math.max(...rows.map((row) => row[column].aside?.length ?? 0))));
+  const asideWidths = $derived(
+    columns.map((_, column) => {
+      const longest = Math.max(...rows.map((row) => row[column].aside?.length ?? 0));
+      return numeric[column] && longest > 0 ? 5.6 * longest + 8 : 0;
+    }),
+  );
   const scales = $derived(columns.map(({ drawn }, column) => drawn && drawnAt(table, column)));
-  const lettersOnly = $derived(columns.filter(({ run }) => run !== undefined).length > NAMES_IN_HEADER);
+  const rowsNameRuns = $derived(rows.every(([first]) => first.run !== undefined));
+  const lettersOnly = $derived(rowsNameRuns || columns.filter(({ run }) => run !== undefined).length > NAMES_IN_HEADER);
+  const isShaded = $derived(rows.some((row) => row.some(({ heat }) => heat)));
 
   function pick(series: number, row: number): void {
     const link = rows[row].at(series + 1)?.link;
@@ -45,7 +52,11 @@
           {#each columns as { label, run, help, drawn }, column (column)}
             <th
               scope="col"
-              class={[numeric[column] && !drawn && 'number']}
+              class={[
+                numeric[column] && !drawn && 'number',
+                isShaded && numeric[column] && run === undefined && 'narrow',
+              ]}
+              style:padding-right={asideWidths[column] && !drawn ? `${asideWidths[column] + 16}px` : undefined}
               colspan={drawn ? 2 : 1}
               title={help ?? label}
             >
@@ -67,7 +78,7 @@
               <ReportCell
                 {cell}
                 numeric={numeric[column]}
-                asideLength={asides[column]}
+                asideWidth={asideWidths[column]}
                 repeated={!!columns[column].grouped && continuesGroup(table, row)}
                 scale={scales[column] || undefined}
               />
@@ -88,7 +99,7 @@
     </details>
   </div>
 {:else}
-  <div class={['plain', title === SECTION_TITLES[section] && 'untitled']}>
+  <div class={['plain', title === SECTION_TITLES[section] && 'untitled', scales.some(Boolean) && 'drawn']}>
     <div class="row">
       <h3 class="grow truncate">{title}</h3>
       {@render save()}
@@ -129,15 +140,27 @@
     background: var(--surface);
   }
   th {
+    box-sizing: content-box;
     max-width: 170px;
+    font-variant-numeric: normal;
     vertical-align: bottom;
     white-space: normal;
+  }
+  .narrow {
+    width: 84px;
+  }
+  .drawn {
+    flex: 0 1 1120px;
+    min-width: 0;
+  }
+  .drawn table {
+    width: 100%;
   }
   .run {
     display: inline-flex;
     align-items: center;
     gap: 5px;
-    max-width: 150px;
+    max-width: 170px;
     vertical-align: bottom;
   }
   tbody tr:hover {

@@ -5,8 +5,8 @@ import { selection } from '../../state/selection.svelte.ts';
 import { toasts } from '../../state/toasts.svelte.ts';
 
 /** They live in the route, for back, forward and restart. */
-export function reportOptions(): Partial<ReportOptions> {
-  return Object.fromEntries(OPTION_NAMES.map((name) => [name, route.params[name]]));
+export function reportOptions(defaults: Partial<ReportOptions> = {}): Partial<ReportOptions> {
+  return Object.fromEntries(OPTION_NAMES.map((name) => [name, route.params[name] ?? defaults[name]]));
 }
 
 export function follow({ terms }: Link): void {

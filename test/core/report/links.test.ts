@@ -29,7 +29,7 @@ test.each([
     'the corrected gold, normalised',
     3,
     { gold: 'corrected', normalized: true },
-    { measure: 'adjudicated', lengths: 'all' },
+    { measure: 'adjudicatedEm', lengths: 'all' },
   ],
   ['a slice', 2, { query: '-domain:north qtype:where,when' }, { measure: 'near' }],
   ['a circular slice', 3, { query: 'wrong:base differ:any' }, { pairs: 'first' }],

@@ -34,27 +34,24 @@ export const agreement: SectionBuilder = (subject) => {
       ]),
     ),
   });
-  const closely = `by under ${CLOSE_LENGTH} characters in length`;
+  const closely = `under ${CLOSE_LENGTH} characters`;
   const totals: Table = {
-    title: 'Agreement',
-    columns: ['Questions', 'All agree', 'Any differ', 'All differ', `Differ ${closely}`].map((label) => ({ label })),
+    title: 'All runs',
+    columns: [{ label: 'Answers' }, { label: 'Questions' }],
     rows: [
-      [
-        countCell(linkTo(questions)),
-        share(questions - anyDiffer, term('differ', 'none')),
-        share(anyDiffer, term('differ', 'any')),
-        share(allDiffer, term('differ', 'all')),
-        share(anyClose, term('close', 'any')),
-      ],
+      [{ text: 'All agree' }, share(questions - anyDiffer, term('differ', 'none'))],
+      [{ text: 'Any differ' }, share(anyDiffer, term('differ', 'any'))],
+      [{ text: 'All differ' }, share(allDiffer, term('differ', 'all'))],
+      [{ text: `Differ by ${closely}` }, share(anyClose, term('close', 'any'))],
     ],
   };
   const matrices = [
     matrix('Pairs that differ', 'differ', differ),
-    matrix(`Pairs that differ ${closely}`, 'close', close),
+    matrix(`Pairs that differ by ${closely}`, 'close', close),
   ];
   return {
     tables: names.length > 2 ? [totals, ...matrices] : [totals],
-    note: `Answers differ when their ${selection.normalized ? 'text does as the scorer normalises it' : 'exact text does'}; a missing answer counts as empty. “All differ” means that no two runs agree.`,
+    note: `Answers differ when their ${selection.normalized ? 'text does as the scorer normalises it' : 'exact text does'}; a missing answer counts as empty. “All differ” means that no two runs agree, and “by ${closely}” that two different answers are that close in length.`,
   };
 };
 

@@ -5,7 +5,10 @@ import { countCell, NEEDS_GOLD, NEEDS_TWO_RUNS, runColumns, scoreCell, type Sect
 import type { Values } from '../group.ts';
 
 const MOST_PATTERNS = 16;
-const MARKS: Cell[] = [{ text: 'wrong' }, { text: 'right', tone: 'good' }];
+const MARKS: Cell[] = [
+  { text: 'wrong', tone: 'muted' },
+  { text: 'right', tone: 'good' },
+];
 
 export const patterns: SectionBuilder = (subject) => {
   const { names, slice, scored } = subject;

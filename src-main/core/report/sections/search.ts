@@ -52,7 +52,7 @@ export const search: SectionBuilder = (subject, options) => {
   const rowOf = ({ label, terms, members, verdict, p }: (typeof ranked)[number]): Cell[] => {
     const group = all.part(members, ...terms);
     return [
-      { text: label, aside: terms.join(' '), link: group.link() },
+      { text: label, aside: terms.filter((each) => !each.startsWith('domain:')).join(' '), link: group.link() },
       countCell(group.link()),
       ...[before, after].map((values) => figureCell(group.mean(values), group.link())),
       differenceCell(group, { ...group.difference(before, after), verdict }),

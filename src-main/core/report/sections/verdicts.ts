@@ -4,14 +4,10 @@ import { term } from '../../../qa/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../qa/statistics/verdict.ts';
 import { control, countCell, differenceCell, NEEDS_TWO_RUNS, nothing, pCell, runCell } from '../cells.ts';
 import { toneOf, verdictCell, type SectionBuilder } from '../cells.ts';
+import { testGroups } from '../group-table.ts';
 import { countChanges, everyPair, testPairs, type Pair, type Tested } from '../pairs.ts';
 import type { Subject } from '../subject.ts';
-
-const MEASURES = {
-  official: { label: 'F1 and EM', metrics: ['f1', 'em'] },
-  near: { label: 'Near match', metrics: ['near'] },
-  adjudicated: { label: 'Adjudicated', metrics: ['adjudicatedF1', 'adjudicatedEm'] },
-} satisfies Record<string, { label: string; metrics: Metric[] }>;
+import { shownDomains } from './domains.ts';
 
 export const CIRCULAR =
   "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
@@ -20,18 +16,19 @@ export const verdicts: SectionBuilder = (subject, options) => {
   const { scored, names } = subject;
   if (scored.all.size === 0) return nothing('No question here has a gold answer, so there is no gain to measure.');
   if (names.length < 2) return NEEDS_TWO_RUNS;
-  const offered = Object.entries(MEASURES).filter(([, { metrics }]) => scored.metrics.includes(metrics[0]));
-  const [measure, { metrics }] = offered.find(([name]) => name === options.measure) ?? offered[0];
+  const chosen = scored.metrics.find((metric) => metric === options.measure);
+  const metrics: Metric[] = chosen ? [chosen] : ['f1', 'em'];
   const pairs = everyPair(names.length).filter(([a]) => options.pairs === 'all' || a === 0);
   const tests = metrics.map((metric) => testPairs(scored, pairs, metric));
 
-  const controls = [
-    control('measure', 'Score', measure, Object.fromEntries(offered.map(([name, { label }]) => [name, label]))),
-  ];
-  if (names.length > 2)
+  const offered = Object.fromEntries(scored.metrics.map((metric) => [metric, METRIC_LABELS[metric]]));
+  const controls = [control('measure', 'Score', metrics[0], offered)];
+  if (names.length > 2) {
     controls.push(control('pairs', 'Pairs', options.pairs, { all: 'All pairs', first: 'Against the first' }));
+  }
+  const correction = pairs.length > 1 ? `, Holm-corrected over the ${pairs.length} pairs shown` : '';
   return {
-    headline: headline(subject, pairs, tests[0], metrics[0]),
+    headline: headline(subject, tests[0], metrics[0]),
     warnings: checkpointWarnings(subject),
     controls,
     tables: metrics.map((metric, index) => ({
@@ -41,38 +38,48 @@ export const verdicts: SectionBuilder = (subject, options) => {
     })),
     note: scored.all.circular
       ? 'Remove the terms about answers from the slice to get intervals and verdicts.'
-      : `Intervals (95%) resample whole passages, and each stands alone. Verdicts come from a sign-flip test over passages${pairs.length > 1 ? `, Holm-corrected over the ${pairs.length} pairs shown` : ''}. They speak of these runs on more such passages, not of training again with another seed.`,
+      : `Intervals (95%, uncorrected) resample whole passages. Verdicts come from a sign-flip test over passages${correction}. Neither covers training again with another seed.`,
   };
 };
 
 /** The best of the later runs against the first. */
-function headline({ names, scored }: Subject, pairs: Pair[], tests: Tested[], metric: Metric): SectionBody['headline'] {
+function headline(subject: Subject, tests: Tested[], metric: Metric): SectionBody['headline'] {
+  const { names, scored } = subject;
   const againstFirst = tests.slice(0, names.length - 1);
   const best = againstFirst.reduce((leader, test) => (test.delta > leader.delta ? test : leader));
-  const { delta, low, high, verdict } = best;
-  const { size, sample } = scored.all;
-  const basis = `${plural(size, 'question')} on ${plural(sample.passages, 'passage')}`;
+  const run = tests.indexOf(best) + 1;
+  const { delta, low, high, verdict, signFlipP } = best;
+  const text = `${names[run]} against ${names[0]}: ${signed(delta)} ${METRIC_LABELS[metric]}, ${describeVerdict(verdict)}`;
+  const basis = `${plural(scored.all.size, 'question')} on ${plural(scored.all.sample.passages, 'passage')}`;
+  if (verdict === 'circular') return { text, detail: CIRCULAR };
+  if (verdict === 'too-few') {
+    return {
+      text,
+      detail: `${basis}. A verdict needs ${MIN_PASSAGES} passages, since questions on one are not independent.`,
+    };
+  }
   const real = tests.filter((test) => isReal(test.verdict)).length;
-  const lostToCorrection = verdict === 'noise' && best.signFlipP! <= SIGNIFICANCE;
-  const family = [
-    ` This is the best of the ${names.length - 1} runs set against the first.`,
-    lostToCorrection && `Alone it would pass the test, but not as one of ${pairs.length} comparisons.`,
-    `Real differences: ${real || 'none'} of ${pairs.length} pairs.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-  const detail =
-    verdict === 'circular'
-      ? CIRCULAR
-      : verdict === 'too-few'
-        ? `${basis}. A verdict needs ${MIN_PASSAGES} passages, since questions on one passage are not independent.`
-        : `95% interval ${signed(low!)} to ${signed(high!)}, from ${basis}.${pairs.length > 1 ? family : ''}`;
-  const runs = `${names[pairs[tests.indexOf(best)][1]]} against ${names[0]}`;
-  return {
-    text: `${runs}: ${signed(delta)} ${METRIC_LABELS[metric]}, ${describeVerdict(verdict)}`,
-    detail,
-    tone: toneOf(verdict),
-  };
+  const sentences = [
+    `95% interval ${signed(low!)} to ${signed(high!)}, from ${basis}.`,
+    tests.length > 1 && `It is the best of ${names.length - 1} runs against the first.`,
+    verdict === 'noise' &&
+      signFlipP! <= SIGNIFICANCE &&
+      `Alone it would pass the test, but not as one of ${tests.length} pairs.`,
+    tests.length > 1 && `Real differences: ${real || 'none'} of ${tests.length} pairs.`,
+    metric === 'f1' && verdict === 'noise' && withinDomains(subject, run),
+  ];
+  return { text, detail: sentences.filter(Boolean).join(' '), tone: toneOf(verdict) };
+}
+
+/** A pooled difference can hide a real one in a domain. These verdicts are those of the table of domains. */
+function withinDomains(subject: Subject, run: number): string {
+  const domains = shownDomains(subject);
+  if (domains.length < 2) return '';
+  const real = testGroups(subject, domains).flatMap((tests, domain) => {
+    const { verdict, delta } = tests[run - 1];
+    return isReal(verdict) ? `${describeVerdict(verdict)} in ${domains[domain][0]} (${signed(delta)})` : [];
+  });
+  return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
 }
 
 function checkpointWarnings(subject: Subject): string[] {
