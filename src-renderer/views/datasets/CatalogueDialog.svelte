@@ -23,7 +23,7 @@
 
 <Dialog
   title="Public datasets"
-  width={760}
+  width={880}
   submitLabel="Download"
   canSubmit={keys.length > 0}
   onsubmit={submit}

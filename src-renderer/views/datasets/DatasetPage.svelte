@@ -19,7 +19,7 @@
   const files = $derived((origin.files ?? []) as ImportedFile[]);
   let dialog = $state<'split' | 'export' | null>(null);
 
-  const review = (outcome: string): void => selection.open('compare', { datasetId: id, query: `is:${outcome}` });
+  const review = (outcome: string): void => selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
 </script>
 
 <section class="page" aria-label={name}>

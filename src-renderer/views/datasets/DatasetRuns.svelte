@@ -10,6 +10,7 @@
   import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
+  import PredictDialog from '../train/PredictDialog.svelte';
   import { idProblems } from './id-problems.svelte.ts';
   import { askSavePath } from './save-path.ts';
 
@@ -18,6 +19,7 @@
   const IDS_NAMED = 4;
   const datasetId = $derived(dataset.id);
   let ticked = $state<number[]>([]);
+  let predicts = $state(false);
   const runIds = $derived(ticked.filter((id) => runs.some((run) => run.id === id)));
   const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
 
@@ -46,6 +48,7 @@
           : ''}
     </span>
     <button class="button" onclick={pickPredictions}>Import predictions…</button>
+    <button class="button" onclick={() => (predicts = true)}>Predict…</button>
     {#if runs.length > 0}
       <button class="button" onclick={() => open('report')}>Report</button>
       <button class="button" onclick={() => open('compare')}>
@@ -125,6 +128,8 @@
     </div>
   {/if}
 </section>
+
+{#if predicts}<PredictDialog {datasetId} onclose={() => (predicts = false)} />{/if}
 
 <style>
   .card {

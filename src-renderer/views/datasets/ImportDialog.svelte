@@ -50,6 +50,11 @@
     files = files.map((file) => (file.path === path ? { ...file, ...changes } : file));
   }
 
+  /** The fields come after the dialog has opened on Cancel. With the first in focus, Enter imports. */
+  function takeFocus(input: HTMLInputElement): void {
+    if (document.activeElement?.matches('footer button')) input.focus();
+  }
+
   function drop(done: string[]): void {
     files = files.filter(({ path }) => !done.includes(path));
   }
@@ -82,7 +87,7 @@
   }
 </script>
 
-<Dialog title="Import" width={780} submitLabel="Import" {canSubmit} onsubmit={submit} {onclose}>
+<Dialog title="Import" width={880} submitLabel="Import" {canSubmit} onsubmit={submit} {onclose}>
   {#if preview.error}
     <p class="notice bad">{preview.error.message}</p>
   {:else if !preview.value}
@@ -91,7 +96,7 @@
   {#if datasetFiles.length > 0}
     <label class="field">
       <span>Dataset name</span>
-      <input required bind:value={() => name, (typed) => (typedName = typed)} />
+      <input required {@attach takeFocus} bind:value={() => name, (typed) => (typedName = typed)} />
       {#if datasetFiles.length > 1}<small>
           The {datasetFiles.length} files become the domains of one dataset.
         </small>{/if}
@@ -125,7 +130,7 @@
         <div class="row">
           <label class="field grow">
             <span>Run name</span>
-            <input required bind:value={() => runNames[path] ?? file.name, (typed) => (runNames[path] = typed)} />
+            <input required {@attach takeFocus} bind:value={() => runNames[path] ?? file.name, (typed) => (runNames[path] = typed)} />
           </label>
           <label class="field grow">
             <span>Dataset</span>

@@ -73,6 +73,7 @@
   .passage {
     flex: 1;
     padding: 10px 16px;
+    scroll-padding-block: 35%;
     overflow: auto;
   }
 </style>
