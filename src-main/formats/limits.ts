@@ -11,5 +11,6 @@ export const LIMITS = {
   /** A workbook is read whole, and a Parquet file a row group at a time. */
   workbookBytes: 64e6,
   rowGroupBytes: 512e6,
+  mergedCells: 500_000,
   columns: 2000,
 };

@@ -1,6 +1,4 @@
-import { promisify } from 'node:util';
 import ExcelJS from 'exceljs';
-import yauzl from 'yauzl';
 import { UserError } from '../contract/errors.ts';
 import type { TableOptions } from '../contract/formats.ts';
 import { bytes, count } from '../contract/wording.ts';
@@ -9,42 +7,12 @@ import { LIMITS } from './limits.ts';
 import { FLAT_HEADERS, flatRows } from './rows.ts';
 import type { Source } from './source.ts';
 import { findHeader, gridTable, LINES_SEARCHED_FOR_HEADER, type Line, type Table } from './table.ts';
+import { loadCells } from './xlsx-archive.ts';
 
 /** Excel's own limits. */
 const EXCEL = { cellCharacters: 32_767, rows: 1_048_576 };
 /** What XML would drop or change, and text that looks like the escape for it. */
 const NEEDS_ESCAPE = /[^\P{Cc}\t\n]|[\uFFFE\uFFFF]|_(?=x[\dA-Fa-f]{4})/gu;
-
-/** Unpacks every part once, keeping nothing: yauzl fails a part that is larger than it claims. */
-async function checkArchive(source: Source): Promise<void> {
-  const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(source.path, { lazyEntries: true });
-  let [unpacked, isWorkbook] = [0, false];
-  await new Promise((resolve, reject) => {
-    zip.on('error', reject).on('end', resolve);
-    zip.on('entry', (entry: yauzl.Entry) => {
-      isWorkbook ||= entry.fileName === 'xl/workbook.xml';
-      unpacked += entry.uncompressedSize;
-      if (unpacked > LIMITS.workbookBytes) {
-        return reject(
-          source.pastLimit(
-            `unpacks to more than the limit of ${bytes(LIMITS.workbookBytes)} for a workbook. Save the sheet as CSV`,
-          ),
-        );
-      }
-      zip.openReadStream(entry, (error, stream) =>
-        error
-          ? reject(error)
-          : stream
-              .on('error', reject)
-              .on('end', () => zip.readEntry())
-              .resume(),
-      );
-    });
-    zip.readEntry();
-  }).finally(() => zip.close());
-  if (!isWorkbook)
-    throw source.error('is a zip archive, but not an Excel workbook. Unpack it, or save it as .xlsx or CSV');
-}
 
 /** A cell as the sheet shows it, as far as answers and ids need: typing "25%" or "007" stores a number. */
 function shown(value: ExcelJS.CellValue, format = ''): string {
@@ -68,24 +36,34 @@ function shown(value: ExcelJS.CellValue, format = ''): string {
   return shown('hyperlink' in value ? value.text : value.result, format);
 }
 
+/** Typing "5 March 2020" stores a date. The row's passage shows how it was spelled, if just one spelling is there. */
+function spelledIn(texts: string[], date: Date): string | undefined {
+  const forms: Intl.DateTimeFormatOptions[] = [{ dateStyle: 'long' }, { dateStyle: 'medium' }, {}];
+  if (date.getUTCDate() === 1) forms.push({ month: 'long', year: 'numeric' });
+  const spellings = forms.flatMap((form) =>
+    ['en-GB', 'en-US'].map((locale) => date.toLocaleDateString(locale, { ...form, timeZone: 'UTC' })),
+  );
+  const found = [...new Set(spellings)].filter((spelling) =>
+    texts.some((text) => new RegExp(`\\b${spelling}\\b`).test(text)),
+  );
+  return found.length === 1 ? found[0] : undefined;
+}
+
 function linesOf(sheet: ExcelJS.Worksheet): Line[] {
   const lines: Line[] = [];
   sheet.eachRow((row, number) => {
     const cells: string[] = [];
     row.eachCell((cell, column) => void (cells[column - 1] = shown(cell.value, cell.numFmt)));
+    row.eachCell(({ value }, column) => {
+      if (value instanceof Date) cells[column - 1] = spelledIn(cells, value) ?? cells[column - 1];
+    });
     lines.push({ cells: Array.from(cells, (cell) => cell ?? ''), where: `sheet "${sheet.name}", row ${number}` });
   });
   return lines;
 }
 
 export async function openWorkbook(source: Source, { sheet, columns }: TableOptions): Promise<Table> {
-  const workbook = new ExcelJS.Workbook();
-  try {
-    await checkArchive(source);
-    await workbook.xlsx.readFile(source.path);
-  } catch (error) {
-    throw error instanceof UserError ? error : source.error('is a damaged workbook or zip archive, or is cut short');
-  }
+  const workbook = await loadCells(source);
   const sheets = workbook.worksheets
     .map((sheet) => ({ name: sheet.name, isVisible: sheet.state === 'visible', lines: linesOf(sheet) }))
     .filter(({ lines }) => lines.length > 0)

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import ExcelJS from 'exceljs';
+import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
 import { datasetBench, qa, squad } from '../support/datasets.ts';
 
@@ -92,6 +93,38 @@ describe('a workbook', () => {
       { marked: ['007'] },
       { passage: 'Agent 007 took 25%.', marked: ['25%'] },
     ]);
+  });
+
+  test('gives a typed date the spelling that its passage has', async () => {
+    const rows = ['It sank on 5 March 1920.', 'It sank on March 5, 1920.'].map((passage) => [
+      'When?',
+      passage,
+      new Date('1920-03-05'),
+    ]);
+    const { all } = await importContent(await workbook({ Quiz: [header, ...rows] }));
+    expect(all).toMatchObject([{ marked: ['5 March 1920'] }, { marked: ['March 5, 1920'] }]);
+  });
+
+  async function withMarkup(markup) {
+    const zip = await JSZip.loadAsync(await workbook({ Quiz: [header, ['Who?', 'Ines rows.', 'Ines']] }));
+    const path = 'xl/worksheets/sheet1.xml';
+    zip.file(path, (await zip.file(path).async('string')).replace('</sheetData>', `$&${markup}`));
+    return zip.generateAsync({ type: 'uint8array', compression: 'DEFLATE' });
+  }
+
+  test('opens whatever else its sheet carries', async () => {
+    const validation = '<dataValidations><dataValidation type="whole" sqref="D1:XFD1048576"/></dataValidations>';
+    const content = await withMarkup(
+      `${validation}<drawing r:id="rId7"/><tableParts><tablePart r:id="rId8"/></tableParts>`,
+    );
+    expect((await importContent(content)).all).toMatchObject([{ marked: ['Ines'] }]);
+  });
+
+  test('is refused past the limits', async () => {
+    await expect(
+      importContent(await withMarkup('<mergeCells><mergeCell ref="D1:XFD1048576"/></mergeCells>')),
+    ).rejects.toThrow('merged cells');
+    await expect(importContent(await withMarkup(' '.repeat(65e6)))).rejects.toThrow('limit of 64 MB');
   });
 
   test('with two sheets of questions needs one named', async () => {

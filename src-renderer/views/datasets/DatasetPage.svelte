@@ -19,7 +19,8 @@
   const files = $derived((origin.files ?? []) as ImportedFile[]);
   let dialog = $state<'split' | 'export' | null>(null);
 
-  const review = (outcome: string): void => selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
+  const review = (outcome: string): void =>
+    selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
 </script>
 
 <section class="page" aria-label={name}>
@@ -44,7 +45,7 @@
             : ` (${DATASET_FORMATS[format].label})`}{i + 1 < files.length ? ', ' : '.'}
         {/each}
       {:else if origin.summary}
-        <span class="summary">{origin.summary}</span>
+        <span class="summary">{origin.summary.replace(/\.?$/, '.')}</span>
       {/if}
       {#if parent}
         Made from <button class="link" onclick={() => route.go('datasets', { dataset: parent.id })}>

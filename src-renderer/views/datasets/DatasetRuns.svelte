@@ -23,7 +23,11 @@
   const runIds = $derived(ticked.filter((id) => runs.some((run) => run.id === id)));
   const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
 
-  const madeBy = ({ model, origin }: Run): string => (origin as { summary?: string }).summary ?? model ?? '';
+  function madeBy({ model, origin }: Run): string {
+    const { summary, kind } = origin as { summary?: string; kind?: string };
+    return summary ?? model ?? kind ?? '';
+  }
+
   const open = (screen: 'compare' | 'report'): void =>
     selection.open(screen, { datasetId, runIds: runIds.length > 0 ? runIds : undefined });
 
