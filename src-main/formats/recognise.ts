@@ -76,6 +76,11 @@ export async function recognise(source: Source, options: TableOptions = {}): Pro
     return { layout: 'table', format: 'parquet', table: await openParquet(source) };
   }
   const head = await source.head();
+  if (/^\s*\{\s*"format"\s*:\s*"spanwise-annotations"/.test(head)) {
+    throw source.error(
+      'is a file of annotations. Import it in Compare, under Annotations, or with "import annotations"',
+    );
+  }
   if (looksLikeJson(head)) return recogniseJson(source);
   if (/^\s*<[!?a-z]/i.test(head)) throw source.error('is a web page or XML, not a dataset or predictions');
   if (/^\s*(```|\/[/*]|#).*\n\s*(\{\s*"|\[\s*\{)/.test(head)) {

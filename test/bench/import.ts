@@ -1,4 +1,4 @@
-/** Imports generated files of the given sizes in MB, each in its own process: `node test/bench/import.ts squad 250 1000`. */
+/** Imports generated files of the given sizes in MB, each in its own process: `node test/bench/import.ts squad 100 1000`. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,11 +14,11 @@ const vocabulary = Array.from({ length: 20_000 }, () =>
 );
 const words = (size) => Array.from({ length: size }, () => vocabulary[pick(vocabulary.length)]).join(' ');
 
-/** As in SQuAD: 125 words a passage, with five questions. That is about 1,700 bytes in its own format. */
+/** 400 words a passage, with three questions under random ids: about 2,900 bytes as SQuAD. */
 async function* passages(megabytes) {
-  for (let i = 0; i < (megabytes * 1e6) / 1700; i++) {
-    const text = `${words(125)}.`;
-    const questions = Array.from({ length: 5 }, () => {
+  for (let i = 0; i < (megabytes * 1e6) / 2900; i++) {
+    const text = `${words(400)}.`;
+    const questions = Array.from({ length: 3 }, () => {
       const start = text.indexOf(' ', pick(text.length - 60)) + 1;
       const end = text.indexOf(' ', start + 10);
       const key = Array.from({ length: 3 }, () => pick(2 ** 32).toString(16)).join('');
@@ -52,7 +52,7 @@ if (format === '--import') {
   console.log(JSON.stringify({ ...figures, peakMiB: Math.round(maxRSS / 1024), phasesBeganAt: phases }));
   await core.close();
 } else {
-  for (const size of sizes.length > 0 ? sizes : [250, 1000]) {
+  for (const size of sizes.length > 0 ? sizes : [100, 1000]) {
     const folder = mkdtempSync(join(tmpdir(), 'spanwise-bench-'));
     try {
       await writeDatasetFile(

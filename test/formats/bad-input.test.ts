@@ -56,6 +56,7 @@ test.each([
   ['a web page', '<!DOCTYPE html><title>404</title>', /web page/],
   ['JSON in a code fence', '```json\n{"data": []}\n```', /line 1: a comment or a code fence/],
   ['a table without its questions', 'id,context,answer\n1,Otters swim.,Otters\n', /no question column/],
+  ['annotations', { format: 'spanwise-annotations', version: 1 }, /is a file of annotations/],
   ['a PDF', '%PDF-1.7\n', /is a PDF/],
   ['another encoding', Buffer.from('question,context\nOù?,Là\n', 'latin1'), /not UTF-8/],
   ['deep nesting', '['.repeat(100_000), /nested deeper than the limit of 64/],

@@ -14,6 +14,11 @@ import { Survey } from './survey.ts';
 
 /** A batch is one transaction, and the longest stretch for which the core answers no call. */
 const BATCH = { questions: 4000, characters: 4e6 };
+/**
+ * Random ids make each commit rewrite most pages of their index. So that this does not take time in the square of
+ * a dataset's size, each written batch is a little larger than the last, up to this many times the first.
+ */
+const MOST_GROWTH = 8;
 
 export interface NewDataset {
   name: string;
@@ -54,7 +59,7 @@ export async function createDataset(
   const id = await buildItem(workspace, 'dataset', name, insert, async (id) => {
     const write = batchWriter(workspace, id);
     let total = 0;
-    for await (const batch of batches(passages, job)) {
+    for await (const batch of batches(passages, job, MOST_GROWTH)) {
       transaction(db, () => {
         total += write(batch);
         wanted.onBatch?.(id, batch);
@@ -80,14 +85,17 @@ export async function createDataset(
 export async function* batches<Item extends NotedPassage>(
   passages: Iterable<Item> | AsyncIterable<Item>,
   { signal }: Pick<JobContext, 'signal'>,
+  mostGrowth = 1,
 ): AsyncGenerator<Item[]> {
+  let growth = 1;
   let [batch, questions, characters] = [[] as Item[], 0, 0];
   for await (const passage of passages) {
     signal.throwIfAborted();
     batch.push(passage);
     questions += passage.questions.length;
     characters += passage.text.length;
-    if (questions < BATCH.questions && characters < BATCH.characters) continue;
+    if (questions < BATCH.questions * growth && characters < BATCH.characters * growth) continue;
+    growth = Math.min(growth * 1.1, mostGrowth);
     yield batch;
     [batch, questions, characters] = [[], 0, 0];
     await setImmediate();

@@ -10,6 +10,7 @@
   import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
+  import RecordDialog from '../experiments/RecordDialog.svelte';
   import PredictDialog from '../train/PredictDialog.svelte';
   import { idProblems } from './id-problems.svelte.ts';
   import { askSavePath } from './save-path.ts';
@@ -20,6 +21,7 @@
   const datasetId = $derived(dataset.id);
   let ticked = $state<number[]>([]);
   let predicts = $state(false);
+  let recorded = $state.raw<Run>();
   const runIds = $derived(ticked.filter((id) => runs.some((run) => run.id === id)));
   const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
 
@@ -117,6 +119,7 @@
               <td class="number">{score(run.f1, 2)}</td>
               <td class="menu">
                 <ItemMenu kind="run" id={run.id} name={run.name}>
+                  <button class="menu-item" onclick={() => (recorded = run)}>How it was made…</button>
                   <button class="menu-item" onclick={() => save(run, 'Submission CSV', 'csv')}>
                     Export as submission CSV…
                   </button>
@@ -133,6 +136,7 @@
   {/if}
 </section>
 
+{#if recorded}<RecordDialog run={recorded} onclose={() => (recorded = undefined)} />{/if}
 {#if predicts}<PredictDialog {datasetId} onclose={() => (predicts = false)} />{/if}
 
 <style>
