@@ -75,6 +75,8 @@ export interface ModelOrigin extends Hardware {
   data: DataUsed;
   /** The set that picked the checkpoint. */
   validation: DataUsed | null;
+  /** Other sets whose questions were kept out of training. */
+  alsoHeldOut: number[];
   /** With the window settings and the evaluation interval that were really used. */
   settings: TrainingSettings;
   version: string;

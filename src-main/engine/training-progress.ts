@@ -8,7 +8,7 @@ import type { History } from './training-state.ts';
 export function trainingProgress(history: History, plan: Plan, evaluating?: { done: number; total: number }): Progress {
   const { losses, evaluations, stepSeconds, evaluationSeconds } = history;
   const done = losses.length;
-  const detail: LiveTraining = { plannedSteps: plan.steps, losses: thinLosses(losses, plan.steps), evaluations };
+  const detail: LiveTraining = { plannedSteps: plan.steps, losses: thinLosses(losses), evaluations };
   if (evaluating && done === 0)
     return { phase: 'Evaluating the starting model', ...evaluating, unit: 'questions', detail };
 

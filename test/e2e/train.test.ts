@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { DEFAULT_MODEL } from '../../src-main/contract/models.ts';
+import { filesOf, startHub } from '../support/hub.ts';
 import { trainingWorkspace } from '../support/training.ts';
 import { tempFolder } from '../support/workspace.ts';
 import { launchWindow } from '../support/window.ts';
@@ -7,7 +9,9 @@ let core, from, window, page;
 
 beforeAll(async () => {
   ({ core, from } = await trainingWorkspace());
-  window = await launchWindow(core.workspace.folder, { env: { HF_HUB_CACHE: tempFolder(), HF_HUB_OFFLINE: '1' } });
+  const hub = await startHub({ [DEFAULT_MODEL]: filesOf(from) });
+  const env = { HF_ENDPOINT: hub.url, HF_HUB_CACHE: tempFolder(), HF_HUB_OFFLINE: '', no_proxy: '127.0.0.1' };
+  window = await launchWindow(core.workspace.folder, { env });
   page = window.page;
 });
 
@@ -36,7 +40,7 @@ test('a training shows its curves as it runs, and a cancelled one leaves nothing
     .getByText(/of 1,000,000 steps, .* left/)
     .first()
     .waitFor();
-  await window.screenshot('training');
+
   await button('Cancel', page.getByRole('main')).click();
   await page.getByRole('main').getByText('Cancelled').waitFor();
   expect(await core.call('models.list', {})).toEqual([]);
@@ -55,13 +59,14 @@ test('a finished training opens its model, which predicts', async () => {
 
 test('Ask answers as the text changes, and keeps the edit as an example', async () => {
   await button('Ask', page.getByRole('main')).click();
-  await page.getByText(/is not on this machine yet/).waitFor();
+  await button('Download').click();
   await page.getByLabel('Question').fill('how many');
   const answer = page.getByRole('region', { name: 'Answer of tuned' }).locator('.answer');
   for (const digit of ['7', '3']) {
     await page.getByLabel('Passage', { exact: true }).fill(`the old city ${digit} river name`);
     await expect.poll(() => answer.allInnerTexts()).toEqual([digit]);
   }
+  await page.getByRole('region', { name: /^Answer of distilbert/ }).waitFor();
   expect(await answer.getAttribute('title')).toMatch(/^Start [\d.]+%, end [\d.]+%$/);
   expect(await window.accessibilityFindings()).toEqual([]);
 

@@ -71,6 +71,7 @@ export async function trainModel(
         from: source,
         data: data.used,
         validation: validation?.used ?? null,
+        alsoHeldOut: input.alsoHeldOut,
         settings: { ...settings, evalEvery: plan.evalEvery },
         version: manifest.version,
         device,

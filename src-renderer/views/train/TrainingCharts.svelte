@@ -9,13 +9,20 @@
 
   /** The weight of the past in the running mean. */
   const SMOOTHING = 0.8;
+  const LEAST_AXIS_STEPS = 200;
+
+  /** The axis of a long training doubles as it goes, so that its first steps can be seen. */
+  const lastStep = $derived.by(() => {
+    const doublings = Math.ceil(Math.log2(Math.max(1, (losses.at(-1)?.step ?? 0) / LEAST_AXIS_STEPS)));
+    return Math.min(plannedSteps, LEAST_AXIS_STEPS * 2 ** doublings);
+  });
 
   function lines(datasets: ChartDataset<'line'>[], y: object): ChartConfiguration<'line'> {
     const x = {
       type: 'linear',
       min: 0,
-      max: plannedSteps,
-      ticks: { precision: 0 },
+      max: lastStep,
+      ticks: { precision: 0, maxRotation: 0 },
       title: { display: true, text: 'Step' },
     } as const;
     return {
@@ -24,7 +31,7 @@
       options: {
         interaction: { mode: 'nearest', axis: 'x', intersect: false },
         scales: { x, y },
-        plugins: { legend: { align: 'end' } },
+        plugins: { legend: { align: 'end', labels: { usePointStyle: true, boxHeight: 7 } } },
       },
     };
   }
@@ -56,8 +63,8 @@
         label: measure.toUpperCase(),
         data: evaluations.map((evaluation) => ({ x: evaluation.step, y: evaluation[measure] })),
         borderColor: colour(seriesToken(2 - index)),
-        borderDash: measure === 'em' ? [5, 3] : [],
-        pointRadius: evaluations.map(({ step }) => (step === keptStep ? 6 : 2.5)),
+        pointStyle: measure === 'em' ? 'rect' : 'circle',
+        pointRadius: evaluations.map(({ step }) => (step === keptStep ? 6 : 3)),
         clip: false,
       })),
       { ticks: { precision: 1 } },

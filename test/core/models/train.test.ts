@@ -6,8 +6,9 @@ import { predictRun } from '../../../src-main/core/models/predict.ts';
 import { trainModel } from '../../../src-main/core/models/train.ts';
 import { Worker } from '../../../src-main/core/worker.ts';
 import { readPredictions } from '../../../src-main/store/answers.ts';
+import { readPassages } from '../../../src-main/store/datasets.ts';
 import { addDataset, digitPassages, quietJob, trainingWorkspace } from '../../support/training.ts';
-import { atEnd, tempFolder } from '../../support/workspace.ts';
+import { atEnd, hasShared, NEEDS_SHARED, shared, tempFolder } from '../../support/workspace.ts';
 
 let core, from, datasetId, validationId, worker, tuned;
 const FAST = { learningRate: 5e-3, batchSize: 8 };
@@ -103,6 +104,20 @@ describe('a training', () => {
     expect((await predict('forced', ['careful'], id, { abstain: false })).abstained).toBe(0);
   });
 
+  test('trains on a corrected gold, and says so', async () => {
+    const passages = digitPassages('in', 1);
+    const id = await addDataset(core, 'corrected', passages);
+    const [{ id: questionId }] = (await core.call('questions.list', { selection: { datasetId: id } })).rows;
+    const span = { start: 0, end: 2 };
+    await core.call('annotations.correct', { questionId, edit: { action: 'replace', span } });
+    Object.assign(passages[0].questions[0], { answers: ['in'], spans: [span] });
+    const twin = await addDataset(core, 'twin', passages);
+    const once = (name, datasetId) => train(name, { maxSteps: 1 }, { datasetId, validationId: undefined });
+    const corrected = await once('corrected', id);
+    expect(corrected.losses).toEqual((await once('twin', twin)).losses);
+    expect(corrected.notes).toEqual(['Used your 1 corrected gold in "corrected".']);
+  });
+
   test.each([
     [{ freeze: 12 }, /Cannot freeze 12 layers: the model has 2/],
     [{ windowLength: 600 }, /longer than the 512/],
@@ -165,6 +180,16 @@ test('several models answer by the mean of their span probabilities', async () =
       0;
     expect(confidence).toBeCloseTo((odds(a) + odds(b)) / 2, 3);
   }
+});
+
+test('the awkward passages of edges.json are all answered with a slice', async ({ skip }) => {
+  skip(!hasShared, NEEDS_SHARED);
+  const { id } = await core.run('datasets.import', { files: [shared('cases/edges.json')], name: 'edges' });
+  const { predictions } = await predict('edges', [from], id);
+  const passages = [...readPassages(core.workspace.db, id)].flatMap(({ text, questions }) => questions.map(() => text));
+  expect(predictions).toHaveLength(4);
+  for (const [index, { text, span }] of predictions.entries())
+    expect(passages[index].slice(span.start, span.end)).toBe(text);
 });
 
 test('asking gives the answer with the odds of its tokens', async () => {
