@@ -121,8 +121,8 @@ describe('a training', () => {
   test.each([
     [{ freeze: 12 }, /Cannot freeze 12 layers: the model has 2/],
     [{ windowLength: 600 }, /longer than the 512/],
-    [{ learningRate: 1e30, maxSteps: 9, evalEvery: 100 }, /loss became NaN at step \d/],
-    [{ learningRate: 1e30, maxSteps: 1 }, /training diverged/],
+    [{ learningRate: 1e39, maxSteps: 9, evalEvery: 100 }, /loss became NaN at step \d/],
+    [{ learningRate: 1e39, maxSteps: 1 }, /training diverged/],
   ])('with %o fails with its reason and leaves nothing', async (settings, message) => {
     const before = readdirSync(join(core.workspace.folder, 'models'));
     await expect(train('failed', settings)).rejects.toThrow(message);
