@@ -44,6 +44,8 @@ test('a training shows its curves as it runs, and a cancelled one leaves nothing
   await button('Cancel', page.getByRole('main')).click();
   await page.getByRole('main').getByText('Cancelled').waitFor();
   expect(await core.call('models.list', {})).toEqual([]);
+  await button('Change settings…').click();
+  expect(await page.getByLabel('Steps', { exact: true }).inputValue()).toBe('1000000');
 });
 
 test('a finished training opens its model, which predicts', async () => {

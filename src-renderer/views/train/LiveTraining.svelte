@@ -3,6 +3,7 @@
   import type { LiveTraining } from '../../../src-main/contract/models.ts';
   import { score } from '../../../src-main/contract/wording.ts';
   import JobProgress from '../../components/JobProgress.svelte';
+  import { route } from '../../state/route.svelte.ts';
   import TrainingCharts from './TrainingCharts.svelte';
 
   const { job }: { job: Job } = $props();
@@ -12,7 +13,17 @@
   const best = $derived(trained.toSorted((a, b) => b.f1 - a.f1).at(0));
 </script>
 
-<div class="card"><JobProgress {job} /></div>
+<div class="card">
+  <div class="row">
+    <JobProgress {job} />
+    {#if job.state === 'failed' || job.state === 'cancelled'}<button
+        class="button"
+        onclick={() => route.go('train', { retry: job.id })}
+      >
+        Change settings…
+      </button>{/if}
+  </div>
+</div>
 {#if live}
   <TrainingCharts {...live} keptStep={best?.step} />
   {#if start}

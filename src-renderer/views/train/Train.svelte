@@ -1,7 +1,8 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
+  import type { ParsedOf } from '../../../src-main/contract/define.ts';
   import type { Job } from '../../../src-main/contract/jobs.ts';
-  import type { Model } from '../../../src-main/contract/models.ts';
+  import type { Model, modelJobs } from '../../../src-main/contract/models.ts';
   import { bytes, describeProgress, plural, score, signed } from '../../../src-main/contract/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
@@ -11,7 +12,7 @@
   import { selection } from '../../state/selection.svelte.ts';
   import LiveTraining from './LiveTraining.svelte';
   import ModelDetail from './ModelDetail.svelte';
-  import { shortName } from './names.ts';
+  import { refOf, shortName } from './names.ts';
   import PredictDialog from './PredictDialog.svelte';
   import TrainForm from './TrainForm.svelte';
 
@@ -24,7 +25,16 @@
   const formKey = $derived(JSON.stringify(route.params));
   let predicting = $state(false);
 
-  const nameOf = ({ input }: Job): string => (input as { name: string }).name;
+  type Choices = ParsedOf<typeof modelJobs.train>;
+  const nameOf = ({ input }: Job): string => (input as Choices).name;
+
+  /** What the form starts from: a training that did not end well, or the one that made a model. */
+  const like = $derived.by((): Choices | undefined => {
+    const origin = models.find(({ id }) => id === route.id('like'))?.origin;
+    if (!origin) return jobs.get(route.id('retry'))?.input as Choices | undefined;
+    const { from, data, validation, alsoHeldOut, settings } = origin;
+    return { name: '', from: refOf(from), datasetId: data.id, validationId: validation?.id, alsoHeldOut, settings };
+  });
 
   $effect(() => {
     const made = job?.state === 'done' && models.find(({ id }) => id === (job.result as Model).id);
@@ -104,7 +114,7 @@
           <TrainForm
             datasets={selection.datasets}
             takenNames={[...models.map(({ name }) => name), ...trainings.map(nameOf)]}
-            like={models.find(({ id }) => id === route.id('like'))}
+            {like}
           />
         {/key}
       {:else}

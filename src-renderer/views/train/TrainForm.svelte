@@ -1,22 +1,26 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import type { ParsedOf } from '../../../src-main/contract/define.ts';
   import { toFailure } from '../../../src-main/contract/errors.ts';
-  import { DEFAULT_MODEL, trainingSettings, type Model, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { DEFAULT_MODEL, trainingSettings, type modelJobs, type ModelRef } from '../../../src-main/contract/models.ts';
   import { count, plural } from '../../../src-main/contract/wording.ts';
   import { startJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import ModelField from './ModelField.svelte';
-  import { refOf, unusedName } from './names.ts';
+  import { unusedName } from './names.ts';
   import NumberField from './NumberField.svelte';
   import RuntimeNotice from './RuntimeNotice.svelte';
   import WindowFields from './WindowFields.svelte';
 
+  type Choices = ParsedOf<typeof modelJobs.train>;
+
   interface Props {
     datasets: Dataset[];
     takenNames: string[];
-    /** The form starts from this model's settings. */
-    like?: Model;
+    /** The form starts from this earlier training's choices. */
+    like?: Choices;
   }
   const { datasets, takenNames, like }: Props = $props();
 
@@ -34,20 +38,19 @@
   }
 
   function initial(): { from: ModelRef; datasetId: number; validationId: number | null; settings: typeof DEFAULTS } {
-    const origin = like?.origin;
     const datasetId =
-      choose(trainable, [route.id('data'), route.id('dataset'), origin?.data.id], /train/i) ?? trainable[0].id;
+      choose(trainable, [route.id('data'), route.id('dataset'), like?.datasetId], /train/i) ?? trainable[0].id;
     const others = labelled.filter(({ id }) => id !== datasetId);
     const validationId =
-      origin?.validation === null
+      like && !like.validationId
         ? null
-        : choose(others, [route.id('val'), origin?.validation?.id], /(\b|_)(val(id(ation)?)?|dev)(\b|_)/i);
-    const from = route.id('from') ?? (origin ? refOf(origin.from) : DEFAULT_MODEL);
-    return { from, datasetId, validationId: validationId ?? null, settings: { ...(origin?.settings ?? DEFAULTS) } };
+        : choose(others, [route.id('val'), like?.validationId], /(\b|_)(val(id(ation)?)?|dev)(\b|_)/i);
+    const from = route.id('from') ?? like?.from ?? DEFAULT_MODEL;
+    return { from, datasetId, validationId: validationId ?? null, settings: { ...(like?.settings ?? DEFAULTS) } };
   }
 
   const form = $state(initial());
-  let name = $state('');
+  let name = $state(untrack(() => like?.name ?? ''));
   let error = $state('');
   const data = $derived(trainable.find(({ id }) => id === form.datasetId));
   const suggestedName = $derived(unusedName(`${data?.name ?? 'model'}-tuned`, takenNames));
@@ -79,7 +82,8 @@
         {#each trainable as dataset (dataset.id)}<option value={dataset.id}>{dataset.name}</option>{/each}
       </select>
       {#if data}<small>
-          {count(data.trainable)} of its {plural(data.questions, 'question')} can be trained on.
+          {data.trainable < data.questions ? `${count(data.trainable)} of ` : ''}{plural(data.questions, 'question')} to train
+          on.
         </small>{/if}
     </label>
     <label class="field">
