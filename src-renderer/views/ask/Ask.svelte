@@ -94,6 +94,7 @@
       {/each}
     {/each}
 
+    {#if asking.problems.length > 0}<p class="notice warn">{asking.problems.join('\n')}</p>{/if}
     {#if asking.error}
       {#if runtime.value?.available !== false}<p class="notice bad" role="alert">{asking.error}</p>{/if}
     {:else if result}
@@ -108,7 +109,7 @@
     {:else if !asking.complete}
       <EmptyState
         title="Write a question and a passage"
-        text="The models answer as you type. To start from a question of a dataset, open it in Compare and choose Ask."
+        text="The models answer as you type. To start from a question of a dataset, find it in Compare and press E."
       />
     {/if}
   </div>

@@ -24,6 +24,8 @@ class Asking {
   result = $state.raw<(Asked & { answers: AskedAnswer[] }) | null>(null);
   /** Hub models that wait for the user to download them. */
   absent = $state.raw<ModelRef[]>([]);
+  /** Why some of the models cannot answer. The others still do. */
+  problems = $state.raw<string[]>([]);
   error = $state('');
   busy = $state(false);
   #outdated = false;
@@ -63,9 +65,16 @@ class Asking {
 
   async #askOnce(): Promise<void> {
     const { models: chosen, question, passage, complete } = this;
-    const facts = await Promise.all(chosen.map((model) => call('models.inspect', { model })));
-    this.absent = chosen.filter((_, index) => !facts[index].local);
-    const asked = { models: chosen.filter((_, index) => facts[index].local), question, passage };
+    const [models, absent, problems]: [ModelRef[], ModelRef[], string[]] = [[], [], []];
+    for (const model of chosen) {
+      try {
+        ((await call('models.inspect', { model })).local ? models : absent).push(model);
+      } catch (error) {
+        problems.push(toFailure(error).message);
+      }
+    }
+    [this.absent, this.problems] = [absent, problems];
+    const asked = { models, question, passage };
     this.result = complete && asked.models.length > 0 ? { ...asked, answers: await call('models.ask', asked) } : null;
   }
 }
