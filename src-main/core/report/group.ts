@@ -15,22 +15,23 @@ export class Group {
   readonly sample: PassageSample;
   /** For each member, the place of its passage in the sample. */
   readonly places: Int32Array;
-  readonly #passageIds: Float64Array;
+  readonly #passageIds: Int32Array;
   readonly #sums = new WeakMap<Values, Float64Array>();
 
-  constructor(passageIds: Float64Array, members: Int32Array, terms: string[], circular: boolean) {
+  /** `passageIds` numbers each scored question's passage from 0. */
+  constructor(passageIds: Int32Array, members: Int32Array, terms: string[], circular: boolean) {
     this.#passageIds = passageIds;
     this.members = members;
     this.terms = terms;
     this.circular = circular;
-    const placeOf = new Map<number, number>();
+    const placeOf = new Int32Array(passageIds.length).fill(-1);
     const sizes: number[] = [];
-    this.places = members.map((question) => {
-      let place = placeOf.get(passageIds[question]);
-      if (place === undefined) placeOf.set(passageIds[question], (place = sizes.push(0) - 1));
-      sizes[place]++;
-      return place;
-    });
+    const places = (this.places = new Int32Array(members.length));
+    for (let i = 0; i < members.length; i++) {
+      const passage = passageIds[members[i]];
+      if (placeOf[passage] < 0) placeOf[passage] = sizes.push(0) - 1;
+      sizes[(places[i] = placeOf[passage])]++;
+    }
     this.sample = new PassageSample(sizes);
   }
 

@@ -42,7 +42,7 @@ export class ScoredQuestions {
     const related = relatedPassages(slice.db, dataset.id, dataset.generated > 0);
     const terms = dataset.unlabelled > 0 || slice.corrected ? [term('is', 'labelled')] : [];
     const everyQuestion = new Int32Array(passage.length).map((_, question) => question);
-    this.all = new Group(joinRelated(passage, related), everyQuestion, terms, slice.circular);
+    this.all = new Group(numberPassages(passage, related), everyQuestion, terms, slice.circular);
   }
 
   /** In the dataset's order. */
@@ -62,9 +62,8 @@ function bitOf(bits: Float64Array, run: number): Uint8Array {
   return flags;
 }
 
-/** Gives related passages one id (by union-find), so that they are resampled together. */
-function joinRelated(passages: Float64Array, related: number[][]): Float64Array {
-  if (related.length === 0) return passages;
+/** Numbers the passages from 0. Related ones get one number (by union-find), so that they are resampled together. */
+function numberPassages(passages: Float64Array, related: number[][]): Int32Array {
   const parents = new Map<number, number>();
   const rootOf = (passage: number): number => {
     let root = passage;
@@ -75,5 +74,10 @@ function joinRelated(passages: Float64Array, related: number[][]): Float64Array 
   for (const [first, ...others] of related) {
     for (const other of others) if (rootOf(other) !== rootOf(first)) parents.set(rootOf(other), rootOf(first));
   }
-  return passages.map(rootOf);
+  const numbers = new Map<number, number>();
+  return new Int32Array(passages).map((passage) => {
+    const root = rootOf(passage);
+    if (!numbers.has(root)) numbers.set(root, numbers.size);
+    return numbers.get(root)!;
+  });
 }

@@ -19,7 +19,8 @@
   const TABS: Record<string, { label: string; sections: SectionName[] }> = {
     scores: { label: 'Scores', sections: ['verdicts', 'scores', 'domains'] },
     search: { label: 'Where they differ', sections: ['search'] },
-    agreement: { label: 'Agreement', sections: ['agreement', 'lengths', 'patterns'] },
+    agreement: { label: 'Agreement', sections: ['agreement', 'lengths'] },
+    patterns: { label: 'Who is right', sections: ['patterns'] },
     errors: { label: 'Errors', sections: ['kinds', 'flow', 'relations'] },
     confidence: { label: 'Confidence', sections: ['calibration'] },
     tags: { label: 'Tags', sections: ['tags'] },

@@ -31,7 +31,7 @@
   });
 </script>
 
-{#if leads || tables.length > 0 || (section.error && section.error.kind !== 'usage')}
+{#if leads || (section.error ? section.error.kind !== 'usage' : !arrived || tables.length > 0)}
   <section class="card" aria-labelledby="section-{name}" aria-busy={section.loading}>
     <header class="row wrap">
       <h2 id="section-{name}" class="grow">{SECTION_TITLES[name]}</h2>

@@ -92,7 +92,7 @@
 
 {#if chart}
   <div class="charted">
-    <Chart {title} config={chartOf(table, chart)} height={230} onpick={pick} />
+    <Chart {title} config={chartOf(table, chart)} height={230 + 8 * columns.length} onpick={pick} />
     <details open={section === 'kinds'}>
       <summary class="small">Numbers</summary>
       <div class="row beside">{@render numbers()}{@render save()}</div>

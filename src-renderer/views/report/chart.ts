@@ -60,6 +60,7 @@ export function chartOf(
       borderDash: [5, 4],
       borderWidth: 1,
       pointRadius: 0,
+      pointStyle: 'line',
       pointHitRadius: 0,
     };
     datasets.push({ label: guide.label, data: guide.values, backgroundColor: 'transparent', ...dashed });
@@ -76,7 +77,7 @@ export function chartOf(
         y: { title: { display: true, text: measure }, min: 0, max: most, ticks: { precision: 0 } },
       },
       plugins: {
-        legend: { align: 'start', labels: { usePointStyle: form === 'lines' } },
+        legend: { align: 'start', labels: { usePointStyle: form === 'lines', boxHeight: form === 'lines' ? 7 : 10 } },
         tooltip: {
           callbacks: {
             label({ dataset, dataIndex, formattedValue }) {

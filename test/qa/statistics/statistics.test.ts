@@ -56,7 +56,7 @@ describe('on simulated equal runs', () => {
     const alarms = { verdict: 0, interval: 0, mcnemar: 0 };
     for (let trial = 0; trial < trials; trial++) {
       const { questions, a, b, answers } = simulate(passages, random);
-      const { delta, low, high, p } = new PassageSample(questions, { draws: 1000 }).difference(a, b);
+      const { delta, low, high, p } = new PassageSample(questions).difference(a, b);
       const only = (one, other) => one.filter((right, question) => right > other[question]).length;
       alarms.verdict += (verdictOf(delta, p, passages) !== 'noise') / trials;
       alarms.interval += (low > 0 || high < 0) / trials;

@@ -5,6 +5,9 @@ import { countFlow, countKinds, countRelations } from '../../../store/report.ts'
 import { chosenPair, countCell, linkTo, NEEDS_GOLD, NEEDS_TWO_RUNS, nothing, runColumns, shaded } from '../cells.ts';
 import type { SectionBuilder } from '../cells.ts';
 
+/** Relations are worked out as they are asked for, so with more runs than this they come one pair at a time. */
+const MOST_RUNS_RELATED = 5;
+
 const kindTerm = (kind: Kind, run: string): string => term('kind', kind, { runs: [run] });
 
 /** A row for each kind that occurs, and a column of counts and shares for each counter. */
@@ -61,15 +64,16 @@ export const relations: SectionBuilder = (subject, options) => {
   const { names, slice } = subject;
   if (names.length < 2) return NEEDS_TWO_RUNS;
   const { pair, controls } = chosenPair(subject, options);
-  const [from] = pair;
-  const others = runColumns(subject).toSpliced(from, 1);
+  const [from, to] = pair;
+  const showsAll = names.length <= MOST_RUNS_RELATED;
+  const others = runColumns(subject).filter(({ run }) => (showsAll ? run !== from : run === to));
   const counters = others.map(({ run }) => countRelations(slice, from, run!));
   const rows = kindRows(RELATION_LABELS, counters, (kind, column) =>
     term('relation', kind, { runs: [names[from], others[column].label] }),
   );
   if (rows.length === 0) return nothing('No question is in this slice.');
   return {
-    controls: [{ ...controls[0], label: 'Against' }],
+    controls: showsAll ? [{ ...controls[0], label: 'Against' }] : controls,
     tables: [
       {
         title: `Answers against those of ${names[from]}`,

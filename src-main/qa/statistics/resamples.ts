@@ -1,0 +1,41 @@
+import { seededRandom } from '../random.ts';
+
+/** Large samples get fewer draws: their intervals are narrow, and so is the error of their ends. */
+const DRAWS = { most: 10_000, fewest: 2000, picks: 1_000_000 };
+
+/** Seeded draws of some units with replacement. */
+export class Resamples {
+  readonly #count: number;
+  /** For each draw, how often each unit is picked. */
+  readonly #picks: Uint8Array;
+
+  constructor(units: number) {
+    this.#count = 4 * Math.ceil(Math.max(DRAWS.fewest, Math.min(DRAWS.most, DRAWS.picks / units)) / 4);
+    const picks = (this.#picks = new Uint8Array(this.#count * units));
+    const random = seededRandom('bootstrap');
+    for (let row = 0; row < picks.length; row += units) {
+      for (let pick = 0; pick < units; pick++) picks[row + Math.floor(random() * units)]++;
+    }
+  }
+
+  /** The sum of the values in each draw. Four draws at a time, so that no addition waits for the one before. */
+  sums(values: Float64Array): Float64Array {
+    const [picks, units] = [this.#picks, values.length];
+    const sums = new Float64Array(this.#count);
+    for (let draw = 0; draw < sums.length; draw += 4) {
+      let [a, b, c, d] = [0, 0, 0, 0];
+      for (let unit = 0, at = draw * units; unit < units; unit++, at++) {
+        const value = values[unit];
+        a += picks[at] * value;
+        b += picks[at + units] * value;
+        c += picks[at + 2 * units] * value;
+        d += picks[at + 3 * units] * value;
+      }
+      sums[draw] = a;
+      sums[draw + 1] = b;
+      sums[draw + 2] = c;
+      sums[draw + 3] = d;
+    }
+    return sums;
+  }
+}
