@@ -1,9 +1,9 @@
 /** Spanwise's own file of annotations. Offsets count code points. */
-import { readFile, stat } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { tagDescription, tagName } from '../contract/annotations.ts';
-import { UserError } from '../contract/errors.ts';
 import { bytes } from '../contract/wording.ts';
+import { Source } from './source.ts';
 import { writeFileAtomic } from './write-file.ts';
 
 const FORMAT = 'spanwise-annotations';
@@ -47,19 +47,21 @@ export function writeAnnotationFile(path: string, file: AnnotationFile): Promise
 }
 
 export async function readAnnotationFile(path: string): Promise<AnnotationFile> {
-  const refusal = (cause: string): UserError => new UserError('bad-input', `${path} ${cause}`);
-  if ((await stat(path)).size > MAX_BYTES) throw refusal(`is over ${bytes(MAX_BYTES)}, the limit for annotations.`);
-  const data = await readFile(path);
-  let value: { format?: unknown; version?: unknown } | null;
-  try {
-    value = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(data));
-  } catch (error) {
-    throw refusal(data.length === 0 ? 'is empty.' : `is not complete JSON in UTF-8: ${(error as Error).message}`);
+  const source = await Source.open(path);
+  if (!(await source.head()).includes(`"${FORMAT}"`) || source.container !== 'text') {
+    throw source.error('is not a JSON file of annotations that Spanwise exported');
   }
-  if (value?.format !== FORMAT) throw refusal('is not a file of annotations that Spanwise exported.');
-  if (Number(value.version) > VERSION) throw refusal('comes from a newer Spanwise. Update Spanwise to import it.');
+  if (source.size > MAX_BYTES) throw source.pastLimit(`is past the limit of ${bytes(MAX_BYTES)} for annotations`);
+  const json = await text(source.text());
+  let value: { version?: unknown } | null;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw source.error(`is cut short or is not valid JSON (${(error as Error).message})`);
+  }
+  if (Number(value?.version) > VERSION) throw source.error('comes from a newer Spanwise. Update Spanwise to import it');
   const result = contents.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  throw refusal(`has a fault at ${z.core.toDotPath(issue.path)}: ${issue.message}.`);
+  throw source.error(issue.message, z.core.toDotPath(issue.path));
 }

@@ -3,7 +3,7 @@ import type { Gold } from './explain.ts';
 import type { PassageText } from './locate.ts';
 import { codePointLength } from './offsets.ts';
 import { goldReach, type Unreachable } from './reach.ts';
-import type { QuestionState } from './types.ts';
+import type { QuestionState, Span } from './types.ts';
 
 export const QUESTION_TYPES = ['what', 'which', 'who', 'when', 'where', 'why', 'how', 'how-many', 'other'] as const;
 export type QuestionType = (typeof QUESTION_TYPES)[number];
@@ -27,6 +27,16 @@ const FUNCTION_WORDS = new Set(
 );
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+/** Where the question's content words stand in a text. */
+export function questionWordsIn(text: string, question: string): Span[] {
+  const asked = new Set(wordsOf(question).filter((word) => !FUNCTION_WORDS.has(word)));
+  const spans: Span[] = [];
+  for (const { index, 0: word } of text.matchAll(WORD)) {
+    if (asked.has(word.toLowerCase())) spans.push({ start: index, end: index + word.length });
+  }
+  return spans;
+}
 
 export interface GoldProperties {
   state: QuestionState;

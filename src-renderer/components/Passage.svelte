@@ -23,7 +23,9 @@
   const LINE = 24;
 
   let root: HTMLElement;
-  const blocks = $derived(splitBlocks(text));
+  /** Derived, so that the same text given again neither redraws nor scrolls. */
+  const source = $derived(text);
+  const blocks = $derived(splitBlocks(source));
   const laid = $derived(assignLanes([...golds, ...highlights]));
   const focusStart = $derived(focus?.start);
 
@@ -70,7 +72,7 @@
   });
 
   $effect(() => {
-    void text;
+    void source;
     if (focusStart === undefined) return;
     type Revealable = Element & { scrollIntoViewIfNeeded(): void };
     const reveal = (): void => root.querySelector<Revealable>(`[data-start="${focusStart}"]`)?.scrollIntoViewIfNeeded();
@@ -106,12 +108,15 @@
     scroll-margin: 32px;
   }
   mark {
-    background: var(--tone);
+    background: var(--tone, none);
     color: inherit;
   }
   mark.gold {
     --tone: var(--gold-soft);
     box-shadow: 0 -1px var(--gold);
+  }
+  mark.bold {
+    font-weight: 650;
   }
   mark.former {
     text-decoration: line-through var(--gold);

@@ -5,8 +5,8 @@ export interface Highlight extends Span {
   label?: string;
   /** A run's index: the span is underlined in its colour, so that any number can overlap. */
   run?: number;
-  /** Without a run, the span is shaded in this tone; gold by default. */
-  tone?: 'gold' | 'good' | 'bad' | 'info' | 'picked';
+  /** Without a run, the span is shaded in this tone; gold by default. `bold` only thickens its letters. */
+  tone?: 'gold' | 'good' | 'bad' | 'info' | 'picked' | 'bold';
   /** Drawn lighter, as for another place where an answer occurs. */
   faint?: boolean;
 }

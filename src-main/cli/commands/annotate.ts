@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { text as readAll } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import type { Edited } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
@@ -6,6 +6,7 @@ import type { CallInput } from '../../contract/index.ts';
 import { MAX_RUNS, type QuestionDetail, type Selection } from '../../contract/slices.ts';
 import { plural } from '../../contract/wording.ts';
 import type { Core } from '../../core/index.ts';
+import { Source } from '../../formats/source.ts';
 import { goldEntries } from '../../qa/gold-edits.ts';
 import { PassageText } from '../../qa/locate.ts';
 import { offsetMap } from '../../qa/offsets.ts';
@@ -197,9 +198,7 @@ export function annotateCommands(program: Command): void {
     .action(
       action(async ({ core }, question: string, options: WriteOptions) => {
         const { dataset, title, answer, start, unanswerable, passageFile } = options;
-        const text = passageFile
-          ? new TextDecoder('utf-8', { fatal: true }).decode(await readFile(passageFile))
-          : options.passage;
+        const text = passageFile ? await readAll((await Source.open(passageFile)).text()) : options.passage;
         if (text === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
         const spans = answer === undefined ? [] : [locate(text, answer, start)];
         const input = { dataset, passage: { title, text }, question, spans, unanswerable };

@@ -9,7 +9,7 @@ import { pushStep } from '../../store/annotation-history.ts';
 import { questionIdOf } from '../../store/annotations.ts';
 import { readCorrectedPassages } from '../../store/corrections.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
-import { listDatasets } from '../../store/datasets.ts';
+import { describeDataset, getDataset, listDatasets } from '../../store/datasets.ts';
 import { withoutRejected } from '../../store/rejections.ts';
 import { findWritten, isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
 import { createDataset, requireDataset, resurveyDataset } from '../datasets/create.ts';
@@ -82,11 +82,14 @@ export function withdrawQuestion(workspace: Workspace, input: NewQuestion): bool
     const question = findWritten(db, keyOf(input));
     if (!question) return true;
     if (isInUse(db, question.datasetId)) return false;
-    if (requireDataset(workspace, question.datasetId).questions === 1) {
-      discardItem(workspace, 'dataset', question.datasetId);
-    } else {
+    const dataset = requireDataset(workspace, question.datasetId);
+    if (dataset.questions === 1) discardItem(workspace, 'dataset', dataset.id);
+    else {
       removeQuestion(db, question.id);
-      resurveyDataset(workspace, question.datasetId);
+      // The question may have been the only unanswerable one.
+      const scoring = (dataset.parentId && getDataset(db, dataset.parentId)?.scoring) || 'squad1';
+      describeDataset(db, dataset.id, { scoring, fingerprint: dataset.fingerprint, contents: dataset });
+      resurveyDataset(workspace, dataset.id);
     }
     return true;
   });

@@ -1,7 +1,7 @@
 <!-- The gold answers, then one row for each different answer with the runs that gave it. -->
 <script lang="ts">
-  import Check from '@lucide/svelte/icons/check';
   import MessageSquare from '@lucide/svelte/icons/message-square';
+  import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import X from '@lucide/svelte/icons/x';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
   import { score } from '../../../src-main/contract/wording.ts';
@@ -101,7 +101,6 @@
               <button
                 class="run"
                 aria-pressed={runId === desk.runId}
-                aria-label={run || `Run ${seriesLetter(mark)}`}
                 title={[run, confidence !== null && `confidence ${score(100 * confidence, 0)}%`, ...names]
                   .filter(Boolean)
                   .join(', ')}
@@ -169,7 +168,7 @@
               title="This answer is acceptable, from any run (A)"
               onclick={() => toggleAccepted(desk, answer.runId)}
             >
-              <Check />
+              <ThumbsUp />
             </button>
           {/if}
         </td>
@@ -209,7 +208,8 @@
     width: 1%;
   }
   .kind {
-    width: 124px;
+    width: 1%;
+    white-space: nowrap;
   }
   .number {
     width: 36px;

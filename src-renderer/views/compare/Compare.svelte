@@ -38,7 +38,7 @@
     },
     open(name) {
       if (name !== 'question' || !desk.moving) dialog = name;
-      else void desk.act(() => void (dialog = name));
+      else desk.act(() => void (dialog = name));
     },
     focus: (field) =>
       screen.querySelector<HTMLElement>(field === 'filter' ? '[data-find]' : `[data-field=${field}]`)?.focus(),
@@ -46,7 +46,7 @@
     toggleCandidates: () => (showCandidates = !showCandidates),
     ask() {
       const runs = desk.blind ? undefined : selection.current?.runIds.join();
-      void desk.act(({ id, datasetId }) => route.go('ask', { dataset: datasetId, question: id, runs }));
+      desk.act(({ id, datasetId }) => route.go('ask', { dataset: datasetId, question: id, runs }));
     },
   };
 

@@ -23,7 +23,7 @@
     if (!unsaved) return;
     const saving = call('annotations.note', { ...unsaved, continued });
     [unsaved, continued] = [undefined, true];
-    void desk.act(() => saving);
+    desk.act(() => saving);
   }
 
   function type(): void {

@@ -1,6 +1,7 @@
 <!-- The passage with every span, and the tools that turn a selection into a gold answer. -->
 <script lang="ts">
   import { count, score } from '../../../src-main/contract/wording.ts';
+  import { questionWordsIn } from '../../../src-main/qa/properties.ts';
   import type { Highlight } from '../../components/passage-layout.ts';
   import Passage from '../../components/Passage.svelte';
   import { seriesLetter } from '../../state/theme.svelte.ts';
@@ -8,6 +9,7 @@
   import { correctGold } from './edits.ts';
   import { findAll } from './picking.ts';
   import type { Controls } from './shortcuts.ts';
+  import SpanMap from './SpanMap.svelte';
 
   interface Props {
     controls: Controls;
@@ -18,6 +20,8 @@
 
   const MOST_OCCURRENCES = 200;
   const MOST_LETTERS = 4;
+  /** In characters either side of the answer: how far the question's words are picked out. */
+  const WORDS_REACH = 8000;
 
   const desk = $derived(controls.desk);
   const text = $derived(question.passage.text);
@@ -26,6 +30,14 @@
   const matches = $derived(findAll(text, words));
   /** The chosen run's n-best list or, with no run chosen, the first that there is. */
   const ranked = $derived(desk.answer ?? desk.answers.find(({ nbest }) => nbest.length > 0));
+
+  const title = $derived(text.startsWith(question.passage.title.trim()) ? '' : question.passage.title);
+  const centre = $derived(Math.round((desk.focus?.start ?? 0) / WORDS_REACH) * WORDS_REACH);
+  const questionWords = $derived.by((): Highlight[] => {
+    const from = Math.max(0, centre - WORDS_REACH);
+    const found = questionWordsIn(text.slice(from, centre + WORDS_REACH), question.text);
+    return found.map(({ start, end }) => ({ start: from + start, end: from + end, tone: 'bold' }));
+  });
 
   const highlights = $derived.by((): Highlight[] => {
     const golds = desk.golds.flatMap(({ span }, entry) =>
@@ -80,7 +92,8 @@
     <button class="button" onclick={() => controls.open('question')}>New question <kbd>W</kbd></button>
     <span class="grow"></span>
   {:else}
-    <span class="grow truncate muted small">{question.passage.title}</span>
+    {#if title}<span class="truncate muted title" {title}>{title}</span>{/if}
+    <SpanMap {desk} length={text.length} />
     {#if ranked?.nbest.length}
       <button class="button quiet" aria-pressed={showCandidates} onclick={controls.toggleCandidates}>Candidates</button>
     {/if}
@@ -111,7 +124,12 @@
 <div class="body">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section class="passage" aria-label="Passage" tabindex="0">
-    <Passage {text} {highlights} focus={desk.focus} onselect={(span) => desk.pick(span)} />
+    <Passage
+      {text}
+      highlights={[...highlights, ...questionWords]}
+      focus={desk.focus}
+      onselect={(span) => desk.pick(span)}
+    />
   </section>
   {#if showCandidates && ranked?.nbest.length}
     <section class="candidates" aria-label="Candidates">
@@ -137,6 +155,9 @@
     margin-top: -1px;
     background: var(--surface-sunken);
     font-size: 12px;
+  }
+  .title {
+    max-width: 30%;
   }
   input {
     width: 140px;

@@ -8,6 +8,7 @@ import { route } from '../../state/route.svelte.ts';
 import { toasts } from '../../state/toasts.svelte.ts';
 import { groupAnswers, showAnswers } from './answers.ts';
 import { QuestionList, type View } from './question-list.svelte.ts';
+import { Turns } from './turns.ts';
 
 export type OpenQuestion = QuestionDetail & { annotations: QuestionAnnotations };
 
@@ -44,7 +45,7 @@ export class Desk {
 
   readonly #secret = crypto.randomUUID();
   #view: View | null = null;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #moves = 0;
   #stale = false;
   #closed = false;
@@ -71,13 +72,13 @@ export class Desk {
   open(view: View, wanted: number | null): void {
     const before = this.#view;
     if (JSON.stringify(view) === JSON.stringify(before)) {
-      if (wanted !== null && wanted !== this.question?.id) void this.#move(() => this.#reveal(wanted));
+      if (wanted !== null && wanted !== this.question?.id) this.#move(() => this.#reveal(wanted));
       return;
     }
     this.#view = view;
     const refiltered = view.order !== before?.order || view.selection.query !== before.selection.query;
     const id = refiltered && wanted === this.question?.id ? null : wanted;
-    void this.#move(() => (view === this.#view ? this.#start(view, id) : undefined));
+    this.#move(() => (view === this.#view ? this.#start(view, id) : undefined));
   }
 
   close(): void {
@@ -86,12 +87,12 @@ export class Desk {
 
   refresh(): void {
     this.#stale = true;
-    void this.#run(() => {});
+    this.#run(() => {});
   }
 
   /** Runs an edit in its turn. It may give a line that says what it did. */
-  act(edit: (question: OpenQuestion) => Promise<{ label: string } | void> | void): Promise<void> {
-    return this.#run(async () => {
+  act(edit: (question: OpenQuestion) => Promise<{ label: string } | void> | void): void {
+    this.#run(async () => {
       const done = this.question && (await edit(this.question));
       if (!done) return;
       this.status = done.label;
@@ -99,9 +100,14 @@ export class Desk {
     });
   }
 
+  /** For a key whose meaning depends on what the keys before it did. */
+  decide(choose: () => void): void {
+    this.#move(() => this.#turns.cutIn(choose));
+  }
+
   /** Undoes or redoes, and opens the question that changed. */
   travel(direction: 'undo' | 'redo'): void {
-    void this.#move(async () => {
+    this.#move(async () => {
       if (!(await call('annotations.history', {}))[direction]) return void (this.status = `Nothing to ${direction}`);
       const { label, questionId } = await call(`annotations.${direction}`, {});
       await this.#reload();
@@ -113,20 +119,20 @@ export class Desk {
   }
 
   goTo(index: number): void {
-    void this.#move(() => this.#showAt(index));
+    this.#move(() => this.#showAt(index));
   }
 
   step(by: number): void {
-    void this.#move(() => this.#showAt(this.index + (by > 0 && !this.inSlice ? by - 1 : by)));
+    this.#move(() => this.#showAt(this.index + (by > 0 && !this.inSlice ? by - 1 : by)));
   }
 
   /** Opens the next question that is not reviewed, going round the end of the list. */
   nextToReview(): void {
-    void this.#move(() => this.#showUnreviewed(this.index));
+    this.#move(() => this.#showUnreviewed(this.index));
   }
 
   stepTarget(by: number): void {
-    void this.act(() => {
+    this.act(() => {
       const golds = this.golds.map((_, entry) => ({ entry }));
       const all: Target[] = [{}, ...golds, ...this.answers.map(({ runId }) => ({ runId }))];
       const at = all.findIndex(({ runId, entry }) => runId === this.target.runId && entry === this.target.entry);
@@ -149,18 +155,21 @@ export class Desk {
     await this.#show(id, position);
   }
 
-  #run(task: () => unknown): Promise<void> {
-    const turn = async (): Promise<void> => {
-      if (this.#stale && !this.#closed) await this.#reload();
-      await task();
-    };
-    return (this.#queue = this.#queue.then(turn).catch((error) => toasts.error(error)));
+  #run(task: () => unknown, finish?: () => void): void {
+    this.#turns.add(async () => {
+      try {
+        if (this.#stale && !this.#closed) await this.#reload();
+        await task();
+      } catch (error) {
+        toasts.error(error);
+      }
+      finish?.();
+    });
   }
 
-  async #move(task: () => unknown): Promise<void> {
+  #move(task: () => unknown): void {
     this.moving = ++this.#moves > 0;
-    await this.#run(task);
-    this.moving = --this.#moves > 0;
+    this.#run(task, () => (this.moving = --this.#moves > 0));
   }
 
   async #start(view: View, id: number | null): Promise<void> {

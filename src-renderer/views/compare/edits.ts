@@ -5,11 +5,11 @@ import type { Desk } from './desk.svelte.ts';
 type GoldEdit = Input<'annotations.correct'>['edit'];
 
 export function toggleTag(desk: Desk, tag: string): void {
-  void desk.act(({ id }) => call('annotations.tag', { questionId: id, runId: desk.runId, tag }));
+  desk.act(({ id }) => call('annotations.tag', { questionId: id, runId: desk.runId, tag }));
 }
 
 export function toggleAccepted(desk: Desk, runId?: number): void {
-  void desk.act(async ({ id }) => {
+  desk.act(async ({ id }) => {
     const only = desk.groups.length === 1 ? desk.answers[0] : undefined;
     const answer = desk.answers.find((each) => each.runId === runId) ?? desk.answer ?? only;
     if (!answer) return { label: 'Choose an answer first, with ← and →' };
@@ -19,21 +19,21 @@ export function toggleAccepted(desk: Desk, runId?: number): void {
 }
 
 export function withdrawVerdict(desk: Desk, text: string): void {
-  void desk.act(({ id }) => call('annotations.accept', { questionId: id, text, on: false }));
+  desk.act(({ id }) => call('annotations.accept', { questionId: id, text, on: false }));
 }
 
 export function toggleReviewed(desk: Desk): void {
-  void desk.act(({ id }) => call('annotations.review', { questionId: id }));
+  desk.act(({ id }) => call('annotations.review', { questionId: id }));
 }
 
 export function finishReview(desk: Desk): void {
-  void desk.act(({ id }) => call('annotations.review', { questionId: id, on: true }));
+  desk.act(({ id }) => call('annotations.review', { questionId: id, on: true }));
   desk.nextToReview();
 }
 
 /** A span comes from the selection in the passage, else from the chosen answer. */
 export function correctGold(desk: Desk, action: GoldEdit['action'], chosenEntry?: number): void {
-  void desk.act(async ({ id }) => {
+  desk.act(async ({ id }) => {
     const span = desk.picked ?? desk.answer?.span;
     const entry = chosenEntry ?? desk.target.entry ?? (desk.golds.length === 1 ? 0 : undefined);
     if (!span && ['add', 'replace', 'move'].includes(action)) {

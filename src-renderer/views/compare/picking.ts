@@ -50,14 +50,12 @@ export function findAll(text: string, words: string): Span[] {
   return spans.sort((a, b) => inWord(a) - inWord(b));
 }
 
-/** What an arrow key or bracket does to the span; null for any other key. */
-export function pickByKey(text: string, span: Span, event: KeyboardEvent): Span | null {
+/** What an arrow key or bracket does to the span. */
+export function pickByKey(text: string, span: Span, event: KeyboardEvent): Span {
   const { key, shiftKey } = event;
   const command = event.ctrlKey || event.metaKey;
   if (key === '[' || key === ']') return stretch(text, span, 'start', 'grapheme', key === '[' ? -1 : 1);
-  if (event.altKey) return null;
   if (key === 'ArrowUp' || key === 'ArrowDown') return step(text, span, 'sentence', key === 'ArrowUp' ? -1 : 1);
-  if (key !== 'ArrowLeft' && key !== 'ArrowRight') return null;
   const direction = key === 'ArrowLeft' ? -1 : 1;
   if (shiftKey) return stretch(text, span, 'end', command ? 'grapheme' : 'word', direction);
   return command ? stretch(text, span, 'start', 'word', direction) : step(text, span, 'word', direction);

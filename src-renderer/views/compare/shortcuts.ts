@@ -35,7 +35,7 @@ const once = (key: string, help: string, run: Shortcut['run']): Shortcut => ({ k
 const whileSelecting = (shown: string[], help: string): Shortcut => ({ keys: [], shown, help });
 
 function startSelecting(desk: Desk): void {
-  void desk.act(({ passage }) => desk.pick(desk.picked ? null : (desk.focus ?? wordAt(passage.text, 0))));
+  desk.act(({ passage }) => desk.pick(desk.picked ? null : (desk.focus ?? wordAt(passage.text, 0))));
 }
 
 export const SHORTCUTS: Record<string, Shortcut[]> = {
@@ -120,15 +120,20 @@ function nameOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): str
 export function handleKey(controls: Controls, event: KeyboardEvent): void {
   const { desk } = controls;
   const name = nameOf(event);
-  // Enter presses a button that the keyboard reached, but not one that was merely clicked.
+  // Enter belongs to a button that has the focus.
   if (name === 'Enter' && document.activeElement?.matches('button, summary')) return;
 
   const shortcut = Object.values(SHORTCUTS)
     .flat()
     .find(({ keys }) => keys.includes(name));
-  const picked = desk.picked && desk.question && pickByKey(desk.question.passage.text, desk.picked, event);
-  if (!picked && !shortcut) return;
+  // Alt with an arrow is Back or Forward, but some layouts need it for a bracket.
+  const mayPick = event.key.startsWith('Arrow') ? !event.altKey : /^[[\]]$/.test(event.key) && !event.metaKey;
+  if (!mayPick && !shortcut) return;
   event.preventDefault();
-  if (picked) desk.pick(picked);
-  else if (!event.repeat || (shortcut!.repeats && !desk.moving)) shortcut!.run?.(controls, name);
+  if (event.repeat && (desk.moving || !(mayPick || shortcut?.repeats))) return;
+  if (!mayPick) return shortcut?.run?.(controls, name);
+  desk.decide(() => {
+    if (desk.picked && desk.question) desk.pick(pickByKey(desk.question.passage.text, desk.picked, event));
+    else shortcut?.run?.(controls, name);
+  });
 }
