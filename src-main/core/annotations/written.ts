@@ -9,7 +9,7 @@ import { pushStep } from '../../store/annotation-history.ts';
 import { questionIdOf } from '../../store/annotations.ts';
 import { readCorrectedPassages } from '../../store/corrections.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
-import { describeDataset, getDataset, listDatasets } from '../../store/datasets.ts';
+import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { withoutRejected } from '../../store/rejections.ts';
 import { findWritten, isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
 import { createDataset, requireDataset, resurveyDataset } from '../datasets/create.ts';
@@ -88,8 +88,7 @@ export function withdrawQuestion(workspace: Workspace, input: NewQuestion): bool
       removeQuestion(db, question.id);
       // The question may have been the only unanswerable one.
       const scoring = (dataset.parentId && getDataset(db, dataset.parentId)?.scoring) || 'squad1';
-      describeDataset(db, dataset.id, { scoring, fingerprint: dataset.fingerprint, contents: dataset });
-      resurveyDataset(workspace, dataset.id);
+      resurveyDataset(workspace, dataset.id, scoring);
     }
     return true;
   });

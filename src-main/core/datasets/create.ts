@@ -138,8 +138,12 @@ function batchWriter({ db }: Workspace, datasetId: number): (batch: NotedPassage
 }
 
 /** Brings a dataset's counts and fingerprint up to date, after a question was added to a small one or changed. */
-export function resurveyDataset(workspace: Workspace, id: number): void {
+export function resurveyDataset(
+  workspace: Workspace,
+  id: number,
+  scoring = requireDataset(workspace, id).scoring,
+): void {
   const survey = new Survey();
   for (const passage of datasets.readNotedPassages(workspace.db, id)) survey.add(passage);
-  datasets.describeDataset(workspace.db, id, survey.finish(requireDataset(workspace, id).scoring));
+  datasets.describeDataset(workspace.db, id, survey.finish(scoring));
 }

@@ -73,7 +73,7 @@
         aria-selected={index === current}
         aria-posinset={index + 1}
         aria-setsize={places.length}
-        onclick={() => desk.goTo(index)}
+        onclick={() => row && desk.goToQuestion(row.id)}
       >
         {#if row}
           <p class={['text', row.reviewed && 'muted']} dir="auto">{row.text}</p>

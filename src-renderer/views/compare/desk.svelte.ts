@@ -72,7 +72,7 @@ export class Desk {
   open(view: View, wanted: number | null): void {
     const before = this.#view;
     if (JSON.stringify(view) === JSON.stringify(before)) {
-      if (wanted !== null && wanted !== this.question?.id) this.#move(() => this.#reveal(wanted));
+      if (wanted !== null && wanted !== this.question?.id) this.goToQuestion(wanted);
       return;
     }
     this.#view = view;
@@ -120,6 +120,10 @@ export class Desk {
 
   goTo(index: number): void {
     this.#move(() => this.#showAt(index));
+  }
+
+  goToQuestion(id: number): void {
+    this.#move(() => this.#reveal(id));
   }
 
   step(by: number): void {

@@ -20,8 +20,11 @@ const pageOf = (index: number): number => Math.floor(Math.max(0, index) / PAGE);
 async function fetchPage(view: View, page: number): Promise<{ total: number; rows: Row[] }> {
   const { total, rows } = await call('questions.list', { ...view, offset: page * PAGE, limit: PAGE });
   const questionIds = rows.map(({ id }) => id);
-  const marks = await call('annotations.marks', { questionIds });
-  const unstable: number[] = [];
+  const { runIds, normalized } = view.selection;
+  const [marks, { unstable }] = await Promise.all([
+    call('annotations.marks', { questionIds }),
+    call('experiments.seedNoise', { runIds, questionIds, normalized }),
+  ]);
   return { total, rows: rows.map((row, index) => ({ ...row, ...marks[index], unstable: unstable.includes(row.id) })) };
 }
 

@@ -24,7 +24,7 @@ export class Turns {
     this.#busy = true;
     // A task may be added from an effect, which must not come to depend on what the task reads.
     await Promise.resolve();
-    for (let task; (task = this.#waiting.shift()); ) await task();
+    for (let task; (task = this.#waiting.shift());) await task();
     this.#busy = false;
   }
 }

@@ -1,5 +1,5 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../../src-main/qa/random.ts';
 import { readCorrectedPassages } from '../../../src-main/store/corrections.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { annotatedExample, spanOf } from '../../support/annotations.ts';
@@ -91,10 +91,12 @@ test('undo and redo walk back and forth through every state, scores included', a
     async (_, n) => core.call('annotations.removeTag', { id: await tagAt(n) }),
     async (_, n) => core.call('annotations.moveTag', { id: await tagAt(n), direction: 'earlier' }),
   ];
-  const step = fc.tuple(fc.constantFrom(...edits), fc.constantFrom('year', 'fire', 'cost'), fc.nat(2));
+  const random = seededRandom(3);
+  const oneOf = (list) => list[Math.floor(random() * list.length)];
   const states = [state()];
-  for (const [edit, key, n] of fc.sample(step, { seed: 3, numRuns: 60 })) {
-    if ((await edit(key, n)).changed > 0) states.push(state());
+  for (let step = 0; step < 60; step++) {
+    const { changed } = await oneOf(edits)(oneOf(['year', 'fire', 'cost']), oneOf([0, 1, 2]));
+    if (changed > 0) states.push(state());
   }
   expect(states.length).toBeGreaterThan(40);
   for (const expected of states.toReversed().slice(1)) {
