@@ -73,14 +73,13 @@ export interface AnnotationMarks {
   reviewed: boolean;
 }
 
-export interface TagCount extends Tag {
-  /** Questions that carry the tag, themselves or on an answer of the chosen runs. */
+export interface TagCount {
+  name: string;
+  /** Questions that carry the tag, themselves or on an answer. */
   questions: number;
   onQuestion: number;
   /** In the order of the chosen runs: answers that carry the tag. */
   onAnswer: number[];
-  /** In the same order: of `questions`, those that the run gets wrong (EM 0). */
-  wrong: number[];
 }
 
 /** What an edit did. It changed nothing when `changed` is 0, and then it is not in the history. */
@@ -141,6 +140,7 @@ export const annotationCalls = {
   'annotations.moveTag': returning<Edited>()(z.object({ id: rowId, direction: z.enum(['earlier', 'later']) })),
   /** Takes it off every question too. */
   'annotations.removeTag': returning<Edited>()(z.object({ id: rowId })),
+  /** The tags in use, commonest first. */
   'annotations.tagCounts': returning<TagCount[]>()(z.object({ selection })),
 
   /** The row id of the question that the user's files call `key`. */

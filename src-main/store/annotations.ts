@@ -3,6 +3,7 @@ import type { Gold } from '../qa/explain.ts';
 import type { Slot } from './annotation-slots.ts';
 import type { Db } from './database.ts';
 import { correctedGold } from './facts.ts';
+import type { Slice } from './slices/slice.ts';
 
 export interface StoredTag extends Tag {
   position: number;
@@ -107,4 +108,8 @@ export function annotatedQuestionIds(db: Db, datasetId: number): number[] {
     .prepare<[number], number>(`SELECT id FROM questions WHERE dataset_id = ? AND id IN (${annotated}) ORDER BY id`)
     .pluck()
     .all(datasetId);
+}
+
+export function countReviewed(slice: Slice): number {
+  return slice.select<number>('count(*)', 'AND f.id IN (SELECT question_id FROM reviews)').pluck().get()!;
 }

@@ -22,7 +22,7 @@ test('the command line annotates, counts, undoes and exports', async () => {
   await run('annotate', 'reviewed', ...fire);
   expect((await run('annotate', 'undo')).json.label).toBe('Mark as reviewed');
 
-  const [distractor] = (await run('tags', '--dataset', 'village')).json;
+  const [, distractor] = (await run('tags', '--dataset', 'village')).json;
   expect(distractor).toMatchObject({ name: 'distractor', questions: 1, onAnswer: { base: 0, tuned: 1 } });
 
   const file = join(folder, 'out.json');

@@ -125,6 +125,7 @@ test('the blind review queue names no run, and counts progress', async () => {
   await shows('2 of 7 reviewed');
   expect(await page.locator('main').innerHTML()).not.toMatch(/\bbase\b|tuned|late\b|90%/);
   await press('b q');
+  await opened('built');
 });
 
 test('after a restart it is all there, and can still be undone', async () => {
@@ -149,18 +150,14 @@ test('after a restart it is all there, and can still be undone', async () => {
   for (const [item, outcome] of [
     ['Export annotations…', 'Saved'],
     ['Import annotations…', 'of 4 questions, and made 0 changes'],
-    ['Tag counts…', 'On the question'],
+    ['Tag counts in Report', 'needs-cause'],
   ]) {
     await page.getByRole('button', { name: 'Annotations', exact: true }).click();
     await page.getByRole('button', { name: item }).click();
     await shows(outcome);
   }
-  await page
-    .getByRole('row', { name: /paraphrase/ })
-    .getByRole('button')
-    .first()
-    .click();
-  await shows('Question 1 of 2');
+  await page.getByRole('row', { name: /paraphrase 2 2/ }).waitFor();
+  await window.go('Compare');
 });
 
 test('twenty runs on a 100,000-word passage without gold open at the answer, and markup stays text', async () => {

@@ -31,7 +31,7 @@ function tagCommands(program: Command): void {
         const { selection, runs } = await sliceOf(core, { dataset, ...slice });
         const counts = await core.call('annotations.tagCounts', { selection });
         const byRun = (values: number[]): object => Object.fromEntries(runs.map((run, index) => [run, values[index]]));
-        const json = counts.map((tag) => ({ ...tag, onAnswer: byRun(tag.onAnswer), wrong: byRun(tag.wrong) }));
+        const json = counts.map((tag) => ({ ...tag, onAnswer: byRun(tag.onAnswer) }));
         const rows = counts.map((tag) => [tag.name, tag.questions, tag.onQuestion, ...tag.onAnswer]);
         return { json, text: table(['Tag', 'Questions', 'On the question', ...runs], rows) };
       }),

@@ -1,8 +1,8 @@
 import type { annotationCalls } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
-import { countReviewed, countTags } from '../../store/annotation-counts.ts';
 import { nextStep } from '../../store/annotation-history.ts';
-import { annotationReader, listTags, questionIdOf, readMarks } from '../../store/annotations.ts';
+import { annotationReader, countReviewed, listTags, questionIdOf, readMarks } from '../../store/annotations.ts';
+import { countTags } from '../../store/report.ts';
 import type { Handlers } from '../define.ts';
 import { findItem } from '../items.ts';
 import { openSlice } from '../slices/open.ts';
@@ -17,7 +17,13 @@ export const annotationHandlers: Handlers<typeof annotationCalls> = {
   'annotations.saveTag': saveTag,
   'annotations.moveTag': moveTag,
   'annotations.removeTag': removeTag,
-  'annotations.tagCounts': (workspace, { selection }) => countTags(openSlice(workspace, selection)),
+  'annotations.tagCounts': (workspace, { selection }) =>
+    countTags(openSlice(workspace, selection)).map(([name, questions, onQuestion, ...onAnswer]) => ({
+      name,
+      questions,
+      onQuestion,
+      onAnswer,
+    })),
 
   'annotations.find'(workspace, { datasetId, key }) {
     const { name } = findItem(workspace, 'dataset', datasetId);

@@ -2,6 +2,7 @@
   import Tags from '@lucide/svelte/icons/tags';
   import { describeImport } from '../../../src-main/contract/annotations.ts';
   import { call } from '../../api/index.ts';
+  import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
   import type { Controls } from './shortcuts.ts';
@@ -28,7 +29,11 @@
   }
 
   const items = $derived([
-    { label: 'Tag counts…', run: () => controls.open('counts'), off: controls.desk.blind },
+    {
+      label: 'Tag counts in Report',
+      run: () => route.go('report', { ...route.params, tab: 'tags' }),
+      off: controls.desk.blind,
+    },
     { label: 'Tag the slice…', run: () => controls.open('tag-slice'), off: !controls.desk.question },
     { label: 'Edit the tags…', run: () => controls.open('taxonomy') },
     { label: 'New question…', run: () => controls.open('question') },

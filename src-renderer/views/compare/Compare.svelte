@@ -19,7 +19,6 @@
   import QuestionList from './QuestionList.svelte';
   import QuestionPane from './QuestionPane.svelte';
   import { handleKey, type Controls, type DialogName } from './shortcuts.ts';
-  import TagCountsDialog from './TagCountsDialog.svelte';
   import TagDialog from './TagDialog.svelte';
   import TaxonomyDialog from './TaxonomyDialog.svelte';
 
@@ -131,8 +130,6 @@
     <KeysDialog onclose={closeDialog} />
   {:else if dialog === 'taxonomy'}
     <TaxonomyDialog tags={controls.tags} onclose={closeDialog} />
-  {:else if dialog === 'counts'}
-    <TagCountsDialog onclose={closeDialog} />
   {:else if dialog === 'question'}
     <QuestionDialog {desk} onclose={closeDialog} />
   {:else if dialog && desk.question}

@@ -40,7 +40,7 @@
     const tag = check(tagName, options[active].name);
     if (!wholeSlice) return toggleTag(desk, tag);
     const edited = await call('annotations.tagSlice', { selection: selection.current!, runId, tag, on });
-    desk.status = edited.label;
+    desk.saved(edited);
   }
 </script>
 

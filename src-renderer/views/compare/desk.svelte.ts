@@ -1,4 +1,4 @@
-import type { QuestionAnnotations } from '../../../src-main/contract/annotations.ts';
+import type { Edited, QuestionAnnotations } from '../../../src-main/contract/annotations.ts';
 import { toFailure } from '../../../src-main/contract/errors.ts';
 import type { QuestionDetail } from '../../../src-main/contract/slices.ts';
 import { goldEntries, trimSpan } from '../../../src-main/qa/gold-edits.ts';
@@ -90,14 +90,19 @@ export class Desk {
     this.#run(() => {});
   }
 
-  /** Runs an edit in its turn. It may give a line that says what it did. */
-  act(edit: (question: OpenQuestion) => Promise<{ label: string } | void> | void): void {
+  /** Runs an edit in its turn. It gives what it did, or a line that says why it did nothing. */
+  act(edit: (question: OpenQuestion) => Promise<Edited | string> | void): void {
     this.#run(async () => {
       const done = this.question && (await edit(this.question));
       if (!done) return;
-      this.status = done.label;
-      this.refresh();
+      if (typeof done === 'string') this.status = done;
+      else this.saved(done);
     });
+  }
+
+  saved({ label, changed }: Edited): void {
+    this.status = `${changed > 0 ? 'Saved' : 'No change'}: ${label}`;
+    this.refresh();
   }
 
   /** For a key whose meaning depends on what the keys before it did. */

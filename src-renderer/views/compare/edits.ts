@@ -12,8 +12,8 @@ export function toggleAccepted(desk: Desk, runId?: number): void {
   desk.act(async ({ id }) => {
     const only = desk.groups.length === 1 ? desk.answers[0] : undefined;
     const answer = desk.answers.find((each) => each.runId === runId) ?? desk.answer ?? only;
-    if (!answer) return { label: 'Choose an answer first, with ← and →' };
-    if (answer.missing) return { label: 'This run has no prediction to accept' };
+    if (!answer) return 'Choose an answer first, with ← and →';
+    if (answer.missing) return 'This run has no prediction to accept';
     return call('annotations.accept', { questionId: id, text: answer.text });
   });
 }
@@ -37,13 +37,13 @@ export function correctGold(desk: Desk, action: GoldEdit['action'], chosenEntry?
     const span = desk.picked ?? desk.answer?.span;
     const entry = chosenEntry ?? desk.target.entry ?? (desk.golds.length === 1 ? 0 : undefined);
     if (!span && ['add', 'replace', 'move'].includes(action)) {
-      return { label: 'Select text in the passage (S or F), or choose an answer, first' };
+      return 'Select text in the passage (S or F), or choose an answer, first';
     }
     if (entry === undefined && ['move', 'remove'].includes(action)) {
-      return { label: 'Choose a gold answer first, with ← and →' };
+      return 'Choose a gold answer first, with ← and →';
     }
     const edited = await call('annotations.correct', { questionId: id, edit: { action, span, entry } as GoldEdit });
     desk.pick(null);
-    return edited.changed > 0 ? edited : { label: 'The gold is that already' };
+    return edited;
   });
 }

@@ -4,7 +4,7 @@ import type { Desk } from './desk.svelte.ts';
 import { correctGold, finishReview, toggleAccepted, toggleReviewed, toggleTag } from './edits.ts';
 import { pickByKey, wordAt } from './picking.ts';
 
-export type DialogName = 'tag' | 'tag-slice' | 'taxonomy' | 'counts' | 'question' | 'keys';
+export type DialogName = 'tag' | 'tag-slice' | 'taxonomy' | 'question' | 'keys';
 
 export interface Controls {
   desk: Desk;

@@ -15,7 +15,7 @@ test('tags go on a question, an answer or a slice, and are counted per run', asy
   expect(await keys('tag:needs-cause')).toEqual(['year', 'fire']);
 
   const counts = async (query) => (await core.call('annotations.tagCounts', { selection: { runIds, query } })).at(-1);
-  expect(await counts('')).toMatchObject({ questions: 2, onQuestion: 1, onAnswer: [2, 1, 0], wrong: [2, 1, 1] });
+  expect(await counts('')).toMatchObject({ questions: 2, onQuestion: 1, onAnswer: [2, 1, 0] });
   expect(await counts('qtype:when')).toMatchObject({ questions: 1, onQuestion: 0, onAnswer: [1, 0, 0] });
 });
 
