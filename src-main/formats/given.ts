@@ -61,7 +61,7 @@ export const isTrue = (value: unknown): boolean =>
 
 /** Spanwise's own fields. Other tools pass over them. */
 export const extras = z.object({
-  /** Without it, a question with no answer takes its state from the format's convention. */
+  /** Without it, a question with no answer takes its state from its file. 'answered' with no answer is unlabelled. */
   state: z.enum(['answered', 'unanswerable', 'unlabelled']).nullish().catch(undefined),
   /** Given when they are not just the spans' texts. The places are then final, and none is searched for. */
   accepted_answers: z.array(text).nullish(),

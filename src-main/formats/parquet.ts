@@ -1,4 +1,11 @@
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { open } from 'node:fs/promises';
+import {
+  cachedAsyncBuffer,
+  type AsyncBuffer,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { bytes } from '../contract/wording.ts';
@@ -10,12 +17,13 @@ import type { Source } from './source.ts';
 import type { Table } from './table.ts';
 
 const ROWS_PER_GROUP = 1000;
+const BYTES_PER_PART = 16e6;
 
 export async function openParquet(source: Source): Promise<Table> {
   const damaged = (error: Error): never => {
     throw source.error(`is a damaged Parquet file, or is cut short (${error.message})`);
   };
-  const file = await asyncBufferFromFile(source.path);
+  const file = fileBuffer(source);
   const metadata = await parquetMetadataAsync(file).catch(damaged);
   const sizes = metadata.row_groups.map(({ columns }) =>
     columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size ?? 0), 0),
@@ -33,19 +41,35 @@ export async function openParquet(source: Source): Promise<Table> {
     headers: parquetSchema(metadata).children.map(({ element }) => element.name),
     typed: false,
     async *rows(columns) {
-      let rowStart = 0;
-      for (const { num_rows } of metadata.row_groups) {
-        const rowEnd = rowStart + Number(num_rows);
-        for (const cells of await parquetReadObjects({ file, metadata, compressors, columns, rowStart, rowEnd }).catch(
-          damaged,
-        )) {
-          source.position = Math.round((++rowStart / Number(metadata.num_rows)) * source.size);
-          yield { cells, where: `row ${rowStart}` };
+      let done = 0;
+      for (const [group, { num_rows }] of metadata.row_groups.entries()) {
+        // pandas may write a whole file as one group. Its packed bytes are kept, and decoded a part at a time.
+        const options = { file: cachedAsyncBuffer(file, { minSize: 0 }), metadata, compressors, columns };
+        const step = Math.ceil(Number(num_rows) / Math.max(1, sizes[group] / BYTES_PER_PART));
+        for (let [rowStart, end] = [done, done + Number(num_rows)]; rowStart < end; rowStart += step) {
+          const rows = await parquetReadObjects({ ...options, rowStart, rowEnd: Math.min(rowStart + step, end) }).catch(
+            damaged,
+          );
+          for (const cells of rows) {
+            source.position = Math.round((++done / Number(metadata.num_rows)) * source.size);
+            yield { cells, where: `row ${done}` };
+          }
         }
       }
     },
   };
 }
+
+/** hyparquet's own reader holds each range twice over. */
+const fileBuffer = ({ path, size }: Source): AsyncBuffer => ({
+  byteLength: size,
+  async slice(start, end = size) {
+    const range = new Uint8Array(Math.max(0, Math.min(end, size) - start));
+    const file = await open(path);
+    await file.read(range, 0, range.length, start).finally(() => file.close());
+    return range.buffer;
+  },
+});
 
 const text = (name: string): SchemaElement => ({
   name,

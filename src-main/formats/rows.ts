@@ -82,7 +82,11 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
       typeof value === 'string' && isHandMade && !(value.trim() !== '[]' && String(cell('passage')).includes(value))
         ? parseCell(value)
         : value;
-    const start = cell('start');
+    // JSON rows may leave a field out, so one may first appear after those that gave the headers.
+    const late = (name: string): unknown => (headers.includes(name) ? undefined : cells[name]);
+    const answer = mapping.answer ? cell('answer') : (late('answers') ?? late('answer'));
+    const isImpossible = isTrue(impossible ? cells[impossible] : late('is_impossible'));
+    const start = cell('start') ?? late('answer_start');
     const starts = typeof start === 'string' && /^\s*\[[-\d\s,]*\]\s*$/.test(start) ? start.match(/-?\d+/g) : start;
     for (const role of isHandMade ? (['question', 'passage'] as const) : []) {
       if (!tidy(cell(role))) throw source.error(`the ${role} is empty. Fill in the cell, or remove the row`, where);
@@ -99,7 +103,7 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
     } = shaped(
       row,
       {
-        state: impossible && isTrue(cells[impossible]) ? 'unanswerable' : cells.state,
+        state: isImpossible ? 'unanswerable' : (cells.state ?? (!typed && answer === undefined ? 'answered' : null)),
         accepted_answers: typeof accepted === 'string' ? (accepted ? parseCell(accepted) : null) : accepted,
         original_id: cells.original_id,
         scoring: cells.scoring,
@@ -108,7 +112,7 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
         passage: cell('passage'),
         title: tidy(cell('title')),
         domain: tidy(cell('domain')),
-        answers: [...answerCell(unpack(cell('answer')), starts), ...further.flatMap((name) => answerCell(cells[name]))],
+        answers: [...answerCell(unpack(answer), starts), ...further.flatMap((name) => answerCell(cells[name]))],
       },
       source,
       where,

@@ -163,6 +163,15 @@ describe('Hugging Face rows', () => {
     expect(dataset.all.find(({ key }) => key === 'c').marked).toEqual(['dawn', 'at dawn']);
   });
 
+  test('rows that lack the field are unlabelled, however many come before the first answer', async () => {
+    const bare = Array.from({ length: 150 }, (_, id) => ({ id, context: KILN, question: 'Who?' }));
+    expect(await importContent(lines(...bare, ...rows))).toMatchObject({
+      unlabelled: 150,
+      answered: 2,
+      unanswerable: 1,
+    });
+  });
+
   test('a file with no answer at all is unlabelled', async () => {
     expect(await importContent(lines(row('a', [], []), row('b', [], [])))).toMatchObject({
       unlabelled: 2,

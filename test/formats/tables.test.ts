@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import ExcelJS from 'exceljs';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
 import { datasetBench, qa, squad } from '../support/datasets.ts';
@@ -70,6 +71,14 @@ test('an export holds no live formula', async () => {
   const dataset = await importContent(squad(['=1+1 is -2 off', qa('@a', '+What?', ['-2', 8])]));
   const [, cells] = parse(readFileSync(await exportDataset(dataset.id, 'csv')), { bom: true });
   expect(cells).toEqual(expect.arrayContaining(["'@a", "'+What?", "'=1+1 is -2 off", "'-2", '8']));
+});
+
+test('a large Parquet row group gives every row once, in order', async () => {
+  const ids = Array.from({ length: 300 }, (_, i) => `q${i}`);
+  const columns = { id: ids, question: ids, context: ids.map((id) => `${id} ${'ripple '.repeat(9000)}`), answer: ids };
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  const { all } = await importContent(new Uint8Array(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED' })));
+  expect(all.map(({ marked }) => marked[0])).toEqual(ids);
 });
 
 describe('a workbook', () => {

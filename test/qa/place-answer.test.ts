@@ -13,7 +13,7 @@ describe('an offset that is off is repaired when one reading fits', () => {
     ['a trimmed passage', '\n   wax, then more wax.', 15, 'trimmed passage'],
     ['a trimmed answer', 'wax, then more   wax.', 14, 'white space'],
     ['counting from 1', 'wax, then more wax.', 16, 'from 1'],
-    ['several at once', '     🐝🐝 wax.\r\nAdd wax.', 14, 'UTF-16 units, with LF line ends, on the trimmed'],
+    ['several at once', '      🐝🐝 wax.\r\nAdd wax.', 14, 'UTF-16 units, with LF line ends, on the trimmed'],
   ])('%s', (_, passage, start, reason) => {
     const { span, note } = place(passage, 'wax', start);
     expect(span).toEqual({ start: passage.lastIndexOf('wax'), end: passage.lastIndexOf('wax') + 3 });
