@@ -78,7 +78,7 @@ class SelectionState {
 
   /** Changes part of the selection, as a step that Back undoes, or else in place. */
   change(changes: SelectionInput, how: 'push' | 'replace' = 'push'): void {
-    route[how](toParams({ ...this.current, ...changes }));
+    route[how]({ runs: null, ...toParams({ ...this.current, ...changes }) });
   }
 
   /** Opens a screen on a new selection. Without `runIds`, the dataset's latest runs are compared. */
