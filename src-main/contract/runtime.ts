@@ -2,7 +2,7 @@ import { noInput, returning } from './define.ts';
 import type { Hardware } from './models.ts';
 
 /** `precision` is what `auto` means on this device. */
-export interface WorkingRuntime extends Hardware {
+interface WorkingRuntime extends Hardware {
   available: true;
   deviceName: string;
   /** TensorFlow's version. */

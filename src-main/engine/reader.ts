@@ -40,13 +40,9 @@ export async function* answerQuestions<Question extends { text: string }>(
     }
   }
 
-  for (const { text, questions } of passages) {
-    const [tokens, questionIds] = await Promise.all([
-      tokenizer.tokens(text),
-      tokenizer.ids(questions.map((q) => q.text)),
-    ]);
-    for (const [index, question] of questions.entries()) {
-      const decoder = new Decoder(text, tokens, settings);
+  for await (const { passage, tokens, questionIds } of tokenizer.read(passages)) {
+    for (const [index, question] of passage.questions.entries()) {
+      const decoder = new Decoder(passage.text, tokens, settings);
       for (const window of slideWindows(tokenizer, questionIds[index], tokens.ids, settings)) {
         if (waiting.push({ question, tokens, decoder, window }) < WINDOWS_AT_ONCE) continue;
         yield* flush();

@@ -9,6 +9,7 @@ import { readOptional, TOKENIZER_FILES, type Checkpoint } from './checkpoint.ts'
 
 const SETTINGS_FILE = 'tokenizer_config.json';
 const SPECIAL = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]'];
+const GROUP = { passages: 64, characters: 100_000 };
 const MARKS = /\p{M}+/uy;
 
 const settingsFile = z.looseObject({
@@ -23,6 +24,17 @@ export interface Tokens {
   ids: Int32Array;
   starts: Int32Array;
   ends: Int32Array;
+}
+
+interface Readable {
+  text: string;
+  questions: { text: string }[];
+}
+
+interface Tokenised<Passage> {
+  passage: Passage;
+  tokens: Tokens;
+  questionIds: Int32Array[];
 }
 
 export class Tokenizer {
@@ -61,7 +73,9 @@ export class Tokenizer {
   }
 
   async ids(texts: string[]): Promise<Int32Array[]> {
-    const encodings = await this.#native.encodeBatch(texts, { addSpecialTokens: false });
+    const encodings = await Promise.all(
+      texts.map((text) => this.#native.encode(text, null, { addSpecialTokens: false })),
+    );
     return encodings.map((encoding) => Int32Array.from(encoding.getIds()));
   }
 
@@ -76,6 +90,23 @@ export class Tokenizer {
       return MARKS.test(text) ? Math.max(end, Math.min(MARKS.lastIndex, starts[token + 1] ?? text.length)) : end;
     });
     return { ids: Int32Array.from(encoding.getIds()), starts, ends };
+  }
+
+  /** Gives each passage with its tokens and its questions'. A group goes to the library's threads at once. */
+  async *read<Passage extends Readable>(passages: Iterable<Passage>): AsyncGenerator<Tokenised<Passage>> {
+    const tokenise = async (passage: Passage): Promise<Tokenised<Passage>> => {
+      const questions = passage.questions.map(({ text }) => text);
+      const [tokens, questionIds] = await Promise.all([this.tokens(passage.text), this.ids(questions)]);
+      return { passage, tokens, questionIds };
+    };
+    let [group, characters] = [[] as Passage[], 0];
+    for (const passage of passages) {
+      characters += passage.text.length;
+      if (group.push(passage) < GROUP.passages && characters < GROUP.characters) continue;
+      yield* await Promise.all(group.map(tokenise));
+      [group, characters] = [[], 0];
+    }
+    yield* await Promise.all(group.map(tokenise));
   }
 
   async save(folder: string): Promise<void> {

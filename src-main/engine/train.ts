@@ -21,7 +21,7 @@ import { TrainingState, type History } from './training-state.ts';
 /** State is saved after this many times the time that saving it took, so that saving costs about 3%. */
 const SAVE_COST_RATIO = 30;
 
-export interface Spooled {
+interface Spooled {
   path: string;
   questions: number;
 }

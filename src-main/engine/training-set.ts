@@ -27,12 +27,8 @@ export async function encodeTrainingSet(
   const encoded: Encoded = { path, positions: [], unusable: 0 };
   let done = 0;
   await writeSpool(path, async (writer) => {
-    for (const { text, questions } of passages) {
-      const [tokens, questionIds] = await Promise.all([
-        tokenizer.tokens(text),
-        tokenizer.ids(questions.map((q) => q.text)),
-      ]);
-      for (const [index, { state, spans }] of questions.entries()) {
+    for await (const { passage, tokens, questionIds } of tokenizer.read(passages)) {
+      for (const [index, { state, spans }] of passage.questions.entries()) {
         if (done++ % REPORT_EVERY === 0) await onProgress(done);
         const answer = state === 'answered' ? tokensOf(spans[0], tokens) : undefined;
         if (state === 'answered' && !answer) {

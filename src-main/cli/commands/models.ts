@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
 import { DEFAULT_MODEL, type Model, type PredictionSettings, type TrainingSettings } from '../../contract/models.ts';
 import { bytes, duration, plural, score } from '../../contract/wording.ts';
+import { Source } from '../../formats/source.ts';
 import { offsetMap } from '../../qa/offsets.ts';
 import type { Span } from '../../qa/types.ts';
 import { action, number } from '../action.ts';
@@ -147,7 +147,7 @@ function addAsk(program: Command): void {
         models: string[],
         { question, passage: typed, passageFile, ...settings }: AskOptions,
       ) => {
-        const passage = passageFile ? new TextDecoder().decode(await readFile(passageFile)) : typed;
+        const passage = passageFile ? (await Array.fromAsync((await Source.open(passageFile)).text())).join('') : typed;
         if (passage === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
         for (const model of models) {
           if (!(await core.call('models.inspect', { model })).local) await run('download-model', { model });
