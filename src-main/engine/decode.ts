@@ -1,3 +1,4 @@
+import { UserError } from '../contract/errors.ts';
 import type { Logits } from '../model/network.ts';
 import type { Candidate, Prediction, Span } from '../qa/types.ts';
 import type { Tokens } from './tokenizer.ts';
@@ -18,6 +19,15 @@ interface Scored {
 
 const keyOf = (span: Span | null): string => (span ? `${span.start}-${span.end}` : '');
 
+/** NaN loses every comparison, so without this a broken model would quietly answer with its first token. */
+export function requireFinite({ start, end }: Logits): void {
+  if (start.every(Number.isFinite) && end.every(Number.isFinite)) return;
+  throw new UserError(
+    'refused',
+    'The model gives scores that are not numbers: its weights are damaged, or its training diverged.',
+  );
+}
+
 /** Takes one question's windows as they come, and keeps only the best spans so far. */
 export class Decoder {
   readonly #text: string;
@@ -35,6 +45,7 @@ export class Decoder {
   }
 
   add({ first, last, shift }: Window, { start, end }: Logits): void {
+    requireFinite({ start, end });
     this.#noAnswer = Math.min(this.#noAnswer, start[0] + end[0]);
     const scored = (from: number, to: number): Scored => ({
       span: { start: this.#tokens.starts[from], end: this.#tokens.ends[to] },

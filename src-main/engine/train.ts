@@ -9,6 +9,7 @@ import { scoreAnswer } from '../qa/metrics.ts';
 import type { Passage, Scoring } from '../qa/types.ts';
 import type { Emit } from '../worker/protocol.ts';
 import { HABITS_FILE, type Checkpoint, type Habits } from './checkpoint.ts';
+import { requireFinite } from './decode.ts';
 import { syncFolder } from './durable.ts';
 import { answerQuestions } from './reader.ts';
 import { learningRateAt, planTraining, type Plan } from './settings.ts';
@@ -212,8 +213,8 @@ class Training {
     if (best) {
       await cp(this.#state.bestFolder(best), output, { recursive: true });
     } else {
-      // No loss has seen the weights that the last step left, and the network refuses to answer with NaN.
-      network.logits([batches.after(0)[0].ids]);
+      // No loss has seen the weights that the last step left.
+      network.logits([batches.after(0)[0].ids]).forEach(requireFinite);
       await network.save(output);
     }
     await tokenizer.save(output);

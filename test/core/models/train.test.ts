@@ -131,6 +131,11 @@ describe('a training', () => {
   });
 });
 
+test('weights that the last step ruined are not kept, even with no evaluation to notice', async () => {
+  const ruined = train('ruined', { learningRate: 1e39, maxSteps: 1 }, { validationId: undefined });
+  await expect(ruined).rejects.toThrow(/training diverged/);
+});
+
 describe('a killed training', () => {
   const settings = { maxSteps: 14, evalEvery: 3, warmup: 0.2, decay: 'linear', weightDecay: 0.01, clipNorm: 1 };
 
