@@ -1,7 +1,7 @@
 /** TensorFlow's own libraries, from its makers' wheel, and @tensorflow/tfjs-node-gpu's binding compiled for them. */
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { copyFile, rm } from 'node:fs/promises';
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -21,16 +21,25 @@ const WANTED =
 
 const packageFolder = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
 
+/** The binding numbers tensors in 32 bits, which a long sweep uses up. It must then pass over numbers in use. */
+function withSafeTensorIds(source: string): string {
+  const opening = 'int32_t TFJSBackend::InsertHandle(TFE_TensorHandle *tfe_handle) {';
+  if (!source.includes(opening)) throw new Error("This version of tfjs-node-gpu's binding has no InsertHandle");
+  return source.replace(opening, `${opening} while (tfe_handle_map_.count(next_tensor_id_)) next_tensor_id_++;`);
+}
+
 async function compileBinding(folder: string): Promise<void> {
   const ours = join(import.meta.dirname, 'binding');
   const theirs = join(packageFolder('@tensorflow/tfjs-node-gpu'), 'binding');
-  const common = ['-O1', '-std=c++17', '-shared', '-fPIC', '-s', '-DNAPI_VERSION=8'];
-  const includes = ['-Iinclude', `-I${join(packageFolder('node-api-headers'), 'include')}`];
+  const common = ['-O1', '-std=c++17', '-shared', '-fPIC', '-fwrapv', '-s', '-DNAPI_VERSION=8'];
+  const includes = ['-Iinclude', `-I${theirs}`, `-I${join(packageFolder('node-api-headers'), 'include')}`];
   const compile = (...args: string[]): Promise<unknown> =>
     promisify(execFile)('g++', [...common, ...includes, ...args], { cwd: folder });
+  const backend = withSafeTensorIds(await readFile(join(theirs, 'tfjs_backend.cc'), 'utf8'));
+  await writeFile(join(folder, 'include/tfjs_backend.cc'), backend);
   await compile(join(ours, 'loader.cc'), '-ldl', '-o', 'loader.node');
   await compile(
-    ...[join(theirs, 'tfjs_backend.cc'), join(theirs, 'tfjs_binding.cc'), join(ours, 'wrappers.cc')],
+    ...['include/tfjs_backend.cc', join(theirs, 'tfjs_binding.cc'), join(ours, 'wrappers.cc')],
     '-Wl,--wrap=TF_NewTensor,--wrap=TFE_OpSetAttrString,-rpath,$ORIGIN',
     ...['-L.', ...LIBRARIES.map((library) => `-l:${library}`), '-o', 'tfjs_binding.so'],
   );

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { UserError } from '../contract/errors.ts';
+import { cpuHasAvx } from './hardware.ts';
 import { addonFile, tensorFlowFolder } from './installation.ts';
 
 export interface Attribute {
@@ -49,6 +50,13 @@ let loaded: Binding | undefined;
 function load(): Binding {
   if (!existsSync(addonFile)) {
     throw new UserError('system', `TensorFlow is not installed in ${tensorFlowFolder}. Run "npm run setup".`);
+  }
+  // TensorFlow would end the process.
+  if (!cpuHasAvx()) {
+    throw new UserError(
+      'system',
+      'TensorFlow needs a processor with AVX. In a virtual machine, pass the host CPU through.',
+    );
   }
   for (const [name, value] of Object.entries(SETTINGS)) process.env[name] ??= value;
   try {

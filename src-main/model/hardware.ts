@@ -4,9 +4,10 @@ import { existsSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cudaFolder } from './installation.ts';
 
-export function cpuHasBfloat16(): boolean {
-  return /\b(avx512_bf16|amx_bf16)\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
-}
+const cpuHas = (flag: RegExp): boolean => flag.test(readFileSync('/proc/cpuinfo', 'utf8'));
+
+export const cpuHasAvx = (): boolean => cpuHas(/\bavx\b/);
+export const cpuHasBfloat16 = (): boolean => cpuHas(/\b(avx512_bf16|amx_bf16)\b/);
 
 export interface GpuFacts {
   /** Makers of the graphics devices on the PCI bus. */
@@ -98,7 +99,7 @@ export function whyGpuIsUnused(facts: GpuFacts): GpuProblem | undefined {
   if (!cudaInstalled) {
     return {
       reason: `The ${name} needs the CUDA libraries, which are not installed.`,
-      remedy: 'Run "npm run setup:gpu".',
+      remedy: 'Run "npm run setup:gpu" (for a packaged app, see docs/gpu.md).',
     };
   }
   return {

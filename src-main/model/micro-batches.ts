@@ -1,6 +1,5 @@
-import { UserError } from '../contract/errors.ts';
 import { paddedLength } from './kernels/padding.ts';
-import { currentDevice, isOutOfMemory } from './tensor.ts';
+import { currentDevice, OutOfMemory } from './tensor.ts';
 
 /** Tokens that go through the network at once. A CPU is quickest while they fit its cache; a GPU wants many. */
 const STARTING_TOKENS = { cpu: 1536, gpu: 16384 };
@@ -16,14 +15,8 @@ export class MicroBatches {
       const microBatches = this.#split(lengths);
       try {
         return work(microBatches);
-      } catch (cause) {
-        if (!isOutOfMemory(cause)) throw cause;
-        if (microBatches.length === lengths.length) {
-          const message =
-            `The ${currentDevice().toUpperCase()} ran out of memory, even for one window at a time. ` +
-            'Close other programs that use it, shorten the windows or freeze more layers.';
-          throw new UserError('system', message, { cause });
-        }
+      } catch (error) {
+        if (!(error instanceof OutOfMemory) || microBatches.length === lengths.length) throw error;
         const sizes = microBatches.map((indices) => indices.reduce((sum, index) => sum + lengths[index], 0));
         this.#tokens = Math.floor(sizes.reduce((a, b) => Math.max(a, b)) / 2);
       }

@@ -1,4 +1,5 @@
 /** Native tensors, their lifetimes, and the one function that runs a TensorFlow operation. */
+import { UserError } from '../contract/errors.ts';
 import { binding, type Attribute } from './binding.ts';
 
 /** TensorFlow's numbers for the types that we use. */
@@ -93,6 +94,22 @@ export function pinToCpu(pinned: boolean): void {
 
 export const currentDevice = (): 'cpu' | 'gpu' => (!pinnedToCpu && binding().isUsingGpuDevice() ? 'gpu' : 'cpu');
 
+export class OutOfMemory extends UserError {
+  constructor(cause: unknown) {
+    const advice = 'Close other programs that use it, shorten the windows or freeze more layers.';
+    super('system', `The ${currentDevice().toUpperCase()} ran out of memory. ${advice}`, { cause });
+  }
+}
+
+function allocating<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    // 8 is RESOURCE_EXHAUSTED.
+    throw (error as Error).message.startsWith('Invalid TF_Status: 8\n') ? new OutOfMemory(error) : error;
+  }
+}
+
 export function runMany(name: string, inputs: readonly Tensor[], attributes: Attributes, outputs: number): Tensor[] {
   const execute = (operation: Operation): Tensor[] =>
     binding()
@@ -104,7 +121,7 @@ export function runMany(name: string, inputs: readonly Tensor[], attributes: Att
       )
       .map(({ id, shape, dtype }) => new Tensor(id, shape, dtype));
   const operation = { name, inputs, attributes: pinnedToCpu ? { ...attributes, _device: '/CPU:0' } : attributes };
-  return interceptor ? interceptor(operation, execute) : execute(operation);
+  return allocating(() => (interceptor ? interceptor(operation, execute) : execute(operation)));
 }
 
 /** Runs the operation of this name in TensorFlow's `raw_ops`. */
@@ -114,15 +131,10 @@ export function run(name: string, inputs: readonly Tensor[], attributes: Attribu
 
 export function upload(values: Float32Array | Int32Array, shape: readonly number[] = [values.length]): Tensor {
   const type = values instanceof Float32Array ? Type.float32 : Type.int32;
-  return new Tensor(binding().createTensor(shape, type, values), shape, type);
+  return allocating(() => new Tensor(binding().createTensor(shape, type, values), shape, type));
 }
 
 /** Waits for the device. The tensor must be float32. */
 export function download(tensor: Tensor): Float32Array {
   return binding().tensorDataSync(tensor.id);
-}
-
-export function isOutOfMemory(error: unknown): boolean {
-  // 8 is RESOURCE_EXHAUSTED.
-  return error instanceof Error && error.message.startsWith('Invalid TF_Status: 8\n');
 }

@@ -157,6 +157,6 @@ describe('when memory runs out', () => {
     limitMemory('AddN', 70);
     expect(network.logits(windows).map(({ start }) => start.length)).toEqual([41, 64, 13, 50]);
     limitMemory('AddN', 60);
-    expect(() => network.logits(windows)).toThrow(/ran out of memory, even for one window/);
+    expect(() => network.logits(windows)).toThrow(/ran out of memory\. Close other programs/);
   });
 });

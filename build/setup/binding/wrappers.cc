@@ -1,4 +1,4 @@
-// The linker (--wrap) puts these between the unchanged tfjs binding and TensorFlow's C API.
+// The linker (--wrap) puts these between the tfjs binding and TensorFlow's C API.
 #include <cstring>
 #include <vector>
 
