@@ -62,10 +62,12 @@ export function pCell(p: number | null, link: Link): Cell {
   return { text: p === 0 ? '< 1e-300' : p < 0.001 ? p.toExponential(1) : p.toFixed(3), value: p, link };
 }
 
-/** Shades counts against the largest of them. */
+/** Shades counts, from the smallest of them to the largest. */
 export function shaded(rows: Cell[][]): Cell[][] {
-  const most = Math.max(1, ...rows.flat().map(({ value }) => value ?? 0));
-  return rows.map((row) => row.map((cell) => (cell.value ? { ...cell, heat: cell.value / most } : cell)));
+  const values = rows.flat().flatMap(({ value }) => value ?? []);
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const heat = (value: number): number => 0.1 + (0.9 * (value - least)) / Math.max(1, most - least);
+  return rows.map((row) => row.map((cell) => (cell.value ? { ...cell, heat: heat(cell.value) } : cell)));
 }
 
 export const control = (

@@ -27,6 +27,7 @@ th { font-weight: 500; vertical-align: bottom; }
 td { white-space: nowrap; }
 .number { font-variant-numeric: tabular-nums; text-align: right; }
 .examples td { min-width: 12ch; overflow-wrap: anywhere; white-space: pre-wrap; }
+.examples td:first-child { min-width: 34ch; }
 .mark { display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 2px; background: var(--run); }
 svg { display: block; width: 100%; }
 svg text { fill: #59616f; font-size: 11px; }

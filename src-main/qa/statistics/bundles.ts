@@ -1,7 +1,7 @@
 import { seededRandom, shuffle } from '../random.ts';
 
 /** Beyond this many passages, whole passages are dealt into this many bundles, so that the cost stops growing. */
-const MAX_UNITS = 512;
+export const MAX_UNITS = 512;
 
 /** The unit that each passage is resampled in. Bundles of independent passages are independent too. */
 export function unitsOf(passages: number): { units: number; unitOf: Uint16Array } {

@@ -1,7 +1,8 @@
 import { seededRandom } from '../random.ts';
+import { MAX_UNITS } from './bundles.ts';
 
-/** Large samples get fewer draws: their intervals are narrow, and so is the error of their ends. */
-const DRAWS = { most: 10_000, fewest: 2000, picks: 1_000_000 };
+/** Multiples of four. Large samples get fewer: their intervals are narrow, and so is the error of their ends. */
+const DRAWS = { usual: 10_000, large: 2000 };
 
 /** Seeded draws of some units with replacement. */
 export class Resamples {
@@ -10,7 +11,7 @@ export class Resamples {
   readonly #picks: Uint8Array;
 
   constructor(units: number) {
-    this.#count = 4 * Math.ceil(Math.max(DRAWS.fewest, Math.min(DRAWS.most, DRAWS.picks / units)) / 4);
+    this.#count = units < MAX_UNITS ? DRAWS.usual : DRAWS.large;
     const picks = (this.#picks = new Uint8Array(this.#count * units));
     const random = seededRandom('bootstrap');
     for (let row = 0; row < picks.length; row += units) {

@@ -1,5 +1,6 @@
 import { total } from './bundles.ts';
 import { SignFlips } from './flips.ts';
+import { SIGNIFICANCE } from './verdict.ts';
 
 const FLIPS = 2 ** 12;
 
@@ -8,6 +9,8 @@ export interface Finding {
   strength: number;
   /** The chance that equal runs give so strong a difference in any of the slices searched. */
   p: number;
+  /** The share of the difference that is left after taking off what the search finds by chance; 0 if none is. */
+  assured: number;
 }
 
 /**
@@ -25,5 +28,10 @@ export function searchSlices(slices: Float64Array[]): Finding[] {
     for (let i = 0; i < sums.length; i++) strongest[i] = Math.max(strongest[i], Math.abs(sums[i]) / spread);
     return Math.abs(total(differences)) / spread;
   });
-  return strengths.map((strength) => ({ strength, p: flips.p(strength, strongest) }));
+  const byChance = strongest.toSorted()[Math.floor((1 - SIGNIFICANCE) * strongest.length)];
+  return strengths.map((strength) => ({
+    strength,
+    p: flips.p(strength, strongest),
+    assured: strength > byChance ? 1 - byChance / strength : 0,
+  }));
 }

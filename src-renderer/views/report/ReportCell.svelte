@@ -10,12 +10,14 @@
     numeric: boolean;
     /** In pixels: the room for asides in a column of figures, so that the figures line up. */
     asideWidth: number;
+    /** The aside goes under the figure. */
+    stacked: boolean;
     /** It says the same as the cell above. */
     repeated: boolean;
     /** Draws the figure and its interval in a second cell. */
     scale?: ReturnType<typeof drawnAt>;
   }
-  const { cell, numeric, asideWidth, repeated, scale }: Props = $props();
+  const { cell, numeric, asideWidth, stacked, repeated, scale }: Props = $props();
   const { text, aside, link, run, tone, heat } = $derived(cell);
   const hint = $derived(
     link && [`Show ${plural(link.questions, 'question')} in Compare`, link.terms.join(' ')].join('\n').trim(),
@@ -32,7 +34,7 @@
   {/if}
 {/snippet}
 
-<td class={[numeric && 'number', scale && 'beside']} style:--heat={heat}>
+<td class={[numeric && 'number', scale && 'beside', stacked && 'stacked']} style:--heat={heat}>
   {#if repeated}
     <span class="visually-hidden">{text}</span>
   {:else if link?.questions}
@@ -67,6 +69,12 @@
   }
   .number .content {
     justify-content: end;
+  }
+  .stacked .content {
+    flex-direction: column;
+    align-items: end;
+    gap: 0;
+    line-height: 1.25;
   }
   .truncate {
     max-width: 340px;

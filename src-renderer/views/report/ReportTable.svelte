@@ -12,15 +12,19 @@
 
   /** With more runs than this across a table, their letters stand for them. */
   const NAMES_IN_HEADER = 6;
+  /** In pixels. Intervals and shares that need more go under their figures. */
+  const ROOM_FOR_ASIDES = 420;
 
   const { title, columns, rows, chart } = $derived(table);
   const numeric = $derived(columns.map((_, column) => isNumeric(table, column)));
-  const asideWidths = $derived(
+  const wanted = $derived(
     columns.map((_, column) => {
       const longest = Math.max(...rows.map((row) => row[column].aside?.length ?? 0));
       return numeric[column] && longest > 0 ? 5.6 * longest + 8 : 0;
     }),
   );
+  const stacked = $derived(wanted.reduce((sum, width) => sum + width) > ROOM_FOR_ASIDES);
+  const asideWidths = $derived(stacked ? wanted.map(() => 0) : wanted);
   const scales = $derived(columns.map(({ drawn }, column) => drawn && drawnAt(table, column)));
   const rowsNameRuns = $derived(rows.every(([first]) => first.run !== undefined));
   const lettersOnly = $derived(rowsNameRuns || columns.filter(({ run }) => run !== undefined).length > NAMES_IN_HEADER);
@@ -79,6 +83,7 @@
                 {cell}
                 numeric={numeric[column]}
                 asideWidth={asideWidths[column]}
+                stacked={stacked && numeric[column]}
                 repeated={!!columns[column].grouped && continuesGroup(table, row)}
                 scale={scales[column] || undefined}
               />
@@ -130,7 +135,7 @@
   .scroll {
     position: relative;
     min-width: 0;
-    max-height: 560px;
+    max-height: 620px;
     overflow: auto;
   }
   thead {
@@ -150,7 +155,7 @@
     width: 84px;
   }
   .drawn {
-    flex: 0 1 1120px;
+    flex: 0 1 1240px;
     min-width: 0;
   }
   .drawn table {

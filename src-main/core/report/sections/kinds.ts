@@ -76,7 +76,7 @@ export const relations: SectionBuilder = (subject, options) => {
     controls: showsAll ? [{ ...controls[0], label: 'Against' }] : controls,
     tables: [
       {
-        title: `Answers against those of ${names[from]}`,
+        title: `Answers ${showsAll ? '' : `of ${names[to]} `}against those of ${names[from]}`,
         columns: [{ label: 'Relation' }, ...others],
         rows: shaded(rows),
       },

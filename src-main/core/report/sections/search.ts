@@ -40,14 +40,11 @@ export const search: SectionBuilder = (subject, options) => {
       return { ...candidate, ...findings[index], delta, verdict } as const;
     })
     .filter(({ strength }) => strength > 1e-9)
-    // Among real differences the largest matters most; among the rest, size alone would favour small, noisy slices.
-    .sort(
-      (a, b) =>
-        +isReal(b.verdict) - +isReal(a.verdict) ||
-        (isReal(a.verdict) ? Math.abs(b.delta) - Math.abs(a.delta) : b.strength - a.strength),
-    );
-  if (ranked.length === 0)
+    // Size alone would favour small, noisy slices.
+    .sort((a, b) => b.assured * Math.abs(b.delta) - a.assured * Math.abs(a.delta) || b.strength - a.strength);
+  if (ranked.length === 0) {
     return { ...nothing(`${second} and ${first} have the same F1 on every slice searched.`), controls };
+  }
 
   const rowOf = ({ label, terms, members, verdict, p }: (typeof ranked)[number]): Cell[] => {
     const group = all.part(members, ...terms);
@@ -86,6 +83,6 @@ export const search: SectionBuilder = (subject, options) => {
     },
     controls,
     tables: tables.filter(({ rows }) => rows.length > 0),
-    note: 'The search covers domain, question type, lengths, gold position and word overlap, alone and within each domain. Verdicts allow for the whole search. Intervals do not, and the differences at the top of a ranking are larger than they would be on new questions.',
+    note: 'The search covers domain, question type, lengths, gold position and word overlap, alone and within each domain. Verdicts and the ranking allow for the whole search. Intervals do not, and a difference found by searching is larger than it would be on new questions.',
   };
 };
