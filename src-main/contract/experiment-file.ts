@@ -86,6 +86,11 @@ export const experimentSpec = z.strictObject({
     .refine((seeds) => new Set(seeds).size === seeds.length, 'A seed is named twice')
     .default([1, 2, 3]),
   baseline: z.string().optional().describe('The name of the row that others are compared with; else the first.'),
+  saveEvery: z
+    .number()
+    .min(0)
+    .default(60)
+    .describe("The least time in seconds between two saves of a training's state."),
   keep: z
     .strictObject({
       seeds: z.enum(['best', 'all']).default('best').describe('Whose checkpoints stay, in each row.'),

@@ -6,6 +6,7 @@ import { showValue } from '../../contract/experiment-file.ts';
 import type { ModelRef } from '../../contract/models.ts';
 import { recordWork, type StoredExperiment } from '../../store/experiments.ts';
 import { augmentDataset } from '../augment/create.ts';
+import { LazyWorker } from '../augment/lookups.ts';
 import { fetchCatalogue } from '../datasets/catalogue.ts';
 import { requireDataset } from '../datasets/create.ts';
 import { splitDataset } from '../datasets/split.ts';
@@ -15,7 +16,6 @@ import { requireModel } from '../models/models.ts';
 import { predictRun } from '../models/predict.ts';
 import { resolveModel } from '../models/resolve.ts';
 import { trainModel } from '../models/train.ts';
-import { Worker } from '../worker.ts';
 import type { Workspace } from '../workspace.ts';
 import { withFixedSteps } from './equal-steps.ts';
 import { Ledger, predictionOf } from './ledger.ts';
@@ -35,7 +35,7 @@ export class Maker {
   readonly #names: Plan['trainings'];
   /** A shared step that failed is not tried again for each trial that needs it. */
   readonly #failures = new Map<DataStep | ModelStep, unknown>();
-  #worker?: Worker;
+  readonly #worker = new LazyWorker();
 
   constructor(workspace: Workspace, experiment: StoredExperiment, { trainings }: Plan) {
     this.ledger = new Ledger(workspace, experiment.inputs);
@@ -51,15 +51,11 @@ export class Maker {
     const input = { models: [await this.#model(model, job)], datasetId, settings: predictionOf(model) };
     const key = await this.ledger.runKey(model, set);
     const named = { ...input, name: freeName(this.#workspace, 'run', name) };
-    return this.#record('run', key, await predictRun(this.#workspace, named, job, { worker: this.#liveWorker }));
+    return this.#record('run', key, await predictRun(this.#workspace, named, job, { worker: this.#worker.get() }));
   }
 
   async stop(): Promise<void> {
-    await this.#worker?.stop();
-  }
-
-  get #liveWorker(): Worker {
-    return this.#worker?.alive ? this.#worker : (this.#worker = new Worker());
+    await this.#worker.stop();
   }
 
   /** A model that has its weights: one whose checkpoint was dropped is trained again. */
@@ -94,13 +90,18 @@ export class Maker {
     };
     const key = await this.ledger.modelKey(step);
 
-    const worker = this.#liveWorker;
+    const worker = this.#worker.get();
     if (step.stepsLike) {
       const plain = { ...input, datasetId: await this.#dataset(step.stepsLike, job) };
       input.settings = await withFixedSteps(workspace, plain, job, worker);
     }
     const name = freeName(workspace, 'model', this.#names.get(step)!);
-    const options = { worker, stateFolder: join(stateFolder(workspace, this.#experiment.id), String(key)) };
+    const { id, spec } = this.#experiment;
+    const options = {
+      worker,
+      stateFolder: join(stateFolder(workspace, id), String(key)),
+      saveEverySeconds: spec.saveEvery,
+    };
     return this.#record('model', key, await trainModel(workspace, { ...input, name }, job, options));
   }
 

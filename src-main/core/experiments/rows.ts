@@ -115,15 +115,20 @@ function requireDistinct(list: { name: string }[], field: string): void {
     throw new Problem([field, again, 'name'], `"${list[again].name}" is used twice. Give each its own name.`);
 }
 
-/** A sweep whose values all give the same training would cost a night and show nothing. */
-function requireEffect({ sweep }: ExperimentSpec, rows: SetUp[]): void {
-  const stages = rows.flatMap((row) => row.stages);
+/** Settings that no row heeds would cost a night, and show something other than was asked. */
+function requireEffect({ sweep, stages }: ExperimentSpec, rows: SetUp[]): void {
+  const used = rows.flatMap((row) => row.stages);
+  const refuse = (at: PropertyKey[], reason: string): never => {
+    throw new Problem(at, `This would change nothing: ${reason}.`);
+  };
+  const noRecipe = used.every((stage) => techniquesOf(stage).length === 0) && 'no row has "techniques"';
   for (const setting of Object.keys(sweep.settings)) {
-    const key = setting.split('.').at(-1)!;
-    const refuse = (reason: string): never => {
-      throw new Problem(['sweep', 'settings', setting], `This would change nothing: ${reason}.`);
-    };
-    const isOfRecipe = Object.hasOwn(SETTING_GROUPS.augment, key) && key !== 'techniques' && key !== 'seed';
-    if (isOfRecipe && stages.every((stage) => techniquesOf(stage).length === 0)) refuse('no row has "techniques"');
+    const [key, at] = [setting.split('.').at(-1)!, ['sweep', 'settings', setting]];
+    if (noRecipe && Object.hasOwn(SETTING_GROUPS.augment, key) && key !== 'seed') refuse(at, noRecipe);
+    if (key === 'epochs' && used.every(({ train }) => train.maxSteps)) refuse(at, 'maxSteps takes the place of epochs');
+  }
+  for (const [index, { augment }] of stages.entries()) {
+    const isDosed = (['rate', 'sample', 'repeats'] as const).some((key) => augment[key] !== NO_RECIPE[key]);
+    if (noRecipe && isDosed) refuse(['stages', index, 'augment'], noRecipe);
   }
 }

@@ -1,7 +1,8 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { DEFAULT_MODEL } from '../../../src-main/contract/models.ts';
+  import type { ModelRef } from '../../../src-main/contract/models.ts';
   import { query } from '../../api/query.svelte.ts';
+  import ModelField from '../train/ModelField.svelte';
   import DatasetField from './DatasetField.svelte';
   import { blankExperiment, draft } from './draft.svelte.ts';
   import PlanPanel from './PlanPanel.svelte';
@@ -13,6 +14,12 @@
   const models = query('models.list', () => ({}), ['model']);
   const datasets = $derived(datasetList.value ?? []);
   const stages = $derived(draft.spec.stages.map(({ name }) => name));
+
+  const modelNamed = (name: string): ModelRef => models.value?.find((model) => model.name === name)?.id ?? name;
+
+  function setModel(ref: ModelRef): void {
+    draft.spec.from = models.value?.find(({ id }) => id === ref)?.name ?? String(ref);
+  }
 
   /** The datasets that the user has chosen stay. */
   function startFrom(menu: HTMLSelectElement): void {
@@ -50,14 +57,7 @@
     {#if draft.spec.description}<p class="muted">{draft.spec.description}</p>{/if}
     <div class="pairs">
       <label class="field"><span>Name</span><input bind:value={draft.spec.name} /></label>
-      <label class="field">
-        <span>Starting model</span>
-        <input bind:value={draft.spec.from} list="starting-models" />
-        <datalist id="starting-models">
-          <option>{DEFAULT_MODEL}</option>
-          {#each models.value ?? [] as { id, name, checkpoint } (id)}{#if checkpoint}<option>{name}</option>{/if}{/each}
-        </datalist>
-      </label>
+      <ModelField label="Starting model" bind:value={() => modelNamed(draft.spec.from), setModel} />
       <DatasetField label="Training set" empty="Choose…" {datasets} bind:value={draft.spec.data} />
       <DatasetField label="Validation set" empty="Choose…" {datasets} bind:value={draft.spec.val} />
     </div>

@@ -3,8 +3,7 @@
   import { PICKED_MARK } from '../../../src-main/contract/result-wording.ts';
   import { bytes, count, duration, score } from '../../../src-main/contract/wording.ts';
   import { call } from '../../api/index.ts';
-  import Chart from '../../components/Chart.svelte';
-  import { curveChart } from './charts.ts';
+  import TrainingCharts from '../train/TrainingCharts.svelte';
   import RecordDialog from './RecordDialog.svelte';
 
   const { experiment, live }: { experiment: Experiment; live: LiveTrial | undefined } = $props();
@@ -13,16 +12,7 @@
   let recorded = $state.raw<TrialRun>();
 </script>
 
-{#if live?.training}
-  {const points = $derived(live.training.losses.map(({ step, loss }) => ({ x: step, y: loss })))}
-  <div class="card">
-    <Chart
-      title="Loss of the running trial"
-      height={130}
-      config={curveChart([{ label: 'Loss', series: 0, points }], false)}
-    />
-  </div>
-{/if}
+{#if live?.training}<TrainingCharts {...live.training} />{/if}
 <table aria-label="Trials">
   <thead>
     <tr>
