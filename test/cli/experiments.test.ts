@@ -26,7 +26,7 @@ test('an experiment that is killed in mid-training ends with the weights of one 
     keep: { seeds: all }
     stages:
       - augment: { techniques: delete, rate: 0.2 }
-        train: { learningRate: 5e-3, batchSize: 8, maxSteps: 60, evalEvery: 25, decay: linear }
+        train: { learningRate: 5e-3, batchSize: 8, maxSteps: 30, evalEvery: 12, decay: linear }
   `);
   const names = { data: 'train', val: 'val' };
   await runExperiment(
@@ -41,7 +41,7 @@ test('an experiment that is killed in mid-training ends with the weights of one 
   const hasSavedSecondTraining = async () => {
     const [experiment] = await killed.core.call('experiments.list', {});
     const files = experiment?.done === 1 ? readdirSync(join(folder, 'experiments'), { recursive: true }) : [];
-    return files.some((name) => name.endsWith('state.json'));
+    return files.some((name) => name.endsWith('history.json') && !name.includes('partial'));
   };
   await expect.poll(hasSavedSecondTraining, { interval: 10, timeout: 150_000 }).toBe(true);
   child.kill('SIGKILL');

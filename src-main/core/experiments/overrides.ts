@@ -17,9 +17,9 @@ export function withOverrides(spec: ExperimentSpec, { from, data, val, set }: Ov
   return withPathsFrom(process.cwd(), changed);
 }
 
-/** The sweep no longer varies a setting that is fixed. */
+/** The sweep no longer varies a setting that is fixed, nor epochs once the steps are. */
 function fixed(spec: ExperimentSpec, name: string, value: unknown): ExperimentSpec {
-  const { [name]: _fixed, ...settings } = spec.sweep.settings;
+  const { [name]: _fixed, [name.replace(/maxSteps$/, 'epochs')]: _replaced, ...settings } = spec.sweep.settings;
   return { ...reportingProblems(() => withSetting(spec, name, value, [name])), sweep: { ...spec.sweep, settings } };
 }
 
