@@ -82,6 +82,8 @@ export interface Estimate {
 
 export interface ResultRow {
   name: string;
+  /** Its name, or nothing where that only repeats its values. */
+  label: string;
   /** Of the settings that vary; null where one does not apply. */
   values: (string | null)[];
   /** The runs of its finished trials, in the order of the seeds. */

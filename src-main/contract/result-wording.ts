@@ -23,6 +23,12 @@ export function showVerdict({ verdict, seedsMeasured }: Gain): string {
   return isReal(verdict) && !seedsMeasured ? `a ${verdict} on one seed` : describeVerdict(verdict);
 }
 
+/** An estimate is not good to the minute. */
+export function roughly(seconds: number): string {
+  const hours = seconds / 3600;
+  return hours < 10 ? duration(seconds) : hours < 72 ? `${Math.round(hours)} h` : plural(Math.round(hours / 24), 'day');
+}
+
 export const showSeeds = ({ runIds, planned }: ResultRow): string =>
   runIds.length === planned ? count(planned) : `${runIds.length} of ${planned}`;
 
@@ -32,7 +38,7 @@ export function resultCells({ settings, rows, baseline }: Results): string[][] {
     difference ? `${showDelta(difference)} ${showInterval(difference)}`.trim() : '–';
   const header = ['Set-up', ...settings, 'Seeds', 'EM', 'F1', 'ΔEM', 'ΔF1', 'Verdict', 'Steps', 'Time'];
   const cells = rows.map((row) => [
-    row.name,
+    row.label,
     ...row.values.map((value) => value ?? '–'),
     showSeeds(row),
     ...[row.em, row.f1].map((spread) => showSpread(spread) + (spread && row.picked ? PICKED_MARK : '')),

@@ -17,7 +17,8 @@ beforeAll(async () => {
 
 const button = (name, within = page) => within.getByRole('button', { name, exact: true });
 const field = (label, within = page) => within.getByRole('textbox', { name: label, exact: true });
-const choose = (label, option) => page.getByRole('combobox', { name: label, exact: true }).selectOption({ label: option });
+const choose = (label, option) =>
+  page.getByRole('combobox', { name: label, exact: true }).selectOption({ label: option });
 const region = (name) => page.getByRole('region', { name, exact: true });
 const rowNames = () => page.getByRole('table', { name: 'Results' }).getByRole('rowheader').allInnerTexts();
 
@@ -31,13 +32,20 @@ test('a preset shows its cost before it starts, and a wrong setting its reason',
   await choose('Start from a preset', 'two-stages');
   await choose('Training set', 'train');
   await choose('Validation set', 'val');
-  await region('Plan').getByText(/About .* steps/).waitFor();
-  await region('Plan').getByText(/6 checkpoints will be dropped/).waitFor();
+  await region('Plan')
+    .getByText(/About .* steps/)
+    .waitFor();
+  await region('Plan')
+    .getByText(/6 checkpoints will be dropped/)
+    .waitFor();
   await window.screenshot('experiment-preset');
   expect(await window.accessibilityFindings()).toEqual([]);
 
   await type(field('Frozen layers', region('Stage 1')), '12');
-  await page.getByRole('alert').getByText(/Cannot freeze 12 layers: the model has 6/).waitFor();
+  await page
+    .getByRole('alert')
+    .getByText(/Cannot freeze 12 layers: the model has 6/)
+    .waitFor();
   expect(await button('Start').isDisabled()).toBe(true);
 });
 
@@ -48,7 +56,10 @@ test('an experiment is opened, changed in the builder and run to its table', asy
   await button('Add a row').click();
   await field('Name of row 1').fill('untrained');
   await choose('Change a setting', 'Skip the stage');
-  for (const [setting, values] of [['Learning rate', '1e-3, 1e-2'], ['Batch size', '4, 8']]) {
+  for (const [setting, values] of [
+    ['Learning rate', '1e-3, 1e-2'],
+    ['Batch size', '4, 8'],
+  ]) {
     await choose('Vary a setting', setting);
     await type(field(setting, region('Sweep')), values);
   }
@@ -61,11 +72,15 @@ test('an experiment is opened, changed in the builder and run to its table', asy
   await page.getByText('9 of 9 done').waitFor({ timeout: 170_000 });
   await window.screenshot('experiment-trials');
   await page.getByTitle('How this run was made').last().click();
-  await page.getByRole('dialog').getByText(/learningRate 0.01, /).waitFor();
+  await page
+    .getByRole('dialog')
+    .getByText(/learningRate 0.01, epochs 3, maxSteps 12/)
+    .waitFor();
   await window.screenshot('experiment-record');
   await page.keyboard.press('Escape');
   await button('Results').click();
-  for (const name of ['Loss', 'F1', 'Steps to the best score, by batch size']) await page.getByRole('img', { name, exact: true }).waitFor();
+  for (const name of ['Loss', 'F1', 'Steps to the best score, by batch size'])
+    await page.getByRole('img', { name, exact: true }).waitFor();
   expect(await region('Heat map').getByRole('cell').count()).toBe(4);
   await window.screenshot('experiment-results');
   expect(await window.accessibilityFindings()).toEqual([]);
@@ -96,6 +111,7 @@ test('the table sorts, exports, votes and opens rows in Compare', async () => {
 
   await button('Open in Compare').click();
   const answers = page.getByRole('table', { name: 'Answers' });
-  for (const { runIds } of [rows[1], rows[4]]) await answers.getByText(runs.find((run) => run.id === runIds[0]).name).waitFor();
+  for (const { runIds } of [rows[1], rows[4]])
+    await answers.getByText(runs.find((run) => run.id === runIds[0]).name).waitFor();
   expect(window.errors).toEqual([]);
 });

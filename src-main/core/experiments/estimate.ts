@@ -2,7 +2,8 @@
 import { statfsSync } from 'node:fs';
 import type { ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
 import type { Estimate } from '../../contract/experiments.ts';
-import { bytes, count, duration, plural } from '../../contract/wording.ts';
+import { roughly } from '../../contract/result-wording.ts';
+import { bytes, count, plural } from '../../contract/wording.ts';
 import type { Inputs } from '../../store/experiments.ts';
 import { missingDownloads } from '../augment/resources.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
@@ -109,7 +110,7 @@ function inWords(figures: Omit<Estimate, 'summary'>, { keep }: ExperimentSpec, {
   const lines = [
     `${plural(trials.length, 'trial')} in ${plural(rows.length, 'row')}: ${work.filter(Boolean).join(' and ')}.`,
     needs.length > 0 && describeNeeds(needs),
-    !!seconds && `About ${plural(steps ?? 0, 'step')} and ${duration(seconds)}, ${speed}.`,
+    !!seconds && `About ${plural(steps ?? 0, 'step')} and ${roughly(seconds)}, ${speed}.`,
     disk.peak > 0 && `Disk: up to ${bytes(disk.peak)} while it runs, and ${bytes(disk.kept)} afterwards.`,
     disk.peak > disk.free && `Only ${bytes(disk.free)} is free. Lower the disk budget, or make room.`,
     dropped > 0 &&

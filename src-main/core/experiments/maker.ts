@@ -1,7 +1,8 @@
 /** Makes the datasets, models and runs of a plan, each only if the workspace lacks it. */
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ItemKind } from '../../contract/define.ts';
-import { UserError } from '../../contract/errors.ts';
+import { toFailure, UserError } from '../../contract/errors.ts';
 import { showValue } from '../../contract/experiment-file.ts';
 import type { ModelRef } from '../../contract/models.ts';
 import { recordWork, type StoredExperiment } from '../../store/experiments.ts';
@@ -102,7 +103,13 @@ export class Maker {
       stateFolder: join(stateFolder(workspace, id), String(key)),
       saveEverySeconds: spec.saveEvery,
     };
-    return this.#record('model', key, await trainModel(workspace, { ...input, name }, job, options));
+    try {
+      return this.#record('model', key, await trainModel(workspace, { ...input, name }, job, options));
+    } catch (error) {
+      // Going on would end the same way, as with a loss that turned NaN, and a state takes a gigabyte.
+      if (toFailure(error).kind === 'refused') rmSync(options.stateFolder, { recursive: true, force: true });
+      throw error;
+    }
   }
 
   #dataset(step: DataStep, job: JobContext): Promise<number> {

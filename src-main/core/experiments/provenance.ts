@@ -22,7 +22,7 @@ type Step = RunRecord['steps'][number];
 /** Does its work, and gives the model to go on with. */
 type Remake = (name: string, job: JobContext) => Promise<ModelRef>;
 
-const requireRun = (workspace: Workspace, id: number): Run =>
+export const requireRun = (workspace: Workspace, id: number): Run =>
   listRuns(workspace.db, { id: findItem(workspace, 'run', id).id })[0];
 
 const showSettings = (settings: object): string =>
@@ -121,12 +121,12 @@ function planModel(workspace: Workspace, source: ModelSource, isLast: boolean): 
   const model = getModel(workspace.db, source.id);
   if (!model) throw new UserError('not-found', `The model "${source.name}" has been deleted, and its record with it.`);
   if (!isLast && model.bytes > 0) return async () => model.id;
-  const { from, data, validation, settings } = model.origin;
+  const { from, data, validation, alsoHeldOut, settings } = model.origin;
   const [datasetId, validationId] = [data, validation].map((used) => (used ? sameData(workspace, used) : undefined));
   const remakeStart = planModel(workspace, from, false);
   return async (name, job) => {
     const start = await remakeStart(`${name} / earlier stage`, job);
-    const input = { from: start, datasetId: datasetId!, validationId, settings };
+    const input = { from: start, datasetId: datasetId!, validationId, alsoHeldOut, settings };
     return (await trainModel(workspace, { ...input, name: freeName(workspace, 'model', name) }, job)).id;
   };
 }

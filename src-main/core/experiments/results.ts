@@ -45,6 +45,7 @@ export async function resultsOf(
     };
     return {
       name: names[row],
+      label: row < spec.rows.length || settings.length === 0 ? names[row] : '',
       values: values[row],
       runIds: trials.map(({ runs }) => runs[set].id),
       planned: all.filter(({ setUp }) => setUp === row).length,

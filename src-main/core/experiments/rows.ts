@@ -31,6 +31,7 @@ export function expandRows(spec: ExperimentSpec): SetUp[] {
     const row = setUp(spec, nameOf(changes), changes, ['stages']);
     if (seen.has(identity(row))) continue;
     seen.add(identity(row));
+    while (rows.some(({ name }) => name === row.name)) row.name += ' (swept)';
     rows.push(row);
   }
   requireEffect(spec, rows);

@@ -14,6 +14,7 @@ import { costsOf } from './costs.ts';
 import { modelSizes } from './inputs.ts';
 import { Maker, stateFolder } from './maker.ts';
 import { planExperiment, stagesOf, type Plan, type PlannedTrial } from './plan.ts';
+import { requireRun } from './provenance.ts';
 import { dropSpareCheckpoints } from './prune.ts';
 import { requireExperiment } from './records.ts';
 
@@ -106,18 +107,15 @@ async function runTrial(
   nameParts: string[],
   job: JobContext,
 ): Promise<store.TrialOutcome> {
-  const runIds = [];
+  const made = [];
   for (const [position, set] of evaluate.entries()) {
     const name = [...nameParts, ...(evaluate.length > 1 ? [`set ${position + 1}`] : [])].join(' / ');
-    runIds.push(await maker.run(model, set, name, job));
+    made.push(requireRun(workspace, await maker.run(model, set, name, job)));
   }
-  const ancestry = ancestryOf(
-    workspace,
-    model.kind === 'train' ? await maker.ledger.model(model) : maker.ledger.given(model.name),
-  );
+  const ancestry = ancestryOf(workspace, made[0].modelId);
   const stages = ancestry.slice(0, stagesOf(model).length);
-  const runs = runIds.map((id, position) => {
-    const { fingerprint } = requireDataset(workspace, maker.ledger.dataset(evaluate[position]) ?? 0);
+  const runs = made.map(({ id, datasetId }) => {
+    const { fingerprint } = requireDataset(workspace, datasetId);
     return { id, picked: ancestry.some(({ origin }) => origin.validation?.fingerprint === fingerprint) };
   });
   return {
@@ -130,10 +128,10 @@ async function runTrial(
 }
 
 /** A model of the workspace, the one that it started from, and so on. */
-function ancestryOf(workspace: Workspace, ref: number | string | undefined): Omit<Model, 'checkpoint'>[] {
-  const model = typeof ref === 'number' ? getModel(workspace.db, ref) : undefined;
+function ancestryOf(workspace: Workspace, id: number | null): Omit<Model, 'checkpoint'>[] {
+  const model = id === null ? undefined : getModel(workspace.db, id);
   if (!model) return [];
-  return [model, ...ancestryOf(workspace, model.origin.from.kind === 'workspace' ? model.origin.from.id : undefined)];
+  return [model, ...ancestryOf(workspace, model.origin.from.kind === 'workspace' ? model.origin.from.id : null)];
 }
 
 interface Place {

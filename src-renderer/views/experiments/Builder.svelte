@@ -1,5 +1,5 @@
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
+  import Trash from '@lucide/svelte/icons/trash-2';
   import type { ModelRef } from '../../../src-main/contract/models.ts';
   import { query } from '../../api/query.svelte.ts';
   import ModelField from '../train/ModelField.svelte';
@@ -108,7 +108,7 @@
           aria-label="Remove the row {row.name}"
           onclick={() => draft.spec.rows.splice(index, 1)}
         >
-          <X />
+          <Trash />
         </button>
       </div>
     {/each}

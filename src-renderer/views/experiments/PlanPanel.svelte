@@ -1,6 +1,7 @@
 <!-- What the experiment in the builder would cost, and the button that starts it. -->
 <script lang="ts">
-  import { bytes, count, duration } from '../../../src-main/contract/wording.ts';
+  import { roughly } from '../../../src-main/contract/result-wording.ts';
+  import { bytes, count } from '../../../src-main/contract/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
@@ -53,6 +54,12 @@
     </label>
   </div>
 
+  <div class="row">
+    <button type="button" class="button primary" disabled={starting || estimate?.needs.length !== 0} onclick={start}>
+      Start
+    </button>
+    <button type="button" class="button" onclick={() => draft.saveFile()}>Save as file…</button>
+  </div>
   {#if estimate}
     <dl>
       <div>
@@ -61,7 +68,7 @@
       </div>
       <div>
         <dt>Time, about</dt>
-        <dd>{estimate.seconds ? duration(estimate.seconds) : '–'}</dd>
+        <dd>{estimate.seconds ? roughly(estimate.seconds) : '–'}</dd>
       </div>
       <div>
         <dt>Disk at most</dt>
@@ -74,17 +81,6 @@
   {:else if plan.error}
     <p class="notice bad" role="alert">{plan.error.message.replace(/^spec\./gm, '')}</p>
   {/if}
-  <div class="row">
-    <button
-      type="button"
-      class="button primary grow"
-      disabled={starting || estimate?.needs.length !== 0}
-      onclick={start}
-    >
-      Start
-    </button>
-    <button type="button" class="button" onclick={() => draft.saveFile()}>Save as file…</button>
-  </div>
   {#if estimate}
     <h3>Rows</h3>
     <ol class="small">

@@ -92,7 +92,7 @@
                 disabled={row.runIds.length === 0}
                 bind:checked={() => chosen.has(row.name), (on) => (on ? chosen.add(row.name) : chosen.delete(row.name))}
               />
-              <span class="truncate">{row.name}</span>
+              <span class={row.label ? 'truncate' : 'visually-hidden'}>{row.name}</span>
             </label>
           </th>
           {#each row.values as value, index (index)}<td class="value truncate" title={value}>{value ?? '–'}</td>{/each}
@@ -131,6 +131,9 @@
   th,
   td {
     padding-inline: 6px;
+  }
+  label {
+    position: relative;
   }
   label,
   .value {

@@ -24,6 +24,10 @@
       {#each choices as choice (choice)}<option>{choice}</option>{/each}
     </select>
   {:else}
-    <input value={value === undefined ? '' : showValue(value)} placeholder="default" onchange={change} />
+    <input
+      value={value === undefined ? '' : showValue(value)}
+      placeholder={key === 'maxSteps' ? 'by epochs' : 'default'}
+      onchange={change}
+    />
   {/if}
 </label>

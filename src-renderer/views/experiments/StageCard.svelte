@@ -54,6 +54,11 @@
     {@render fields('train', MAIN.train)}
     {@render fields('stage', ['holdout'])}
   </div>
+  <p class="muted small">
+    {stage.holdout > 0
+      ? `${Math.round(stage.holdout * 100)}% of the training data is held out to pick the checkpoint.`
+      : 'The validation set picks the checkpoint, which flatters scores on it. A holdout such as 0.2 avoids that.'}
+  </p>
   <fieldset>
     <legend>Augmentation</legend>
     <div class="techniques row wrap">
