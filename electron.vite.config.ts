@@ -1,9 +1,11 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import manifest from './package.json' with { type: 'json' };
 
 export default defineConfig({
   main: {
     build: {
+      externalizeDeps: { include: Object.keys(manifest.optionalDependencies) },
       rollupOptions: {
         input: {
           desktop: 'src-main/desktop/main.ts',

@@ -8,26 +8,36 @@ import { writeTinyModel } from '../support/tiny-model.ts';
 import { launchWindow } from '../support/window.ts';
 import { cli, root, tempFolder } from '../support/workspace.ts';
 
-const sample = (part) => readdirSync(join(root, 'resources/sample', part)).map((file) => join(root, 'resources/sample', part, file));
+const sample = (part) =>
+  readdirSync(join(root, 'resources/sample', part)).map((file) => join(root, 'resources/sample', part, file));
 
 test('import, train, predict, compare and export, all in the window', async () => {
-  const hub = await startHub({ [DEFAULT_MODEL]: filesOf(await writeTinyModel(join(tempFolder(), 'tiny'), { config: { n_layers: 2 } })) });
+  const hub = await startHub({
+    [DEFAULT_MODEL]: filesOf(await writeTinyModel(join(tempFolder(), 'tiny'), { config: { n_layers: 2 } })),
+  });
   const env = { HF_ENDPOINT: hub.url, HF_HUB_CACHE: tempFolder(), HF_HUB_OFFLINE: '', no_proxy: '127.0.0.1' };
   const window = await launchWindow(tempFolder(), { env });
   const { page } = window;
   const dialog = page.getByRole('dialog');
   const click = (name, within = page.getByRole('main')) => within.getByRole('button', { name, exact: true }).click();
 
-  for (const [name, files] of Object.entries({ dev: [...sample('dev'), sample('predictions')[0]], train: sample('train') })) {
+  for (const [name, files] of Object.entries({
+    dev: [...sample('dev'), sample('predictions')[0]],
+    train: sample('train'),
+  })) {
     await window.answerDialogs(...files);
     await window.menu('import');
     await dialog.getByLabel('Dataset name').fill(name);
     await click('Import', dialog);
-    await page.getByRole('region', { name, exact: true }).getByText('60 questions on 15 passages in 3 domains').waitFor();
+    await page
+      .getByRole('region', { name, exact: true })
+      .getByText('60 questions on 15 passages in 3 domains')
+      .waitFor();
   }
 
   await window.go('Train');
-  for (const [label, value] of Object.entries({ Name: 'tuned', Steps: '3' })) await page.getByLabel(label, { exact: true }).fill(value);
+  for (const [label, value] of Object.entries({ Name: 'tuned', Steps: '3' }))
+    await page.getByLabel(label, { exact: true }).fill(value);
   await click('Start training');
   await page.getByRole('heading', { name: 'tuned' }).waitFor();
   await click('Predict…');
