@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Gold } from '../qa/explain.ts';
 import { filePath, itemName, noInput, returning, rowId } from './define.ts';
-import { selection } from './slices.ts';
+import { MAX_RUNS, selection } from './slices.ts';
 import { plural } from './wording.ts';
 
 export const MAX_NOTE_LENGTH = 20_000;
@@ -150,8 +150,10 @@ export const annotationCalls = {
   /** How many questions of the slice are marked as reviewed. */
   'annotations.reviewed': returning<number>()(z.object({ selection })),
 
-  /** A tag that the taxonomy lacks is added to it. Without `on`, the tag is toggled. */
-  'annotations.tag': returning<Edited>()(onTarget.extend({ tag: tagName, on: z.boolean().optional() })),
+  /** A tag that the taxonomy lacks is added to it. Without `on`, it is toggled, and `alsoRunIds` follow `runId`. */
+  'annotations.tag': returning<Edited>()(
+    onTarget.extend({ tag: tagName, on: z.boolean().optional(), alsoRunIds: z.array(rowId).max(MAX_RUNS).default([]) }),
+  ),
   'annotations.tagSlice': returning<Edited>()(
     z.object({ selection, runId: rowId.nullable().default(null), tag: tagName, on: z.boolean().default(true) }),
   ),

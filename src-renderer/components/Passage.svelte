@@ -62,6 +62,8 @@
     if (!selection?.rangeCount || selection.isCollapsed) return onselect?.(null);
     const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
     onselect?.({ start: offsetOf(startContainer, startOffset), end: offsetOf(endContainer, endOffset) });
+    // The caller marks the span, which redraws the nodes that the browser's own selection hangs on.
+    selection.removeAllRanges();
   }
 
   // The button may be let go outside the passage.

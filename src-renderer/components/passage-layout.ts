@@ -1,7 +1,7 @@
 import type { Span } from '../../src-main/qa/types.ts';
 
 export interface Highlight extends Span {
-  /** Shown where it starts and, for an underline, where it ends. */
+  /** Shown where it starts and, unless its shading alone tells that, where it ends. */
   label?: string;
   /** A run's index: the span is underlined in its colour, so that any number can overlap. */
   run?: number;
@@ -65,12 +65,13 @@ export function cutPieces(block: Span, highlights: Laid[]): Piece[] {
     const start = cuts[index];
     const under = inside.filter((highlight) => highlight.start <= start && highlight.end >= end);
     const labelled = under.filter(({ label }) => label);
+    const shaded = labelled.filter(({ lane }) => lane < 0).length;
     return {
       start,
       end,
       under,
       opens: labelled.filter((highlight) => highlight.start === start),
-      closes: labelled.filter((highlight) => highlight.end === end && highlight.run !== undefined).reverse(),
+      closes: labelled.filter(({ end: last, lane }) => last === end && (lane >= 0 || shaded > 1)).reverse(),
     };
   });
 }

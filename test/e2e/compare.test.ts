@@ -66,7 +66,15 @@ test('keys annotate the question that they were meant for, however fast they com
 
   await press('s Shift+ArrowLeft Shift+ArrowLeft g');
   await stored('fire').toMatchObject({ correction: { answers: ['lightning struck the roof', 'lightning struck'] } });
-  await press('k u');
+  await press('k h 4 i 5 i');
+  await stored('year').toMatchObject({
+    taggings: [
+      { tagId: 4, runId: runIds[1] },
+      { tagId: 4, runId: runIds[2] },
+      { tagId: 5, runId: runIds[2] },
+    ],
+  });
+  await press('Escape u');
   await stored('year').toMatchObject({ correction: { state: 'unanswerable' } });
   await press('End Control+z');
   await opened('year');
@@ -103,14 +111,11 @@ test('the mouse selects a span across marks, and a question is written on it', a
 
 test('a tag that takes the question out of the slice skips no other', async () => {
   await press('/');
-  await type('domain:history -tag:paraphrase');
-  await press('Enter');
+  await type('domain:history -tag:paraphrase\n');
   await shows('Question 1 of 4');
-  await window.page.getByRole('listbox', { name: 'Questions' }).focus();
   await press('3 j 3 j');
   await opened('fire');
   await shows('Question 1 of 2');
-  await window.page.getByRole('button', { name: 'All', exact: true }).click();
 });
 
 test('the blind review queue names no run, and counts progress', async () => {
@@ -118,7 +123,6 @@ test('the blind review queue names no run, and counts progress', async () => {
   await page.getByRole('combobox', { name: 'Query' }).fill('');
   await press('Enter');
   await shows('1 of 7 reviewed');
-  await page.getByRole('listbox', { name: 'Questions' }).focus();
   await press('b q');
   await opened('opens');
   await press('Enter');

@@ -48,11 +48,14 @@ function tagIdFor(editor: Editor, name: string, on: boolean | undefined): number
   return tag.id;
 }
 
-export function tagQuestion(workspace: Workspace, { questionId, runId, tag, on }: Input<'tag'>): Edited {
+export function tagQuestion(workspace: Workspace, { questionId, runId, alsoRunIds, tag, on }: Input<'tag'>): Edited {
   return edit(workspace, (editor) => {
-    requireTarget(editor.db, questionId, runId);
-    const isOn = editor.turn(taggingSlot(questionId, runId, tagIdFor(editor, tag, on)), on);
-    return `${isOn ? 'Put' : 'Take'} ${tag} ${isOn ? 'on' : 'off'} ${runId === null ? 'the question' : 'an answer'}`;
+    for (const each of [runId, ...alsoRunIds]) requireTarget(editor.db, questionId, each);
+    const tagId = tagIdFor(editor, tag, on);
+    const isOn = editor.turn(taggingSlot(questionId, runId, tagId), on);
+    for (const other of alsoRunIds) editor.turn(taggingSlot(questionId, other, tagId), isOn);
+    const target = runId === null ? 'the question' : plural(1 + alsoRunIds.length, 'answer');
+    return isOn ? `Put ${tag} on ${target}` : `Take ${tag} off ${target}`;
   });
 }
 

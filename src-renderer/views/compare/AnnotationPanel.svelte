@@ -1,5 +1,6 @@
 <script lang="ts">
   import RunMark from '../../components/RunMark.svelte';
+  import { seriesLetter } from '../../state/theme.svelte.ts';
   import type { OpenQuestion } from './desk.svelte.ts';
   import { finishReview, toggleReviewed, toggleTag, withdrawVerdict } from './edits.ts';
   import NoteField from './NoteField.svelte';
@@ -46,6 +47,14 @@
   <button class="row link small" onclick={() => controls.open('tag')}>
     <span class="grow">Find or add a tag…</span><kbd>T</kbd>
   </button>
+
+  {#if desk.alike.length > 0}
+    <label class="row small" title="A tag then goes to every compared run that gave this answer">
+      <input type="checkbox" bind:checked={() => desk.tagsAlike, (on) => (desk.tagsAlike = on)} />
+      <span class="grow truncate">Also tag {desk.alike.map(({ mark }) => seriesLetter(mark)).join(', ')}</span>
+      <kbd aria-hidden="true">I</kbd>
+    </label>
+  {/if}
 
   <NoteField {desk} {question} onleave={() => controls.focus('list')} />
 

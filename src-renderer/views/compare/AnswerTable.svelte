@@ -10,7 +10,7 @@
   import RunMark from '../../components/RunMark.svelte';
   import WordDiff from '../../components/WordDiff.svelte';
   import { seriesLetter } from '../../state/theme.svelte.ts';
-  import { closestText, type ShownAnswer } from './answers.ts';
+  import { closest, type Counterpart, type ShownAnswer } from './answers.ts';
   import type { Desk, OpenQuestion } from './desk.svelte.ts';
   import { correctGold, toggleAccepted } from './edits.ts';
 
@@ -28,6 +28,15 @@
     normalized,
     place: span && passage.place(span),
   });
+
+  /** The answer that was asked for, else the closest gold, else the closest answer above. */
+  function counterpartOf({ text }: ShownAnswer, row: number): Counterpart | undefined {
+    const named = (answer: ShownAnswer): Counterpart => ({ name: seriesLetter(answer.mark), text: answer.text });
+    if (reference && reference.runId === desk.reference) return named(reference);
+    const golds = question.gold.answers.map((gold) => ({ name: 'gold', text: gold }));
+    const above = desk.groups.slice(0, row).map(([answer]) => named(answer));
+    return closest(text, golds) ?? closest(text, above);
+  }
 
   const tagsOf = (runId: number): string[] =>
     tags
@@ -89,9 +98,7 @@
     {#each desk.groups as group, index (index)}
       {const answer = $derived(group[0])}
       {const chosen = $derived(group.some(({ runId }) => runId === desk.runId))}
-      {const before = $derived(
-        closestText(answer.text, reference ? [reference.text] : question.gold.answers, !!desk.reference),
-      )}
+      {const before = $derived(counterpartOf(answer, index))}
       {const places = $derived(group.find(({ inferred }) => inferred)?.occurrences?.length)}
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
         <td>
@@ -134,10 +141,10 @@
                 Occurs {places} times: position inferred
               </span>
             {/if}
-            {#if before !== null}
+            {#if before && before.text !== answer.text}
               <div class="small diff" dir="auto">
-                <span class="muted">vs {reference ? seriesLetter(reference.mark) : 'gold'}</span>
-                <WordDiff {before} after={answer.text} />
+                <span class="muted">vs {before.name}</span>
+                <WordDiff before={before.text} after={answer.text} />
               </div>
             {/if}
           {/if}
@@ -258,5 +265,21 @@
   }
   td > .badge {
     margin-right: 4px;
+  }
+  @container (width < 640px) {
+    .name {
+      display: none;
+    }
+    .runs {
+      flex-flow: row wrap;
+      max-width: 62px;
+    }
+    .kind {
+      white-space: normal;
+    }
+    .number {
+      width: 1%;
+      padding-inline: 3px;
+    }
   }
 </style>

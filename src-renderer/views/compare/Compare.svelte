@@ -18,6 +18,7 @@
   import QuestionDialog from './QuestionDialog.svelte';
   import QuestionList from './QuestionList.svelte';
   import QuestionPane from './QuestionPane.svelte';
+  import { returnFocus } from './return-focus.ts';
   import { handleKey, type Controls, type DialogName } from './shortcuts.ts';
   import TagDialog from './TagDialog.svelte';
   import TaxonomyDialog from './TaxonomyDialog.svelte';
@@ -28,7 +29,11 @@
   let dialog = $state<DialogName | null>(null);
   let showCandidates = $state(true);
 
-  const order = $derived(Object.hasOwn(ORDER_LABELS, route.params.order) ? (route.params.order as Order) : 'dataset');
+  /** An order that sets one run against another would tell a blind reviewer which is which. */
+  const orders = $derived(
+    (Object.keys(ORDER_LABELS) as Order[]).filter((each) => !desk.blind || (each !== 'gain' && each !== 'loss')),
+  );
+  const order = $derived(orders.find((each) => each === route.params.order) ?? 'dataset');
 
   const controls: Controls = {
     desk,
@@ -43,6 +48,10 @@
       screen.querySelector<HTMLElement>(field === 'filter' ? '[data-find]' : `[data-field=${field}]`)?.focus(),
     toggleQueue: () => route.push({ order: order === 'review' ? null : 'review', question: null }),
     toggleCandidates: () => (showCandidates = !showCandidates),
+    scrollPassage(screens) {
+      const passage = screen.querySelector('[data-passage]');
+      passage?.scrollBy(0, 0.8 * screens * passage.clientHeight);
+    },
     ask() {
       const runs = desk.blind ? undefined : selection.current?.runIds.join();
       desk.act(({ id, datasetId }) => route.go('ask', { dataset: datasetId, question: id, runs }));
@@ -70,24 +79,14 @@
     if (hasList && !screen.contains(document.activeElement)) controls.focus('list');
   });
 
-  /** A clicked button would keep the focus, and take the next Enter for itself. */
-  function refocusList({ detail: clicks }: MouseEvent): void {
-    if (clicks > 0 && document.activeElement?.matches('.split :is(button, [type=checkbox]), [data-desk] button')) {
-      controls.focus('list');
-    }
-  }
-
   function closeDialog(): void {
     dialog = null;
   }
 </script>
 
-<svelte:window
-  onkeydown={(event) => event.defaultPrevented || isForField(event) || handleKey(controls, event)}
-  onclick={refocusList}
-/>
+<svelte:window onkeydown={(event) => event.defaultPrevented || isForField(event) || handleKey(controls, event)} />
 
-<div class="screen" bind:this={screen}>
+<div class="screen" bind:this={screen} {@attach returnFocus(() => controls.focus('list'))}>
   <SliceBar title="Compare" blind={desk.blind} {order}>
     <AnnotationMenu {controls} />
   </SliceBar>
@@ -95,16 +94,11 @@
   {#if selection.current}
     <div class="split">
       <aside aria-label="Slice's questions">
-        <ListHeader {controls} {order} />
+        <ListHeader {controls} {order} {orders} />
         {#if desk.list.total && !desk.problem}<QuestionList {desk} tags={controls.tags} />{/if}
       </aside>
       {#if desk.question}
-        <QuestionPane
-          {controls}
-          {showCandidates}
-          question={desk.question}
-          scoreByCorrected={selection.gold === 'imported' ? () => selection.change({ gold: 'corrected' }) : undefined}
-        />
+        <QuestionPane {controls} {showCandidates} question={desk.question} />
         <AnnotationPanel {controls} question={desk.question} />
       {:else if desk.problem || desk.list.total === 0}
         <EmptyState

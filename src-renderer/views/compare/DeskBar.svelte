@@ -12,11 +12,14 @@
   const history = query('annotations.history', () => ({}), ['annotation']);
 </script>
 
-<div class="row small muted" data-desk>
+<div class="row small muted">
   {#if desk.question && desk.inSlice}
     <span class="place">Question {count(desk.index + 1)} of {count(desk.list.total ?? 0)}</span>
   {/if}
   <span class="grow truncate status" role="status">{desk.status}</span>
+  <span class="visually-hidden" aria-live="polite">
+    {desk.picked && desk.question?.passage.text.slice(desk.picked.start, desk.picked.end)}
+  </span>
   <span class="truncate" aria-hidden="true">
     {#if desk.picked}
       <kbd>←</kbd> <kbd>→</kbd> word, with <kbd>Shift</kbd> the end, with <kbd>Ctrl</kbd> the start · <kbd>Esc</kbd> done

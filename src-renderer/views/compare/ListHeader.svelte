@@ -9,7 +9,7 @@
   import { selection } from '../../state/selection.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
-  const { controls, order }: { controls: Controls; order: Order } = $props();
+  const { controls, order, orders }: { controls: Controls; order: Order; orders: Order[] } = $props();
 
   const desk = $derived(controls.desk);
   const total = $derived(desk.problem ? 0 : (desk.list.total ?? 0));
@@ -26,7 +26,7 @@
       value={order}
       onchange={({ currentTarget }) => route.push({ order: currentTarget.value, question: null })}
     >
-      {#each Object.entries(ORDER_LABELS) as [value, label] (value)}<option {value}>{label}</option>{/each}
+      {#each orders as value (value)}<option {value}>{ORDER_LABELS[value]}</option>{/each}
     </select>
   </div>
   <div class="row small">

@@ -72,6 +72,12 @@
     desk.pick(matches[match] ?? null);
   }
 
+  function copyPicked(event: ClipboardEvent): void {
+    if (!desk.picked || getSelection()?.toString()) return;
+    event.clipboardData?.setData('text/plain', text.slice(desk.picked.start, desk.picked.end));
+    event.preventDefault();
+  }
+
   function steerFind(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
     if (event.isComposing) return;
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') select(match + (event.key === 'ArrowUp' ? -1 : 1));
@@ -83,7 +89,9 @@
   }
 </script>
 
-<div class="tools row">
+<svelte:window oncopy={copyPicked} />
+
+<div class="tools row wrap">
   {#if desk.picked}
     <button class="button" onclick={() => correctGold(desk, 'add')}>Add as gold <kbd>G</kbd></button>
     {#if desk.golds.length > 0}
@@ -123,7 +131,7 @@
 
 <div class="body">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <section class="passage" aria-label="Passage" tabindex="0">
+  <section class="passage" data-passage aria-label="Passage" tabindex="0">
     <Passage
       {text}
       highlights={[...highlights, ...questionWords]}

@@ -22,6 +22,7 @@
 
   let scroller = $state<VirtualizerHandle>();
   let [top, height] = $state([0, 0]);
+  let previous = 0;
   const places = $derived(new Array<undefined>(desk.list.total ?? 0));
   const current = $derived(desk.inSlice && desk.question ? desk.index : null);
 
@@ -33,8 +34,11 @@
   });
 
   $effect(() => {
-    const index = current;
-    if (index !== null && height > 0) untrack(() => scroller?.scrollToIndex(index, { align: 'nearest' }));
+    if (current === null || height === 0) return;
+    // Stepping keeps one more row in view, so that what comes next can be seen.
+    const ahead = Math.abs(current - previous) === 1 && height > 3 * ROW ? current - previous : 0;
+    const index = (previous = current) + ahead;
+    untrack(() => scroller?.scrollToIndex(Math.max(0, Math.min(index, places.length - 1)), { align: 'nearest' }));
   });
 
   const outcomeOf = ({ em, f1 }: Row['answers'][number]): keyof typeof OUTCOMES =>

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { score } from '../../../src-main/contract/wording.ts';
+  import { term } from '../../../src-main/qa/query/syntax.ts';
   import { UNREACHABLE_LABELS } from '../../../src-main/qa/reach.ts';
+  import { selection } from '../../state/selection.svelte.ts';
   import AnswerTable from './AnswerTable.svelte';
   import type { OpenQuestion } from './desk.svelte.ts';
   import { correctGold } from './edits.ts';
@@ -11,12 +13,11 @@
     controls: Controls;
     question: OpenQuestion;
     showCandidates: boolean;
-    /** Given while scores use the imported gold. */
-    scoreByCorrected?(): void;
   }
-  const { controls, question, showCandidates, scoreByCorrected }: Props = $props();
+  const { controls, question, showCandidates }: Props = $props();
 
   const desk = $derived(controls.desk);
+  const scoresIgnoreIt = $derived(selection.gold === 'imported' && question.answers.length > 0);
   const imported = $derived(
     question.imported.state === 'answered'
       ? [...new Set(question.imported.answers)].map((text) => `“${text}”`).join(', ')
@@ -38,6 +39,13 @@
         </span>
       {/if}
       <span class="grow"></span>
+      <button
+        class="link"
+        title="List every question on this passage"
+        onclick={() => selection.change({ query: term('beside', question.key) })}
+      >
+        Same passage
+      </button>
       <button class="link" title="Edit the question or passage, and ask the models (E)" onclick={controls.ask}>
         Open in Ask
       </button>
@@ -46,10 +54,10 @@
       <div class="notice small row">
         <span class="grow">
           Gold corrected; imported as {imported}.
-          {#if scoreByCorrected && question.answers.length > 0}Scores use the imported gold.{/if}
+          {#if scoresIgnoreIt}Scores use the imported gold.{/if}
         </span>
-        {#if scoreByCorrected && question.answers.length > 0}
-          <button class="link" onclick={scoreByCorrected}>Use corrected</button>
+        {#if scoresIgnoreIt}
+          <button class="link" onclick={() => selection.change({ gold: 'corrected' })}>Use corrected</button>
         {/if}
         <button class="link" title="Restore the imported gold (O)" onclick={() => correctGold(desk, 'restore')}>
           Restore
@@ -81,6 +89,7 @@
     flex-direction: column;
     min-width: 0;
     overflow: hidden;
+    container-type: inline-size;
   }
   header {
     display: flex;

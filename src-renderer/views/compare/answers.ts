@@ -26,11 +26,15 @@ export function groupAnswers(answers: ShownAnswer[]): AnswerGroup[] {
   return [...groups.values()];
 }
 
-/** The text to diff the answer against. One that shares no word with it gives mere noise, unless it was asked for. */
-export function closestText(answer: string, texts: string[], asked: boolean): string | null {
-  if (texts.length === 0 || texts.includes(answer)) return null;
+export interface Counterpart {
+  name: string;
+  text: string;
+}
+
+/** The one that shares the most words with the answer. A diff against one that shares none would be mere noise. */
+export function closest(answer: string, counterparts: Counterpart[]): Counterpart | undefined {
   const words = scoredWords(answer);
-  const shares = texts.map((text) => wordF1(words, scoredWords(text), 'squad1'));
-  const most = Math.max(...shares);
-  return most > 0 || asked ? texts[shares.indexOf(most)] : null;
+  const shares = counterparts.map(({ text }) => (text === answer ? 2 : wordF1(words, scoredWords(text), 'squad1')));
+  const most = Math.max(0, ...shares);
+  return most > 0 ? counterparts[shares.indexOf(most)] : undefined;
 }

@@ -41,6 +41,8 @@ export class Desk {
   status = $state('');
   /** Whether another question is on its way. */
   moving = $state(false);
+  /** Whether a tag on an answer goes to every compared run that gave it. */
+  tagsAlike = $state(true);
   blind = $state(localStorage.getItem(BLIND_KEY) !== null);
 
   readonly #secret = crypto.randomUUID();
@@ -59,6 +61,10 @@ export class Desk {
   readonly golds = $derived(this.question && this.gold ? goldEntries(this.question.passage.text, this.gold) : []);
   readonly answer = $derived(this.answers.find(({ runId }) => runId === this.target.runId));
   readonly runId = $derived(this.answer?.runId ?? null);
+  /** The other runs that gave the chosen answer. */
+  readonly alike = $derived(
+    this.groups.find((group) => group.includes(this.answer!))?.filter((other) => other !== this.answer) ?? [],
+  );
   /** The span to keep in view. */
   readonly focus = $derived(
     this.picked ??
@@ -140,11 +146,15 @@ export class Desk {
     this.#move(() => this.#showUnreviewed(this.index));
   }
 
-  stepTarget(by: number): void {
+  /** With `differing`, passes over runs that repeat an answer. */
+  stepTarget(by: number, differing = false): void {
     this.act(() => {
       const golds = this.golds.map((_, entry) => ({ entry }));
-      const all: Target[] = [{}, ...golds, ...this.answers.map(({ runId }) => ({ runId }))];
-      const at = all.findIndex(({ runId, entry }) => runId === this.target.runId && entry === this.target.entry);
+      const stops = differing
+        ? this.groups.map((group) => group.find((answer) => answer === this.answer) ?? group[0])
+        : this.answers;
+      const all: Target[] = [{}, ...golds, ...stops.map(({ runId }) => ({ runId }))];
+      const at = all.findIndex(({ runId = null, entry }) => runId === this.runId && entry === this.target.entry);
       this.target = all[(at + by + all.length) % all.length];
     });
   }
@@ -236,7 +246,7 @@ export class Desk {
     if (id !== this.question?.id) {
       // Staying on one run suits tagging its errors, but would give it away in a blind review.
       this.target = this.blind ? {} : { runId: this.runId ?? undefined };
-      this.picked = null;
+      [this.picked, this.status] = [null, ''];
     }
     this.question = { ...detail, annotations };
     if (this.target.entry !== undefined && this.target.entry >= this.golds.length) this.target = {};

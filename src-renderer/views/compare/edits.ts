@@ -5,7 +5,10 @@ import type { Desk } from './desk.svelte.ts';
 type GoldEdit = Input<'annotations.correct'>['edit'];
 
 export function toggleTag(desk: Desk, tag: string): void {
-  desk.act(({ id }) => call('annotations.tag', { questionId: id, runId: desk.runId, tag }));
+  desk.act(({ id }) => {
+    const alsoRunIds = desk.tagsAlike ? desk.alike.map(({ runId }) => runId) : [];
+    return call('annotations.tag', { questionId: id, runId: desk.runId, alsoRunIds, tag });
+  });
 }
 
 export function toggleAccepted(desk: Desk, runId?: number): void {

@@ -13,6 +13,7 @@ export interface Controls {
   focus(field: 'note' | 'find' | 'filter' | 'list'): void;
   toggleQueue(): void;
   toggleCandidates(): void;
+  scrollPassage(screens: number): void;
   ask(): void;
 }
 
@@ -48,6 +49,9 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     moving(['Home', 'End'], 'First, last', ({ desk }, key) => desk.goTo(key === 'Home' ? 0 : Infinity)),
     moving(['L', '→'], 'Choose the next gold or answer', ({ desk }) => desk.stepTarget(1)),
     moving(['H', '←'], 'Choose the previous one', ({ desk }) => desk.stepTarget(-1)),
+    moving(['Shift+L', 'Shift+H'], 'By different answers', ({ desk }, key) =>
+      desk.stepTarget(key === 'Shift+H' ? -1 : 1, true),
+    ),
     once('Esc', 'Drop the selection, then choose the question', ({ desk }) =>
       desk.act(() => (desk.picked ? desk.pick(null) : void (desk.target = {}))),
     ),
@@ -57,7 +61,10 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     once('D', 'Diff against the chosen answer, or the gold', ({ desk }) =>
       desk.act(() => void (desk.reference = desk.reference === desk.runId ? null : desk.runId)),
     ),
-    once('C', "Show the chosen answer's candidates", ({ toggleCandidates }) => toggleCandidates()),
+    moving(['Space', 'Shift+Space'], 'Scroll the passage', ({ scrollPassage }, key) =>
+      scrollPassage(key === 'Space' ? 1 : -1),
+    ),
+    once('C', 'Show or hide the candidates', ({ toggleCandidates }) => toggleCandidates()),
     once('E', 'Edit the question in Ask', ({ ask }) => ask()),
     once('?', 'This list', ({ open }) => open('keys')),
   ],
@@ -70,6 +77,9 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     },
     once('T', 'Any tag, by name', ({ open }) => open('tag')),
     once('Shift+T', 'Tag the whole slice', ({ open }) => open('tag-slice')),
+    once('I', 'Tag runs with one answer together, or singly', ({ desk }) =>
+      desk.act(() => void (desk.tagsAlike = !desk.tagsAlike)),
+    ),
     once('N', 'Write the note', ({ focus }) => focus('note')),
     once('A', 'Accept the chosen answer', ({ desk }) => toggleAccepted(desk)),
     once('W', 'Write a new question', ({ open }) => open('question')),
@@ -108,20 +118,21 @@ const KEY_NAMES: Record<string, string> = {
   ArrowLeft: '←',
   ArrowRight: '→',
   Escape: 'Esc',
+  ' ': 'Space',
 };
 
-/** Shift counts only with letters: some layouts need it for digits and signs. */
+/** Shift counts only with letters and the space bar: some layouts need it for digits and signs. */
 function nameOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
-  const isLetter = /^[a-z]$/i.test(key);
-  const modifiers = [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && isLetter && 'Shift'];
-  return [...modifiers.filter(Boolean), isLetter ? key.toUpperCase() : (KEY_NAMES[key] ?? key)].join('+');
+  const takesShift = /^[a-z ]$/i.test(key);
+  const modifiers = [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && takesShift && 'Shift'];
+  return [...modifiers.filter(Boolean), KEY_NAMES[key] ?? (takesShift ? key.toUpperCase() : key)].join('+');
 }
 
 export function handleKey(controls: Controls, event: KeyboardEvent): void {
   const { desk } = controls;
   const name = nameOf(event);
-  // Enter belongs to a button that has the focus.
-  if (name === 'Enter' && document.activeElement?.matches('button, summary')) return;
+  // These belong to a control that has the focus.
+  if (/^(Enter|Space)$/.test(name) && document.activeElement?.matches('button, summary, input')) return;
 
   const shortcut = Object.values(SHORTCUTS)
     .flat()
