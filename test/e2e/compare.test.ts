@@ -170,23 +170,17 @@ test('twenty runs on a 100,000-word passage without gold open at the answer, and
   const dataset = await addDataset(example.core, 'long', [
     ['book', `${words.join(' ')} ${MARKUP}`, [['far', MARKUP, 'unlabelled']]],
   ]);
-  const runIds = [];
   for (let run = 0; run < 20; run++) {
-    const far = run === 19 ? MARKUP : words.slice(80_000 + run, 80_020 + run).join(' ');
-    runIds.push((await addRun(example.core, dataset, `run${run}`, { far })).id);
+    const far = run === 10 ? MARKUP : words.slice(80_000 + run, 80_020 + run).join(' ');
+    await addRun(example.core, dataset, `run${run}`, { far });
   }
   await page.getByRole('combobox', { name: 'Dataset' }).selectOption({ label: 'long (20 runs)' });
   await opened('far');
-  await page.evaluate((runs) => {
-    const [key, saved] = Object.entries(localStorage).find(([name]) => name.startsWith('route:'));
-    const route = JSON.parse(saved);
-    route.remembered.compare.runs = runs;
-    localStorage.setItem(key, JSON.stringify(route));
-  }, runIds.join());
-  await page.reload();
-  await shows('run0');
+  await page.getByTitle('Choose runs').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'All', exact: true }).click();
+  await press('Escape');
   const passage = page.getByRole('region', { name: 'Passage' });
-  expect(await passage.locator('.open').count()).toBe(20);
+  await expect.poll(() => passage.locator('.open').count()).toBe(20);
   const frame = await passage.boundingBox();
   const isInView = async () => {
     const { y } = await passage.locator('.open[data-label=A]').boundingBox();
