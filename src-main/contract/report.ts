@@ -4,7 +4,7 @@ import type { Interval } from '../qa/statistics/interval.ts';
 import type { Estimate } from '../qa/statistics/sample.ts';
 import type { Verdict } from '../qa/statistics/verdict.ts';
 import { filePath, returning } from './define.ts';
-import { selection } from './slices.ts';
+import { selection, type Order } from './slices.ts';
 
 /** In the order of a full report. */
 export const SECTION_TITLES = {
@@ -50,6 +50,8 @@ export const OPTION_NAMES = reportOptions.keyof().options;
 export interface Link {
   terms: string[];
   questions: number;
+  /** A difference shows just its two runs, with the questions that made it first. */
+  focus?: { runIds: number[]; order: Order };
 }
 
 export type Tone = 'good' | 'bad' | 'warn' | 'muted';

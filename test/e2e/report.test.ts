@@ -56,7 +56,17 @@ test('a number leads to its questions in Compare, and Back returns', async () =>
   await expect.poll(sliceSize).toBe('180 questions');
 });
 
-test('so does a bar', async () => {
+test('a difference shows its two runs, with the largest gain first', async () => {
+  await openTab('Scores');
+  await table('Differences in F1').getByRole('button', { name: /^\+/ }).first().click();
+  await page.getByRole('article').getByText('<i>tuned</i>').first().waitFor();
+  expect(await page.getByRole('article').getByText('other', { exact: true }).count()).toBe(0);
+  expect(await page.locator('option:checked').allInnerTexts()).toContainEqual(expect.stringMatching(/Largest F1 gain/));
+  await window.menu('back');
+  await table('Differences in F1').getByText('other').first().waitFor();
+});
+
+test('a bar leads to its questions too', async () => {
   await openTab('Errors');
   const count = parseInt(await table('Answers by kind').getByRole('button').first().innerText());
   const chart = page.getByRole('img', { name: 'Answers by kind' });

@@ -49,10 +49,17 @@ export const scoreCell = (group: Group, estimate: Estimate, link = group.link())
 export const toneOf = (verdict: Verdict): Tone | undefined =>
   verdict === 'gain' ? 'good' : verdict === 'loss' ? 'bad' : undefined;
 
-export function differenceCell(group: Group, difference: Interval & { delta: number; verdict?: Verdict }): Cell {
-  const { delta, verdict = 'noise' } = difference;
-  const figure = { text: signed(delta), value: delta, link: group.link(), tone: toneOf(verdict) };
-  return { ...figure, ...intervalOf(group, difference, signed) };
+export function differenceCell(
+  { runs }: Subject,
+  pair: Pair,
+  group: Group,
+  difference: Interval & { delta: number; verdict: Verdict },
+): Cell {
+  const { delta, verdict } = difference;
+  const link = group.link();
+  // A circular query, such as differ:any, would pick other questions with other runs.
+  if (!group.circular) link.focus = { runIds: pair.map((run) => runs[run].id), order: delta < 0 ? 'loss' : 'gain' };
+  return { text: signed(delta), value: delta, link, tone: toneOf(verdict), ...intervalOf(group, difference, signed) };
 }
 
 export const verdictCell = (verdict: Verdict): Cell => ({ text: describeVerdict(verdict), tone: toneOf(verdict) });

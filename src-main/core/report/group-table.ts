@@ -45,7 +45,8 @@ export function groupTable(subject: Subject, title: string, label: string, group
     rows: groups.flatMap(([text, group], index) =>
       runs.map((_, run) => {
         const test = tests[index][run - 1];
-        const change = run === 0 ? [BLANK, BLANK] : [differenceCell(group, test), verdictCell(test.verdict)];
+        const change =
+          run === 0 ? [BLANK, BLANK] : [differenceCell(subject, [0, run], group, test), verdictCell(test.verdict)];
         const name = { text, aside: plural(group.sample.passages, 'passage') };
         return [
           name,

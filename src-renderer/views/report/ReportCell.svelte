@@ -96,7 +96,7 @@
     color: inherit;
   }
   .beside {
-    width: 150px;
+    width: 1px;
   }
   .drawn {
     width: 150px;

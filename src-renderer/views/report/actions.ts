@@ -9,8 +9,11 @@ export function reportOptions(defaults: Partial<ReportOptions> = {}): Partial<Re
   return Object.fromEntries(OPTION_NAMES.map((name) => [name, route.params[name] ?? defaults[name]]));
 }
 
-export function follow({ terms }: Link): void {
+export function follow({ terms, focus }: Link): void {
   selection.narrow('compare', ...terms);
+  if (!focus) return;
+  selection.change({ runIds: focus.runIds }, 'replace');
+  route.replace({ order: focus.order, question: null });
 }
 
 /** Exports the whole report, or only one table of a section. */

@@ -52,7 +52,7 @@ export const search: SectionBuilder = (subject, options) => {
       { text: label, aside: terms.filter((each) => !each.startsWith('domain:')).join(' '), link: group.link() },
       countCell(group.link()),
       ...[before, after].map((values) => figureCell(group.mean(values), group.link())),
-      differenceCell(group, { ...group.difference(before, after), verdict }),
+      differenceCell(subject, pair, group, { ...group.difference(before, after), verdict }),
       ...(all.circular ? [] : [verdictCell(verdict), pCell(p, group.link())]),
     ];
   };

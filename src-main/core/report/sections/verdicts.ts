@@ -122,7 +122,7 @@ function columnsFor({ slice }: Subject, metric: Metric): Column[] {
 function rowFor(subject: Subject, metric: Metric, [a, b]: Pair, test: Tested): Cell[] {
   const { all, runs } = subject.scored;
   const [first, second] = [subject.names[a], subject.names[b]];
-  const row = [runCell(subject, b), runCell(subject, a), differenceCell(all, test)];
+  const row = [runCell(subject, b), runCell(subject, a), differenceCell(subject, [a, b], all, test)];
   if (!all.circular) row.push(verdictCell(test.verdict), pCell(test.correctedP, all.link()));
   if (metric !== 'f1' && metric !== 'em') return row;
   const wins = (winner: string, loser: string): string[] =>
