@@ -5,6 +5,8 @@ import { mergeSpans, touches } from './edits.ts';
 import { isFaithful } from './paraphrase.ts';
 import { draw, roundAtRandom, type Change, type Editor, type Task } from './technique.ts';
 import { bare, isSpaceAt, wholeRun } from './text.ts';
+import { partsOf } from './vocabulary.ts';
+import { readInContext } from './wordnet/reading.ts';
 
 /** Translates sentences to the pivot language and back; null for one that a model did not finish. */
 export type RoundTrip = (sentences: string[]) => Promise<(string | null)[]>;
@@ -76,8 +78,19 @@ function requestFor({ source, spans }: Task, sentence: Span): Request | undefine
   const placeholder = /^[\d.,]+$/.test(answer) ? PLACEHOLDERS.number : PLACEHOLDERS.name;
   const isInside = sentence.start <= span.start && span.end <= sentence.end;
   if (!isInside || answer.split(/\s+/).length > MOST_ANSWER_WORDS || whole.includes(placeholder)) return undefined;
-  const input = text.slice(sentence.start, span.start) + placeholder + text.slice(span.end, sentence.end);
-  return { sentence, input, answer: { span, placeholder } };
+  const [before, after] = [text.slice(sentence.start, span.start), text.slice(span.end, sentence.end)];
+  if (startsWithVerb(before, answer)) return undefined;
+  return { sentence, input: before + placeholder + after, answer: { span, placeholder } };
+}
+
+const lastWord = (text: string): string => partsOf(text).at(-1) ?? '';
+const articleEnding = (text: string): string => /\b(?:an?|the) $/i.exec(text)?.[0].toLowerCase() ?? '';
+
+/** A name in a verb's place leaves a sentence that no model can translate. */
+function startsWithVerb(before: string, answer: string): boolean {
+  const [first, after = ''] = answer.split(/\s+/);
+  const reading = readInContext(first, { before: lastWord(before), after, awaitsInfinitive: false });
+  return reading?.part === 'verb' && reading.forms[0] !== 'gerund';
 }
 
 function editsFor(task: Task, { sentence, input, answer }: Request, paraphrase: string): Edit[] {
@@ -94,7 +107,8 @@ function editsFor(task: Task, { sentence, input, answer }: Request, paraphrase: 
   const opens =
     before === opening || (before.endsWith(opening) && isSpaceAt(before, before.length - opening.length - 1));
   const closes = after === closing || (after.startsWith(closing) && isSpaceAt(after, closing.length));
-  if (!opens || !closes) return [];
+  // The placeholder hides whether the answer needs an article, or has one.
+  if (!opens || !closes || articleEnding(before) !== articleEnding(text.slice(sentence.start, span.start))) return [];
   return [
     { start: sentence.start, end: span.start, text: before },
     { start: span.end, end: sentence.end, text: after },

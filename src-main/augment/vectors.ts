@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { toFailure, UserError } from '../contract/errors.ts';
 import { count, plural } from '../contract/wording.ts';
@@ -100,7 +100,7 @@ function parseRow(fields: string[], dimensions: number): { word: string; values:
 }
 
 async function open(file: string): Promise<Readable> {
-  if (/\.gz$/i.test(file)) return createReadStream(file).compose(createGunzip());
+  if (/\.gz$/i.test(file)) return pipeline(createReadStream(file), createGunzip(), () => {});
   if (!/\.zip$/i.test(file)) return createReadStream(file);
   const { openPromise } = await import('yauzl');
   const zip = await openPromise(file, { autoClose: false });

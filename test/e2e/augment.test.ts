@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { writeTranslator } from '../support/augment.ts';
+import { addDataset, MILL } from '../support/runs.ts';
+import { writeTinyModel } from '../support/tiny-model.ts';
+import { launchWindow } from '../support/window.ts';
+import { openCore, tempFolder } from '../support/workspace.ts';
+
+const core = openCore();
+let window, page;
+
+beforeAll(async () => {
+  const passages = Array.from({ length: 12 }, (_, i) => [
+    'mills',
+    `${MILL} It was <b>mill</b> ${i}.`,
+    [[`q${i}`, 'Who built the large mill?', 'Mara Lund']],
+  ]);
+  await addDataset(core, 'mills', passages);
+  window = await launchWindow(core.workspace.folder, { env: { HF_HUB_CACHE: tempFolder(), HF_HUB_OFFLINE: '1' } });
+  page = window.page;
+  await window.go('Augment');
+});
+
+const button = (name) => page.getByRole('button', { name, exact: true });
+const region = (name) => page.getByRole('region', { name, exact: true });
+const rejectedKeys = async (name) =>
+  (await core.call('augment.variants', { datasetId: core.idOf('dataset', name), rejected: true })).rows.map(
+    ({ key }) => key,
+  );
+
+test('the preview and the size follow the settings', async () => {
+  await page.getByLabel('Word deletion').check();
+  await page.getByLabel('WordNet synonyms', { exact: true }).first().uncheck();
+  await page.getByLabel('Rate', { exact: true }).fill('0.3');
+  await page.getByLabel('Repeats', { exact: true }).fill('2');
+  await page.getByText('36 questions').waitFor();
+  const example = region('Word deletion').locator('.pair').first();
+  await expect.poll(() => example.locator('.before.passage mark.bad').count()).toBeGreaterThan(3);
+  expect(await example.locator('mark.gold').allTextContents()).toEqual(['Mara Lund', 'Mara Lund']);
+  expect(await example.locator('.before.passage').textContent()).toContain('<b>mill</b>');
+  expect(await window.accessibilityFindings()).toEqual([]);
+
+  await page.getByLabel('Rate', { exact: true }).fill('3');
+  await page.getByRole('alert').getByText('rate').waitFor();
+  expect(await button('Create').isDisabled()).toBe(true);
+  await page.getByLabel('Rate', { exact: true }).fill('0.3');
+});
+
+test('back-translation asks before it downloads, and previews a chosen model', async () => {
+  await page.getByRole('checkbox', { name: 'Back-translation' }).check();
+  await region('Back-translation').getByText('Xenova/opus-mt-en-de and Xenova/opus-mt-de-en').waitFor();
+  await window.answerDialogs(writeTranslator());
+  await button('From English: choose a folder').click();
+  await button('Back to English: choose a folder').click();
+  await region('Back-translation').getByText('Who built this large mill?').waitFor();
+  await page.getByRole('checkbox', { name: 'Back-translation' }).uncheck();
+});
+
+test('one key rejects a variant and moves on; the same key restores it', async () => {
+  await button('Create').click();
+  await page.getByText('1 of 24').waitFor();
+  const key = await region('Variant').locator('.mono').textContent();
+  await page.keyboard.press('x');
+  await page.getByText('2 of 24').waitFor();
+  await button('1 rejected').waitFor();
+  expect(await rejectedKeys('mills-delete')).toEqual([key]);
+  expect(await window.accessibilityFindings()).toEqual([]);
+  await window.screenshot('augment-variants');
+
+  await page.keyboard.press('k');
+  await button('Restore X').waitFor();
+  await page.keyboard.press('x');
+  await button('0 rejected').waitFor();
+});
+
+test('a robustness test shows the flips, which can be set aside', async () => {
+  await button('Recipe').click();
+  await button('Test robustness…').click();
+  await page.getByLabel('Model 1').selectOption({ label: 'Another hub name, or a folder…' });
+  await window.answerDialogs(await writeTinyModel(join(tempFolder(), 'tiny')));
+  await button('Folder…').click();
+  await page.getByText(/^6 layers/).waitFor();
+  await button('Start').click();
+
+  const pairs = page.getByRole('table', { name: 'Loss by technique' }).getByRole('cell').nth(1);
+  await expect.poll(() => pairs.textContent()).toBe('24');
+  await page.getByRole('table', { name: 'Answers' }).waitFor();
+  await button('The edit destroyed the evidence X').click();
+  await expect.poll(() => pairs.textContent()).toBe('23');
+  expect(await rejectedKeys('mills-robustness')).toHaveLength(1);
+  expect(await window.accessibilityFindings()).toEqual([]);
+  expect(window.errors).toEqual([]);
+});
