@@ -1,6 +1,5 @@
 <script lang="ts">
   import Shuffle from '@lucide/svelte/icons/shuffle';
-  import { untrack } from 'svelte';
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { recipe as recipeSchema, type Recipe } from '../../../src-main/contract/recipe.ts';
   import { count, plural } from '../../../src-main/contract/wording.ts';
@@ -19,10 +18,11 @@
 
   /** Steps of the golden ratio spread over the dataset without coming back. */
   const STEP = 0.618034;
+  const STORAGE_KEY = 'augment:recipe';
   const BASIS = { exact: '', sampled: 'About ', 'at-most': 'At most ' };
 
   let draft = $state<Recipe>(
-    recipeSchema.safeParse(JSON.parse(route.params.recipe ?? '{}')).data ?? recipeSchema.parse({}),
+    recipeSchema.safeParse(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}')).data ?? recipeSchema.parse({}),
   );
   let place = $state(0);
   let typedName = $state('');
@@ -42,8 +42,7 @@
   const running = $derived(jobs.unfinished('augment'));
 
   $effect(() => {
-    const text = recipe && JSON.stringify(recipe);
-    if (text) untrack(() => route.replace({ recipe: text }));
+    if (recipe) localStorage.setItem(STORAGE_KEY, JSON.stringify(recipe));
   });
 
   async function create(event: SubmitEvent): Promise<void> {
