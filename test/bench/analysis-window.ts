@@ -17,6 +17,7 @@ const OVERVIEW = ['verdicts', 'scores', 'domains'];
 const REPEATS = 5;
 const STEPS = 40;
 
+const sum = (values) => values.reduce((total, value) => total + value);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Times calls from the page, across both process boundaries, and watches the memory of all the app's processes. */
@@ -46,10 +47,13 @@ export async function measureWindow(workspace, userData, runIds) {
     /** A term that every question passes makes each request new, so that nothing comes from a cache. */
     const fresh = (query) => ({ runIds, query: `${query} plen>0.${++asked}1` });
     const measures = [];
+    const processes = () => app.evaluate(({ app }) => app.getAppMetrics());
+    const cpuSeconds = async () => sum((await processes()).map(({ cpu }) => cpu.cumulativeCPUUsage));
     const measure = async (label, limit, repeats, once) => {
-      const times = [];
+      const [times, before] = [[], await cpuSeconds()];
       while (times.length < repeats) times.push(await once());
-      measures.push({ label, value: median(times), limit, unit: 'ms' });
+      const cpu = (1000 * ((await cpuSeconds()) - before)) / repeats;
+      measures.push({ label, value: median(times), cpu, limit, unit: 'ms' });
     };
 
     for (const query of FILTERS) {
@@ -72,11 +76,13 @@ export async function measureWindow(workspace, userData, runIds) {
 
     await go('Report');
     await page.getByRole('table').first().waitFor();
-    const kibibytes = await app.evaluate(({ app }) =>
-      app.getAppMetrics().map(({ memory }) => memory.peakWorkingSetSize),
-    );
-    const value = kibibytes.reduce((sum, size) => sum + size) / 1024;
-    return [...measures, { label: "Memory: every process's peak, summed", value, limit: 1024, unit: 'MiB' }];
+    const peaks = (await processes()).map(({ type, memory }) => ({
+      label: `Peak memory: ${type} process`,
+      value: memory.peakWorkingSetSize / 1024,
+      unit: 'MiB',
+    }));
+    const value = sum(peaks.map((peak) => peak.value));
+    return [...measures, ...peaks, { label: 'Peak memory, summed', value, limit: 1024, unit: 'MiB' }];
   } finally {
     await app.close();
   }

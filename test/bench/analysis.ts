@@ -1,8 +1,9 @@
-/** Import, scoring, filters, the report and memory, with ten runs. Arguments are the numbers of questions. */
+/** Import, scoring, filters, the report and memory, with ten runs. Arguments: [--only import|window] [QUESTIONS...] */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { table } from '../../src-main/cli/table.ts';
 import { count } from '../../src-main/contract/wording.ts';
 import { Core } from '../../src-main/core/index.ts';
@@ -10,7 +11,8 @@ import { writeAnalysisData } from './analysis-data.ts';
 import { measureWindow } from './analysis-window.ts';
 
 const RUNS = 10;
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000];
+const { values: options, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+const sizes = positionals.length > 0 ? positionals.map(Number) : [10_000, 100_000];
 
 async function timed(work) {
   const [started, usage] = [performance.now(), process.cpuUsage()];
@@ -62,7 +64,7 @@ for (const size of sizes) {
     const files = writeAnalysisData(folder, size, RUNS);
     const workspace = join(folder, 'workspace');
     const { dataset, runs, both } = await importAll(workspace, files);
-    const python = timePython(files, runs.result);
+    const python = options.only !== 'window' && timePython(files, runs.result);
     seconds.push(both.wall);
     const row = (label, { wall, cpu }, isTarget = false) => {
       const ratio = python && isTarget ? python.wall / wall : null;
@@ -73,22 +75,24 @@ for (const size of sizes) {
       [
         python
           ? row(`The official method in Python ${python.version}`, python)
-          : ['No python3 to compare with', '', '', '', ''],
+          : ['Python was not run', '', '', '', ''],
         row('Import and score the runs', runs, true),
         row('Import and index the dataset', dataset),
         row('Both', both, true),
       ],
     );
+    if (options.only === 'import') continue;
     const measures = await measureWindow(
       workspace,
       join(folder, 'user'),
       runs.result.map(({ id }) => id),
     );
     show(
-      ['In the window', 'Measured', 'Limit', 'Unit', ''],
-      measures.map(({ label, value, limit, unit }) => [
+      ['In the window', 'Measured', 'CPU', 'Limit', 'Unit', ''],
+      measures.map(({ label, value, cpu, limit, unit }) => [
         label,
         Math.round(value),
+        cpu?.toFixed(0) ?? '',
         limit ?? '',
         unit,
         limit ? verdict(value <= limit) : '',
