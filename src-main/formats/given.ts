@@ -69,7 +69,7 @@ export const extras = z.object({
   /** Given when the states alone do not imply it. */
   scoring: z.enum(['squad1', 'squad2']).nullish().catch(undefined),
 });
-export type Extras = Partial<z.output<typeof extras>>;
+type Extras = Partial<z.output<typeof extras>>;
 
 /** Checks a record's shape, or throws an error that names the field and its place. */
 export function shaped<Schema extends z.ZodType>(

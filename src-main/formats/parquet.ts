@@ -24,7 +24,9 @@ export async function openParquet(source: Source): Promise<Table> {
     throw source.error(`is a damaged Parquet file, or is cut short (${error.message})`);
   };
   const file = fileBuffer(source);
-  const metadata = await parquetMetadataAsync(file).catch(damaged);
+  const { metadata, schema } = await parquetMetadataAsync(file)
+    .then((metadata) => ({ metadata, schema: parquetSchema(metadata) }))
+    .catch(damaged);
   const sizes = metadata.row_groups.map(({ columns }) =>
     columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size ?? 0), 0),
   );
@@ -38,7 +40,7 @@ export async function openParquet(source: Source): Promise<Table> {
     );
   }
   return {
-    headers: parquetSchema(metadata).children.map(({ element }) => element.name),
+    headers: schema.children.map(({ element }) => element.name),
     typed: false,
     async *rows(columns) {
       let done = 0;

@@ -5,7 +5,7 @@ import { headerScore, plainHeader } from './columns.ts';
 import { LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
 
-export interface Row {
+interface Row {
   cells: Record<string, unknown>;
   where: string;
 }

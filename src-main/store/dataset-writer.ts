@@ -4,7 +4,7 @@ import type { Passage } from '../qa/types.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
 
-export interface StoredQuestion {
+interface StoredQuestion {
   id: number;
   passage: string;
   question: NotedQuestion;

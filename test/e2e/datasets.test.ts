@@ -96,12 +96,19 @@ test('maps the columns of a table', async () => {
 test('preselects the dataset that predictions answer, and exports them', async () => {
   await offer(file({ rye: 'rye', owner: 'abbey' }, 'second.json'));
   await textOf(dialog().locator('option:checked')).toContain('river (2 of 2 ids)');
-  await submit('Import');
+  await page.keyboard.press('Enter');
+  await dialog().waitFor({ state: 'detached' });
   await window.answerDialogs(join(folder, 'second.csv'));
   await button('More for second').click();
   await button('Export as submission CSV…').click();
   await page.getByText(/^Saved .*second\.csv/).waitFor();
   expect(readFileSync(join(folder, 'second.csv'), 'utf8')).toBe('Id,Predicted\r\nowner,abbey\r\nrye,rye\r\n');
+});
+
+test('offers to predict on the dataset', async () => {
+  await button('Predict…').click();
+  await textOf(dialog().getByLabel('Dataset').locator('option:checked')).toContain('river');
+  await submit('Cancel');
 });
 
 test('splits, and exports a part', async () => {

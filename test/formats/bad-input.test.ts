@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { DATASET_FORMATS } from '../../src-main/contract/formats.ts';
+import { openDatasetFile } from '../../src-main/formats/dataset-file.ts';
+import { Source } from '../../src-main/formats/source.ts';
+import { seededRandom } from '../../src-main/qa/random.ts';
 import { datasetBench, lines, qa, squad } from '../support/datasets.ts';
 
 const { core, folder, file, importContent, importFiles, exportDataset } = datasetBench();
@@ -72,6 +75,27 @@ test.each([...Object.keys(DATASET_FORMATS), 'mrqa.gz'])(
     const { id } = await importContent(GOOD);
     const whole = readFileSync(await exportDataset(id, label.split('.')[0], `whole.${label}`));
     await expectRefusal(() => importFiles(file(GOOD), file(whole.subarray(0, -20))), /cut short/);
+  },
+);
+
+test.each(Object.keys(DATASET_FORMATS))(
+  'a %s file with bytes changed is read or refused, never a crash',
+  async (format) => {
+    const whole = readFileSync(await exportDataset((await importContent(GOOD)).id, format));
+    const random = seededRandom(format);
+    const pick = (size) => Math.floor(random() * size);
+    const kinds = new Set();
+    for (let round = 0; round < 40; round++) {
+      const changed = Buffer.from(whole);
+      for (let i = 0; i <= round % 3; i++) changed[pick(whole.length)] = whole[pick(whole.length)];
+      try {
+        const opened = await openDatasetFile(await Source.open(file(changed, 'changed')));
+        await Array.fromAsync(opened.passages('changed'));
+      } catch (error) {
+        kinds.add(error.kind === 'refused' ? 'bad-input' : (error.kind ?? error.stack));
+      }
+    }
+    expect([...kinds]).toEqual(['bad-input']);
   },
 );
 
