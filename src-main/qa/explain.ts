@@ -18,6 +18,9 @@ export interface Explanation extends Located {
   kind: Kind | null;
 }
 
+/** Bounds the pairing of an answer's occurrences with those of an unmarked gold, in a very long passage. */
+const MOST_GOLD_PLACES = 100;
+
 /** Where one accepted text lies: its own marked spans, else its occurrences, else wherever the gold is marked. */
 export function goldSpans(passage: PassageText, { answers, spans }: Gold, accepted: ScoredText): Span[] {
   if (answers.length === 1 && spans.length > 0) return spans;
@@ -27,7 +30,7 @@ export function goldSpans(passage: PassageText, { answers, spans }: Gold, accept
   });
   if (own.length > 0) return own;
   const found = passage.find(accepted.text);
-  return found.length > 0 ? found : spans;
+  return found.length > 0 ? found.slice(0, MOST_GOLD_PLACES) : spans;
 }
 
 /** `prediction` is undefined when the run has no answer to the question. */

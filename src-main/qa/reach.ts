@@ -4,7 +4,7 @@
  */
 import { goldSpans, type Gold } from './explain.ts';
 import { isWordCharacter, splitsWord, type PassageText } from './locate.ts';
-import { scoredGolds, scoredWords, wordF1, type ScoredText } from './metrics.ts';
+import { normalizeAnswer, scoredGolds, scoredWords, wordF1, type ScoredText } from './metrics.ts';
 import type { Span } from './types.ts';
 
 export const UNREACHABLE = ['too-long', 'inside-token', 'not-in-passage'] as const;
@@ -55,7 +55,9 @@ export function goldReach(passage: PassageText, gold: Gold): Reach {
   let best: Reach = { unreachable: 'not-in-passage', ceiling: -1 };
   for (const accepted of scoredGolds(gold, 'squad2')) {
     const spans = [...goldSpans(passage, gold, accepted), ...passage.find(accepted.text)];
-    const { exact, f1 } = bestSpan(text, accepted);
+    const spells = ({ start, end }: Span): boolean => normalizeAnswer(text.slice(start, end)) === accepted.normalized;
+    if (spans.some((span) => isWhole(text, span) && spells(span) && fits(span))) return REACHABLE;
+    const { exact, f1 } = bestSpan(passage, accepted);
     if (exact) return REACHABLE;
     if (f1 <= best.ceiling) continue;
     const cause = !spans.every(fits) ? 'too-long' : spans.some((span) => !isWhole(text, span)) ? 'inside-token' : null;
@@ -64,11 +66,21 @@ export function goldReach(passage: PassageText, gold: Gold): Reach {
   return best;
 }
 
+/** Each token of a passage with what the scorer makes of it, kept for the passage's other questions. */
+const tokenised = new WeakMap<PassageText, { tokens: Span[]; pieces: string[] }>();
+
 /** Searches the runs of tokens that start and end with a word of the gold: any other can be trimmed to its gain. */
-function bestSpan(text: string, gold: ScoredText): { exact: boolean; f1: number } {
+function bestSpan(passage: PassageText, gold: ScoredText): { exact: boolean; f1: number } {
   if (gold.words.length === 0) return { exact: true, f1: 1 };
-  const tokens = tokensOf(text, { start: 0, end: text.length });
-  const pieces = tokens.map(({ start, end }) => scoredWords(text.slice(start, end)).join(''));
+  const { text } = passage;
+  if (!tokenised.has(passage)) {
+    const tokens = tokensOf(text, { start: 0, end: text.length });
+    tokenised.set(passage, {
+      tokens,
+      pieces: tokens.map(({ start, end }) => scoredWords(text.slice(start, end)).join('')),
+    });
+  }
+  const { tokens, pieces } = tokenised.get(passage)!;
   // The scorer joins "well-known" into one word, so a token may be only the start or the end of a gold word.
   const opens = pieces.map((piece) => piece !== '' && gold.words.some((word) => word.startsWith(piece)));
   const closes = pieces.map((piece) => piece !== '' && gold.words.some((word) => word.endsWith(piece)));

@@ -4,7 +4,7 @@
  */
 import type { Utf16Offset } from './types.ts';
 
-const BOUNDARY = /[.!?…؟।]+["'”’»)\]]*\s+|[。！？]+[”’」』）]*\s*|\n[ \t\r]*\n\s*|\[(?:PAR|DOC|TLE)\]\s*/g;
+const BOUNDARY = /[.!?…؟।]{1,8}["'”’»)\]]*\s+|[。！？]+[”’」』）]*\s*|\n[ \t\r]*\n\s*|\[(?:PAR|DOC|TLE)\]\s*/g;
 const GOES_ON = /^[\p{Ll},;:]/u;
 const LOWER_CASE_ONLY = /^\P{Lu}*$/u;
 const ABBREVIATION =
