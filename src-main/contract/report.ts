@@ -131,7 +131,7 @@ export interface PairedDifference extends Interval {
   verdict: Verdict;
 }
 
-export type Scores = Partial<Record<Metric, Estimate>>;
+type Scores = Partial<Record<Metric, Estimate>>;
 
 /** What `compare --json` prints. Records go by the run's name. */
 export interface Comparison {

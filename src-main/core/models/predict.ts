@@ -20,6 +20,7 @@ import type { JobContext } from '../define.ts';
 import { requireFreeName } from '../items.ts';
 import { createRun } from '../runs/create.ts';
 import type { Workspace } from '../workspace.ts';
+import { pickingSets } from './picked.ts';
 import { resolveModel } from './resolve.ts';
 import { spoolPassages } from './spool.ts';
 import { withStage, type Shared } from './stage.ts';
@@ -79,6 +80,7 @@ export async function predictRun(
         }) => ({ ...source, ...used }),
       ),
       fingerprint,
+      pickedOn: models.flatMap(({ source }) => pickingSets(workspace, source)),
       settings,
       seconds: (performance.now() - began) / 1000,
       version: manifest.version,

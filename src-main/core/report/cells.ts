@@ -11,7 +11,7 @@ import type { Subject } from './subject.ts';
 export type SectionBuilder = (subject: Subject, options: ReportOptions) => SectionBody;
 
 export const BLANK: Cell = { text: '' };
-export const NO_FIGURE: Cell = { text: '–', value: null };
+const NO_FIGURE: Cell = { text: '–', value: null };
 
 export const nothing = (note: string): SectionBody => ({ tables: [], note });
 export const NEEDS_GOLD = nothing('This needs gold answers, and no question here has one.');

@@ -1,9 +1,8 @@
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { ModelSource, PredictedOrigin } from '../../contract/models.ts';
+import type { PredictedOrigin } from '../../contract/models.ts';
 import type { Run } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
-import { getModel } from '../../store/models.ts';
 import { readRevisions } from '../../store/revisions.ts';
 import { listRuns } from '../../store/runs.ts';
 import type { Slice } from '../../store/slices/slice.ts';
@@ -47,12 +46,8 @@ export class Subject {
 
   /** Whether this very dataset chose the checkpoint that made the run, or one that it was trained from, which flatters its score. */
   pickedCheckpoint(run: number): boolean {
-    const { models = [] } = this.runs[run].origin as Partial<PredictedOrigin>;
-    const wasPicked = (source: ModelSource): boolean => {
-      const origin = source.kind === 'workspace' ? getModel(this.slice.db, source.id)?.origin : undefined;
-      return !!origin && (origin.validation?.fingerprint === this.dataset.fingerprint || wasPicked(origin.from));
-    };
-    return models.some(wasPicked);
+    const { pickedOn = [] } = this.runs[run].origin as Partial<PredictedOrigin>;
+    return pickedOn.includes(this.dataset.fingerprint);
   }
 }
 

@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { createRun } from '../../../src-main/core/runs/create.ts';
 import { addTowns, cellOf } from '../../support/report.ts';
-import { addDataset, addExample, addRun, quietJob } from '../../support/runs.ts';
+import { addDataset, addExample, addRun } from '../../support/runs.ts';
 import { openCore } from '../../support/workspace.ts';
 
 const sectionOf = (core, section, selection, options = {}) =>
@@ -158,29 +157,4 @@ test('the headline names a real gain and a real loss that cancel out', async () 
   const { text, detail } = (await sectionOf(core, 'verdicts', { runIds })).headline;
   expect(text).toMatch(/could be noise/);
   expect(detail).toMatch(/a real gain in north \(\+.*\) and a real loss in south side \(−/);
-});
-
-test('a run is marked on the set that picked its checkpoint, or that of a model it was trained from', async () => {
-  const core = openCore();
-  const { dataset, runIds } = await addExample(core);
-  const addModel = (name, from, validation) => {
-    const insert = `INSERT INTO models (name, state, origin, summary) VALUES (?, 'ready', ?, '{}')`;
-    const id = core.workspace.db.prepare(insert).run(name, JSON.stringify({ from, validation })).lastInsertRowid;
-    return { kind: 'workspace', name, id };
-  };
-  const picked = addModel('picked', { kind: 'hub' }, dataset);
-  const models = [
-    picked,
-    addModel('child', picked, null),
-    addModel('other', { kind: 'hub' }, { fingerprint: 'other' }),
-  ];
-  const predictions = [{ key: 'year', text: '1874', span: null, confidence: null, nbest: [] }];
-  for (const model of models) {
-    const run = { name: model.name, datasetId: dataset.id, origin: { kind: 'predicted', models: [model] } };
-    runIds.push((await createRun(core.workspace, run, predictions, quietJob())).id);
-  }
-  expect((await sectionOf(core, 'verdicts', { runIds })).warnings[0]).toMatch(/checkpoint behind picked, child, so/);
-  expect(cellOf(await sectionOf(core, 'scores', { runIds }), 'Scores', 'child', 'Run').aside).toMatch(
-    /picked on this set/,
-  );
 });

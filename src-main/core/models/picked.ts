@@ -1,0 +1,10 @@
+import type { ModelSource } from '../../contract/models.ts';
+import { getModel } from '../../store/models.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** The fingerprints of the sets that picked a model's checkpoint, or that of a model it was trained from. */
+export function pickingSets(workspace: Workspace, source: ModelSource): string[] {
+  const origin = source.kind === 'workspace' ? getModel(workspace.db, source.id)?.origin : undefined;
+  if (!origin) return [];
+  return [...(origin.validation ? [origin.validation.fingerprint] : []), ...pickingSets(workspace, origin.from)];
+}
