@@ -32,23 +32,25 @@ export function taggingSlots(db: Db, tagId: number): Slot[] {
   return select.all(tagId);
 }
 
-export function getQuestion(db: Db, id: number): AnnotatedQuestion | undefined {
+/** Like the other readers, it prepares its statements once, for an export or import of many questions. */
+export function questionReader(db: Db): (id: number) => AnnotatedQuestion | undefined {
   type Row = Omit<AnnotatedQuestion, 'imported'> & { state: Gold['state']; answers: string; spans: string };
   const select = db.prepare<[number], Row>(`
     SELECT q.id, q.dataset_id AS datasetId, q.key, q.text, p.text AS passage, q.state, q.answers, q.spans
     FROM questions AS q JOIN passages AS p ON p.id = q.passage_id JOIN datasets AS d ON d.id = q.dataset_id
     WHERE q.id = ? AND d.state = 'ready'`);
-  const row = select.get(id);
-  if (!row) return undefined;
-  const { state, answers, spans, ...question } = row;
-  return { ...question, imported: { state, answers: JSON.parse(answers), spans: JSON.parse(spans) } };
+  return (id) => {
+    const row = select.get(id);
+    if (!row) return undefined;
+    const { state, answers, spans, ...question } = row;
+    return { ...question, imported: { state, answers: JSON.parse(answers), spans: JSON.parse(spans) } };
+  };
 }
 
-export const questionIdOf = (db: Db, datasetId: number, key: string): number | undefined =>
-  db
-    .prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
-    .pluck()
-    .get(datasetId, key);
+export function questionFinder(db: Db, datasetId: number): (key: string) => number | undefined {
+  const select = db.prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?').pluck();
+  return (key) => select.get(datasetId, key);
+}
 
 export const runsOfDataset = (db: Db, datasetId: number): { id: number; name: string }[] =>
   db
@@ -71,11 +73,12 @@ export function annotationReader(db: Db): (questionId: number) => QuestionAnnota
     'SELECT normalized, text FROM verdicts WHERE question_id = ? ORDER BY normalized',
   );
   const review = db.prepare('SELECT 1 FROM reviews WHERE question_id = ?');
+  const corrected = db.prepare('SELECT 1 FROM gold_corrections WHERE question_id = ?');
   return (id) => ({
     taggings: taggings.all(id),
     notes: notes.all(id),
     accepted: accepted.all(id),
-    correction: correctedGold(db, id) ?? null,
+    correction: corrected.get(id) ? correctedGold(db, id)! : null,
     reviewed: review.get(id) !== undefined,
   });
 }

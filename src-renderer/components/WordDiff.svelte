@@ -2,7 +2,18 @@
 <script lang="ts">
   import { diffWordsWithSpace } from 'diff';
 
-  const { before, after }: { before: string; after: string } = $props();
+  interface Props {
+    before: string;
+    after: string;
+    /** Leaves out the middle of long stretches that are the same. */
+    brief?: boolean;
+  }
+  const { before, after, brief = false }: Props = $props();
+
+  function shorten(same: string): string {
+    const words = same.split(/(?<=\S\s)/);
+    return brief && words.length > 6 ? `${words.slice(0, 2).join('')}… ${words.slice(-2).join('')}` : same;
+  }
 
   /** Texts that differ by more tokens than this are shown whole, which is quick and as readable. */
   const MOST_EDITS = 1000;
@@ -15,7 +26,7 @@
 </script>
 
 <!-- prettier-ignore -->
-<span>{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{value}{/if}{/each}</span>
+<span>{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{shorten(value)}{/if}{/each}</span>
 
 <style>
   span {

@@ -1,7 +1,7 @@
 import type { annotationCalls } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import { nextStep } from '../../store/annotation-history.ts';
-import { annotationReader, countReviewed, listTags, questionIdOf, readMarks } from '../../store/annotations.ts';
+import { annotationReader, countReviewed, listTags, questionFinder, readMarks } from '../../store/annotations.ts';
 import { countTags } from '../../store/report.ts';
 import type { Handlers } from '../define.ts';
 import { findItem } from '../items.ts';
@@ -27,7 +27,7 @@ export const annotationHandlers: Handlers<typeof annotationCalls> = {
 
   'annotations.find'(workspace, { datasetId, key }) {
     const { name } = findItem(workspace, 'dataset', datasetId);
-    const id = questionIdOf(workspace.db, datasetId, key);
+    const id = questionFinder(workspace.db, datasetId)(key);
     if (id === undefined) throw new UserError('not-found', `"${name}" has no question with the id "${key}".`);
     return id;
   },

@@ -6,7 +6,7 @@ import { plural } from '../../contract/wording.ts';
 import type { Gold } from '../../qa/explain.ts';
 import { editGold, goldEntries, sameGold, trimSpan } from '../../qa/gold-edits.ts';
 import type { Span } from '../../qa/types.ts';
-import { getQuestion, listTags, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
+import { listTags, questionReader, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { openSlice } from '../slices/open.ts';
@@ -19,8 +19,8 @@ type Input<Name extends string> = `annotations.${Name}` extends infer Call exten
   ? ParsedOf<(typeof annotationCalls)[Call]>
   : never;
 
-export function requireQuestion(db: Db, id: number): AnnotatedQuestion {
-  const question = getQuestion(db, id);
+function requireQuestion(db: Db, id: number): AnnotatedQuestion {
+  const question = questionReader(db)(id);
   if (!question) throw new UserError('not-found', 'That question is no longer in the workspace.');
   return question;
 }

@@ -10,7 +10,7 @@ import * as store from '../../store/annotations.ts';
 import { findItem } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
 import { edit, type Editor } from './history.ts';
-import { putGold, requireQuestion } from './questions.ts';
+import { putGold } from './questions.ts';
 import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
 
@@ -50,9 +50,9 @@ export async function exportAnnotations(
   const tags = store.listTags(db);
   const tagNames = new Map(tags.map(({ id, name }) => [id, name]));
   const runs = store.runsOfDataset(db, datasetId);
-  const read = store.annotationReader(db);
+  const [read, readQuestion] = [store.annotationReader(db), store.questionReader(db)];
   const questions = store.annotatedQuestionIds(db, datasetId).map((id): FileQuestion => {
-    const { key, text, passage } = requireQuestion(db, id);
+    const { key, text, passage } = readQuestion(id)!;
     const { taggings, notes, accepted, correction, reviewed } = read(id);
     const remarks = (on: number | null): Remarks => ({
       tags: unlessEmpty(taggings.filter(({ runId }) => runId === on).map(({ tagId }) => tagNames.get(tagId)!)),
@@ -101,6 +101,7 @@ export async function importAnnotations(
   const contents = await readAnnotationFile(file);
   const dataset = findItem(workspace, 'dataset', datasetId).name;
   const runIds = new Map(store.runsOfDataset(db, datasetId).map(({ id, name }) => [name, id]));
+  const [find, readQuestion] = [store.questionFinder(db, datasetId), store.questionReader(db)];
   const unknownQuestions: string[] = [];
   const unknownRuns = new Set<string>();
   let [questions, replaced] = [0, 0];
@@ -109,8 +110,8 @@ export async function importAnnotations(
     for (const { name, description } of contents.tags) ensureTag(editor, name, description || undefined);
     const remark = remarkWriter(editor);
     for (const entry of contents.questions) {
-      const id = store.questionIdOf(db, datasetId, entry.id);
-      const question = id === undefined ? undefined : requireQuestion(db, id);
+      const id = find(entry.id);
+      const question = id === undefined ? undefined : readQuestion(id);
       const gold = question && entry.gold && goldFromFile(question.passage, entry.gold);
       if (!question || gold === null || (entry.question ?? question.text).trim() !== question.text.trim()) {
         unknownQuestions.push(entry.id);

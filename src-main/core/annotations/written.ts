@@ -6,7 +6,7 @@ import { UserError } from '../../contract/errors.ts';
 import { distinctSpans } from '../../qa/gold.ts';
 import type { Passage, Question } from '../../qa/types.ts';
 import { pushStep } from '../../store/annotation-history.ts';
-import { questionIdOf } from '../../store/annotations.ts';
+import { questionFinder } from '../../store/annotations.ts';
 import { readCorrectedPassages } from '../../store/corrections.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
@@ -50,7 +50,7 @@ export async function placeQuestion(workspace: Workspace, input: NewQuestion): P
   const question = toQuestion(input);
   const passage: Passage = { ...input.passage, domain: WRITTEN, questions: [question] };
   const target = latestOf(workspace, input.dataset);
-  if (target && questionIdOf(db, target.id, question.key) !== undefined) {
+  if (target && questionFinder(db, target.id)(question.key) !== undefined) {
     throw new UserError('conflict', `"${target.name}" holds this question on this passage already.`);
   }
 

@@ -144,7 +144,7 @@
             {#if before && before.text !== answer.text}
               <div class="small diff" dir="auto">
                 <span class="muted">vs {before.name}</span>
-                <WordDiff before={before.text} after={answer.text} />
+                <WordDiff brief before={before.text} after={answer.text} />
               </div>
             {/if}
           {/if}

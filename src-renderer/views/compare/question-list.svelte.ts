@@ -43,7 +43,7 @@ export class QuestionList {
 
   /** The old rows stay until the new ones are there. */
   async load(view: View, around: number): Promise<void> {
-    const pages = [...new Set([pageOf(around), ...(view === this.#view ? this.#inView : [])])];
+    const pages = [pageOf(around), ...this.#inView.filter((page) => view === this.#view && page !== pageOf(around))];
     const fetched = await Promise.all(pages.map((page) => fetchPage(view, page)));
     this.#view = view;
     this.total = fetched[0].total;
