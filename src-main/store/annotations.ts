@@ -48,7 +48,9 @@ export function questionReader(db: Db): (id: number) => AnnotatedQuestion | unde
 }
 
 export function questionFinder(db: Db, datasetId: number): (key: string) => number | undefined {
-  const select = db.prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?').pluck();
+  const select = db
+    .prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
+    .pluck();
   return (key) => select.get(datasetId, key);
 }
 
