@@ -29,7 +29,7 @@
         {const curves = $derived(
           loaded.value.map((row, series) => ({ label: row.row, series, points: pointsOf(row) })),
         )}
-        <Chart {title} height={200 + 12 * curves.length} config={curveChart(curves, true)} />
+        <Chart {title} height={200 + 17 * curves.length} config={curveChart(curves, true)} />
       {/each}
     </div>
     <p class="muted small">

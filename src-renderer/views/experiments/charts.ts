@@ -30,7 +30,14 @@ export function curveChart(
     data: { datasets },
     options: {
       interaction: { mode: 'nearest', intersect: false },
-      plugins: { legend: { display: legend, position: 'bottom' } },
+      plugins: {
+        legend: {
+          display: legend,
+          position: 'bottom',
+          align: 'start',
+          labels: { boxWidth: 22, boxHeight: 0, padding: 6 },
+        },
+      },
       scales: { x: { type: 'linear', title: { display: true, text: 'Step' }, ticks: { precision: 0 } }, ...scales },
     },
   };
