@@ -59,7 +59,8 @@ export function resultNotes({ sets, set, questions, passages, baseline, rows }: 
   const oneSeed = rows.filter(({ gain }) => gain && !gain.seedsMeasured);
   const notes = [
     `Scores on "${sets[set]}" (${plural(questions, 'question')}, ${plural(passages, 'passage')}): mean ± standard deviation over seeds.`,
-    gains.length > 0 && `Δ is the paired difference from "${baseline}", with its 95% interval over seeds and passages.`,
+    gains.length > 0 &&
+      `Δ is the paired difference from "${baseline}", with its 95% interval over ${oneSeed.length < gains.length ? 'seeds and ' : ''}passages.`,
     gains.length > 1 && `Verdicts are on F1 and allow for ${gains.length} comparisons (Holm); the intervals do not.`,
     oneSeed.length > 0 &&
       `Seed noise was not measured${oneSeed.length < gains.length ? ` for ${oneSeed.map(({ name }) => `"${name}"`).join(', ')}` : ''}: a side has one seed, so the interval leaves its seed noise out.`,

@@ -53,10 +53,18 @@ async function readExperimentFile(file: string): Promise<ExperimentSpec> {
 
 function contentsOf(document: Document, file: string): object {
   try {
-    return document.toJS() as object;
+    return withoutEmpty(document.toJS()) as object;
   } catch (error) {
     throw new UserError('bad-input', `${file}: ${(error as Error).message}`);
   }
+}
+
+/** A field that is left empty is not given. In a row's `set`, though, it puts a setting back to its default. */
+function withoutEmpty(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmpty);
+  if (typeof value !== 'object' || value === null) return value;
+  const given = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(given.map(([key, item]) => [key, key === 'set' ? item : withoutEmpty(item)]));
 }
 
 function checkExperiment(value: unknown): ExperimentSpec | Problem[] {

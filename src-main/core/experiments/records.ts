@@ -10,6 +10,7 @@ import type { Evaluation, Model } from '../../contract/models.ts';
 import { plural } from '../../contract/wording.ts';
 import { thinLosses } from '../../qa/curves.ts';
 import { spreadOf } from '../../qa/statistics/seeds.ts';
+import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { getModel, listModels } from '../models/models.ts';
@@ -84,13 +85,19 @@ export function describeExperiment(workspace: Workspace, id: number): Experiment
       bytes: models.get(trial.modelId ?? 0)?.bytes ?? 0,
     })),
     bytes: made.reduce((sum, { bytes }) => sum + bytes, 0),
-    notes: notesOf(made),
+    notes: notesOf(workspace, made),
   };
 }
 
 /** Each note once, those that most trainings share first. */
-function notesOf(models: Model[]): string[] {
-  const all = models.flatMap(({ name, notes }) => notes.map((note) => ({ name, note })));
+function notesOf({ db }: Workspace, models: Model[]): string[] {
+  const all = models.flatMap(({ name, notes, origin }) => {
+    const data = getDataset(db, origin.data.id);
+    const isPlain = data?.origin.kind === 'augment' && data.generated === 0;
+    return [...(isPlain ? ['Its recipe made no variant, so it trained on the originals alone.'] : []), ...notes].map(
+      (note) => ({ name, note }),
+    );
+  });
   const lines = [...Map.groupBy(all, ({ note }) => note)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([note, from]) => `${from.length > 1 ? plural(from.length, 'training') : from[0].name}: ${note}`);

@@ -72,7 +72,11 @@
 {/if}
 
 <style>
+  table {
+    align-self: flex-start;
+  }
   .cell {
+    min-width: 84px;
     font-variant-numeric: tabular-nums;
     text-align: center;
   }

@@ -22,6 +22,7 @@ describe('a file', () => {
     const spec = await read(yaml);
     expect(spec).toMatchObject({ name: 'study', seeds: [1, 2, 3], stages: [{ train: { learningRate: 5e-5 } }] });
     expect(await read(json, 'study.json')).toEqual(spec);
+    expect(await read(`${yaml}    augment:\nrows:\ndescription:\n`)).toEqual(spec);
     expect(await read(`\uFEFF${yaml.replaceAll('\n', '\r\n')}`)).toEqual(spec);
   });
 

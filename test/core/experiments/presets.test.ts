@@ -53,8 +53,11 @@ test.each(Object.entries(ROWS))('%s runs to its table of %i rows', async (source
     ...(stages[0].train.maxSteps && { maxSteps: '3' }),
   };
   const spec = await core.call('experiments.read', { source, ...overrides, set });
-  const { id, trials } = await runExperiment(core, { ...spec, seeds: [1] });
+  const { id, trials, notes } = await runExperiment(core, { ...spec, seeds: [1] });
   expect(trials.map(({ state, failure }) => failure ?? state)).toEqual(Array(rows).fill('done'));
+
+  // These passages have one sentence each.
+  if (source === 'augmentation-grid') expect(notes.join()).toContain('6 trainings: Its recipe made no variant');
 
   const results = await core.call('experiments.results', { id });
   expect(results.rows.filter(({ f1 }) => Number.isFinite(f1.mean))).toHaveLength(rows);
