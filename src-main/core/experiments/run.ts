@@ -3,11 +3,10 @@ import { rmSync } from 'node:fs';
 import { toFailure, UserError } from '../../contract/errors.ts';
 import type { ExperimentSummary, LiveTrial } from '../../contract/experiments.ts';
 import type { Progress } from '../../contract/jobs.ts';
-import type { LiveTraining, Model } from '../../contract/models.ts';
+import type { LiveTraining, Model, PredictedOrigin } from '../../contract/models.ts';
 import { plural } from '../../contract/wording.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel } from '../../store/models.ts';
-import { requireDataset } from '../datasets/create.ts';
 import type { JobContext } from '../define.ts';
 import type { Workspace } from '../workspace.ts';
 import { costsOf } from './costs.ts';
@@ -112,11 +111,10 @@ async function runTrial(
     const name = [...nameParts, ...(evaluate.length > 1 ? [`set ${position + 1}`] : [])].join(' / ');
     made.push(requireRun(workspace, await maker.run(model, set, name, job)));
   }
-  const ancestry = ancestryOf(workspace, made[0].modelId);
-  const stages = ancestry.slice(0, stagesOf(model).length);
-  const runs = made.map(({ id, datasetId }) => {
-    const { fingerprint } = requireDataset(workspace, datasetId);
-    return { id, picked: ancestry.some(({ origin }) => origin.validation?.fingerprint === fingerprint) };
+  const stages = ancestryOf(workspace, made[0].modelId).slice(0, stagesOf(model).length);
+  const runs = made.map(({ id, origin }) => {
+    const { pickedOn, fingerprint } = origin as PredictedOrigin;
+    return { id, picked: pickedOn.includes(fingerprint) };
   });
   return {
     runs,
