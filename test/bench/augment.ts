@@ -1,4 +1,4 @@
-/** `npm run bench:augment`: Spanwise and nlpaug take turns on the same passages, on one thread each. */
+/** `npm run bench:augment`: Spanwise and nlpaug take turns on the same passages. Times are processor time, of all threads. */
 import { spawn } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -58,9 +58,10 @@ async function theirs(technique) {
 /** With all that a variant needs: the answer protected and mapped, duplicates dropped, an id. */
 async function ours(technique, data) {
   const augmenter = new Augmenter(recipe.parse({ techniques: [technique], rate: RATE, target: 'passage' }), {});
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (let i = 0; i < data.length; i += BATCH) await augmenter.augment(data.slice(i, i + BATCH));
-  return (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

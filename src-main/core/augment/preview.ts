@@ -1,4 +1,5 @@
 /** What a recipe would make, from a sample of the dataset, fast enough to follow a slider. */
+import { setImmediate } from 'node:timers/promises';
 import { Augmenter, canAugment, type Sampling, type Variant } from '../../augment/augmenter.ts';
 import type { Lookups } from '../../augment/editors.ts';
 import type { Preview, SizeEstimate, VariantPair } from '../../contract/augment.ts';
@@ -15,7 +16,7 @@ import { weigher } from './weights.ts';
 
 const PASSAGES_SAMPLED = 400;
 /** Passage text that an estimate edits at most. */
-const CHARACTERS_ESTIMATED = 8_000_000;
+const CHARACTERS_ESTIMATED = 4_000_000;
 const PAIRS_SHOWN = 3;
 const PASSAGES_TRIED = 60;
 const WORKER_IDLE_MS = 120_000;
@@ -95,7 +96,11 @@ export async function estimateSize(workspace: Workspace, datasetId: number, reci
   const stride = Math.ceil((work * recipe.techniques.length * recipe.repeats) / CHARACTERS_ESTIMATED) || 1;
   const tried = passages.filter((_, i) => i % stride === 0);
   const augmenter = new Augmenter(recipe, WITHOUT_MODELS, sampling);
-  await augmenter.augment(tried);
+  for (const passage of tried) {
+    await augmenter.augment([passage]);
+    // The previews go first.
+    await setImmediate();
+  }
 
   const originals = requireDataset(workspace, datasetId).questions - rejectedKeys(workspace.db, datasetId).length;
   const scale = originals / (tried.reduce((sum, { questions }) => sum + questions.length, 0) || 1);

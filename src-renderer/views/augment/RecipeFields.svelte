@@ -48,7 +48,7 @@
 {#if draft.techniques.some((name) => name !== 'back-translate')}
   <Slider
     label="Rate"
-    hint="Edits per word, or per sentence for sentence swap"
+    hint="Edits per word; per sentence in sentence swap"
     min={0.01}
     max={0.5}
     step={0.01}
@@ -189,6 +189,9 @@
 <style>
   .choice {
     padding-top: 3px;
+  }
+  .fields {
+    grid-template-columns: 3fr 2fr;
   }
   .more {
     padding-top: 10px;

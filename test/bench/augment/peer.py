@@ -29,7 +29,7 @@ for augmenter in augmenters.values():
 
 for line in sys.stdin:
     augmenter = augmenters[line.strip()]
-    start = time.perf_counter()
+    start = time.process_time()
     for passage in work["passages"]:
         augmenter.augment(passage)
-    print(time.perf_counter() - start, flush=True)
+    print(time.process_time() - start, flush=True)
