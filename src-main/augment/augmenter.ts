@@ -62,7 +62,7 @@ export class Augmenter {
   async augment(passages: Passage[]): Promise<Variant[][]> {
     const sources = passages.map(({ text }) => new SplitText(text, this.#recipe.words));
     const variants = passages.map((): Variant[] => []);
-    const seen = passages.map(({ text, questions }) => new Set(questions.map((q) => digest(q.text, text))));
+    const seen = passages.map(() => new Set<string>());
 
     for (const tally of this.tallies) {
       const { technique } = tally;
@@ -85,7 +85,9 @@ export class Augmenter {
         }
         const content = digest(text, passage.text);
         const key = `${original.key}~${technique}-${content.slice(0, 8)}`;
-        if (seen[passageIndex].has(content) || this.#sampling.isTaken?.(key)) {
+        const isOtherOriginal =
+          passage.text === source && passages[passageIndex].questions.some((q) => q.text === text);
+        if (isOtherOriginal || seen[passageIndex].has(content) || this.#sampling.isTaken?.(key)) {
           tally.duplicates++;
           continue;
         }

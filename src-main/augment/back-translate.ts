@@ -90,7 +90,7 @@ const articleEnding = (text: string): string => /\b(?:an?|the) $/i.exec(text)?.[
 function startsWithVerb(before: string, answer: string): boolean {
   const [first, after = ''] = answer.split(/\s+/);
   const reading = readInContext(first, { before: lastWord(before), after, awaitsInfinitive: false });
-  return reading?.part === 'verb' && reading.forms[0] !== 'gerund';
+  return reading?.entry.part === 'verb' && reading.forms[0] !== 'gerund';
 }
 
 function editsFor(task: Task, { sentence, input, answer }: Request, paraphrase: string): Edit[] {

@@ -5,11 +5,11 @@ import { draw, isDetachable, wordsWanted, type Change, type Task } from './techn
 import { bare, isSpaceAt, wholeRun } from './text.ts';
 
 export function deleteWords(task: Task): Change {
-  const { words } = task.source;
-  const wanted = Math.min(wordsWanted(task), words.length - 1);
-  const doomed = draw(words.length, wanted, task.random, (i) => (isDetachable(task, i) ? words[i] : undefined)).sort(
-    byStart,
-  );
+  const { source } = task;
+  const wanted = Math.min(wordsWanted(task), source.wordCount - 1);
+  const doomed = draw(source.wordCount, wanted, task.random, (i) =>
+    isDetachable(task, i) ? source.word(i) : undefined,
+  ).sort(byStart);
 
   const edits: Edit[] = [];
   for (let i = 0; i < doomed.length; i++) {
@@ -18,7 +18,7 @@ export function deleteWords(task: Task): Change {
     while (i + 1 < doomed.length && pastGap(task, run.end, 1) === doomed[i + 1].start) run.end = doomed[++i].end;
     edits.push({ ...withGap(task, run), text: '' });
   }
-  return { edits, units: words.length, changed: doomed.length };
+  return { edits, units: source.wordCount, changed: doomed.length };
 }
 
 /** Takes the spaces on one side too, unless that would join two words. */

@@ -11,8 +11,8 @@ export function gloveEditor(findNeighbours: FindNeighbours): Editor {
   return async (tasks) => {
     const distinct = new Set<string>();
     for (const source of new Set(tasks.map((task) => task.source))) {
-      for (const word of source.words) {
-        const letters = bare(source.text, word);
+      for (let i = 0; i < source.wordCount; i++) {
+        const letters = bare(source.text, source.word(i));
         if (letters) distinct.add(source.slice(letters));
       }
     }

@@ -6,29 +6,28 @@ import { isSpaceAt } from './text.ts';
 /** Puts synonyms of random words at random places, as in EDA (Wei and Zou, 2019). */
 export function insertSynonyms(task: Task, sources: Synonyms[]): Change {
   const { source, random } = task;
-  const { words } = source;
   const wanted = wordsWanted(task);
   // A word may be used again, so a less sure source is asked only when the one before it has nothing.
   const drawn = sources.values().map((synonymsOf) => drawSynonyms(task, wanted, [synonymsOf]));
   const choices = drawn.find((words) => words.length > 0)?.map(({ synonyms }) => synonyms) ?? [];
-  const places = draw(words.length, choices.length > 0 ? wanted : 0, random, (i) =>
-    isPlace(task, i) ? words[i].start : undefined,
+  const places = draw(source.wordCount, choices.length > 0 ? wanted : 0, random, (i) =>
+    isPlace(task, i) ? source.word(i).start : undefined,
   );
   const edits = places.map((start, i) => ({
     start,
     end: start,
     text: `${pick(choices[i % choices.length], random)} `,
   }));
-  return { edits: edits.sort(byStart), units: words.length, changed: edits.length };
+  return { edits: edits.sort(byStart), units: source.wordCount, changed: edits.length };
 }
 
 /** Before a word that may be edited, but not at a sentence's start, inside a name or after "a" or "an". */
 function isPlace(task: Task, index: number): boolean {
   const { source } = task;
-  const word = source.words[index];
+  const word = source.word(index);
   if (!isSpaceAt(source.text, word.start - 1) || !editableWord(task, index) || index === 0) return false;
   const before = source.beside(index, -1);
   if (before === 'a' || before === 'an') return false;
   const isCapitalised = /^\P{L}*\p{Lu}/u.test(source.slice(word));
-  return !isCapitalised || (before !== '' && /^\p{Ll}/u.test(source.slice(source.words[index - 1])));
+  return !isCapitalised || (before !== '' && /^\p{Ll}/u.test(source.slice(source.word(index - 1))));
 }

@@ -12,8 +12,8 @@ export function drawSynonyms(task: Task, wanted: number, sources: Synonyms[]): {
   const { source, random } = task;
   const taken = new Set<number>();
   return sources.flatMap((synonymsOf) =>
-    draw(source.words.length, wanted - taken.size, random, (i) => {
-      const word = bare(source.text, source.words[i]);
+    draw(source.wordCount, wanted - taken.size, random, (i) => {
+      const word = bare(source.text, source.word(i));
       if (!word || taken.has(i) || !isContentWord(source.slice(word))) return undefined;
       const synonyms = synonymsOf(source.slice(word), task, i);
       if (synonyms.length === 0 || !editableWord(task, i)) return undefined;
@@ -27,5 +27,5 @@ export function drawSynonyms(task: Task, wanted: number, sources: Synonyms[]): {
 export function replaceWords(task: Task, sources: Synonyms[]): Change {
   const drawn = drawSynonyms(task, wordsWanted(task), sources);
   const edits = drawn.map(({ word, synonyms }) => ({ ...word, text: pick(synonyms, task.random) }));
-  return { edits: edits.sort(byStart), units: task.source.words.length, changed: edits.length };
+  return { edits: edits.sort(byStart), units: task.source.wordCount, changed: edits.length };
 }

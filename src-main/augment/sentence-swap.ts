@@ -9,7 +9,9 @@ export function swapSentences(task: Task): Change {
   const { source, spans } = task;
   // An answer that crosses sentences binds them into one block.
   const blocks = mergeSpans([...source.sentences, ...spans]);
-  return swapParts(task, blocks, source.sentences.length, (i) => standsAlone(source.slice(blocks[i])));
+  return swapParts(task, blocks.length, source.sentences.length, (i) =>
+    standsAlone(source.slice(blocks[i])) ? blocks[i] : undefined,
+  );
 }
 
 /** Nor does a piece of a longer quotation or bracket move. */

@@ -4,31 +4,29 @@ import { byStart, exchange } from './edits.ts';
 import { draw, isDetachable, roundAtRandom, type Change, type Task } from './technique.ts';
 
 export function swapWords(task: Task): Change {
-  const { words } = task.source;
-  return swapParts(task, words, words.length, (i) => isDetachable(task, i));
+  const { source } = task;
+  return swapParts(task, source.wordCount, source.wordCount, (i) =>
+    isDetachable(task, i) ? source.word(i) : undefined,
+  );
 }
 
 /** Makes random pairs of differing parts change places. A swap moves two, and so counts as two edits. */
 export function swapParts(
   { source, recipe, random }: Task,
-  parts: Span[],
+  parts: number,
   units: number,
-  mayMove: (index: number) => boolean,
+  movable: (index: number) => Span | undefined,
 ): Change {
   const waiting: Span[] = [];
-  const pairs = draw(
-    parts.length,
-    roundAtRandom((recipe.rate * units) / 2, random),
-    random,
-    (i): Edit[] | undefined => {
-      if (!mayMove(i)) return undefined;
-      // All that wait have the same text, so a part suits any of them or none.
-      if (waiting.length > 0 && source.slice(waiting[0]) !== source.slice(parts[i])) {
-        return exchange(source.text, waiting.pop()!, parts[i]);
-      }
-      waiting.push(parts[i]);
-      return undefined;
-    },
-  );
+  const pairs = draw(parts, roundAtRandom((recipe.rate * units) / 2, random), random, (i): Edit[] | undefined => {
+    const part = movable(i);
+    if (!part) return undefined;
+    // All that wait have the same text, so a part suits any of them or none.
+    if (waiting.length > 0 && source.slice(waiting[0]) !== source.slice(part)) {
+      return exchange(source.text, waiting.pop()!, part);
+    }
+    waiting.push(part);
+    return undefined;
+  });
   return { edits: pairs.flat().sort(byStart), units, changed: 2 * pairs.length };
 }

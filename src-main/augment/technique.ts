@@ -50,11 +50,11 @@ export function draw<Result>(
   take: (index: number) => Result | undefined,
 ): Result[] {
   const results: Result[] = [];
-  const displaced: number[] = new Array(size);
+  const displaced = new Map<number, number>();
   for (let left = size; left > 0 && results.length < wanted; left--) {
     const place = Math.floor(random() * left);
-    const result = take(displaced[place] ?? place);
-    displaced[place] = displaced[left - 1] ?? left - 1;
+    const result = take(displaced.get(place) ?? place);
+    displaced.set(place, displaced.get(left - 1) ?? left - 1);
     if (result !== undefined) results.push(result);
   }
   return results;
@@ -62,7 +62,7 @@ export function draw<Result>(
 
 /** The word without its outer punctuation, if it may be edited. */
 export function editableWord({ source, spans, recipe }: Task, index: number): Span | undefined {
-  const word = source.words[index];
+  const word = source.word(index);
   if (spans.some((span) => touches(span, word))) return undefined;
   const letters = bare(source.text, word);
   if (!letters || !recipe.protect) return letters;
@@ -73,11 +73,11 @@ export function editableWord({ source, spans, recipe }: Task, index: number): Sp
 
 /** Whether a word can be deleted or moved, and take no full stop, comma, bracket or quote along. */
 export function isDetachable(task: Task, index: number): boolean {
-  const word = task.source.words[index];
+  const word = task.source.word(index);
   const letters = editableWord(task, index);
   return letters?.start === word.start && letters.end === word.end && !INNER_STOP.test(task.source.slice(word));
 }
 
 /** How many words to edit in this text. */
 export const wordsWanted = ({ source, recipe, random }: Task): number =>
-  roundAtRandom(recipe.rate * source.words.length, random);
+  roundAtRandom(recipe.rate * source.wordCount, random);

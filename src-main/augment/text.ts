@@ -11,6 +11,11 @@ export function isSpaceAt(text: string, index: number): boolean {
   return unit < 128 ? unit === 32 || (unit >= 9 && unit <= 13) : SPACE.test(text.charAt(index));
 }
 
+function isPlainLetterAt(text: string, index: number): boolean {
+  const lowerCase = text.charCodeAt(index) | 32;
+  return lowerCase >= 97 && lowerCase <= 122;
+}
+
 /** Widens a span to the white space on both sides. */
 export function wholeRun(text: string, { start, end }: Span): Span {
   while (start > 0 && !isSpaceAt(text, start - 1)) start--;
@@ -20,6 +25,8 @@ export function wholeRun(text: string, { start, end }: Span): Span {
 
 /** Narrows a span to its first and last letter or digit; nothing when it has none. */
 export function bare(text: string, { start, end }: Span): Span | undefined {
+  if (start === end) return undefined;
+  if (isPlainLetterAt(text, start) && isPlainLetterAt(text, end - 1)) return { start, end };
   const match = LESS_OUTER_PUNCTUATION.exec(text.slice(start, end));
   return match ? { start: start + match.index, end: start + match.index + match[0].length } : undefined;
 }
@@ -28,7 +35,8 @@ export function bare(text: string, { start, end }: Span): Span | undefined {
 export class SplitText {
   readonly text: string;
   readonly #kind: Recipe['words'];
-  #words?: Span[];
+  /** Each word's start and end in turn. An object for each would cost more than all the editing. */
+  #edges?: Int32Array;
   #sentences?: Span[];
 
   constructor(text: string, kind: Recipe['words']) {
@@ -36,8 +44,15 @@ export class SplitText {
     this.#kind = kind;
   }
 
-  get words(): Span[] {
-    return (this.#words ??= this.#kind === 'whitespace' ? runsBetweenSpace(this.text) : alphanumericRuns(this.text));
+  get wordCount(): number {
+    this.#edges ??= this.#kind === 'whitespace' ? runsBetweenSpace(this.text) : alphanumericRuns(this.text);
+    return this.#edges.length / 2;
+  }
+
+  /** An empty span for an index at which there is no word. */
+  word(index: number): Span {
+    if (index < 0 || index >= this.wordCount) return { start: 0, end: 0 };
+    return { start: this.#edges![2 * index], end: this.#edges![2 * index + 1] };
   }
 
   get sentences(): Span[] {
@@ -50,28 +65,30 @@ export class SplitText {
 
   /** The word before or after a word, in lower case; empty when there is none, or punctuation lies between them. */
   beside(index: number, side: -1 | 1): string {
-    const [word, other] = [index, index + side].map((i) => this.words[i] && bare(this.text, this.words[i]));
+    const word = bare(this.text, this.word(index));
+    const other = bare(this.text, this.word(index + side));
     if (!word || !other) return '';
     const between = side < 0 ? this.text.slice(other.end, word.start) : this.text.slice(word.end, other.start);
     return between.trim() === '' ? this.slice(other).toLowerCase() : '';
   }
 }
 
-function runsBetweenSpace(text: string): Span[] {
-  const runs: Span[] = [];
-  for (let start = 0, end = 0; end <= text.length; end++) {
-    if (end < text.length && !isSpaceAt(text, end)) continue;
-    if (end > start) runs.push({ start, end });
-    start = end + 1;
+let scratch = new Int32Array(0);
+
+function runsBetweenSpace(text: string): Int32Array {
+  if (scratch.length <= text.length) scratch = new Int32Array(2 * text.length + 2);
+  const edges = scratch;
+  let count = 0;
+  for (let i = 0; i < text.length; i++) {
+    // An odd count means that a word is open.
+    if (isSpaceAt(text, i) === ((count & 1) === 1)) edges[count++] = i;
   }
-  return runs;
+  if (count & 1) edges[count++] = text.length;
+  return edges.slice(0, count);
 }
 
-function alphanumericRuns(text: string): Span[] {
-  return Array.from(text.matchAll(ALPHANUMERIC_RUN), ({ 0: run, index }) => ({
-    start: index,
-    end: index + run.length,
-  }));
+function alphanumericRuns(text: string): Int32Array {
+  return Int32Array.from(text.matchAll(ALPHANUMERIC_RUN).flatMap(({ 0: run, index }) => [index, index + run.length]));
 }
 
 /** Without the white space between them. */

@@ -37,11 +37,12 @@ export const isNegation = (part: string): boolean => NEGATIONS.has(part) || /n['
 export const isFigure = (part: string): boolean => DIGIT.test(part);
 export const isNumberWord = (part: string): boolean => NUMBERS.has(part);
 
+const isMeaningful = (part: string): boolean =>
+  QUESTION_WORDS.has(part) || isNegation(part) || isFigure(part) || isNumberWord(part);
+
 /** Whether a word is or holds a question word, a negation or a number. */
 export function carriesMeaning(word: string): boolean {
-  return partsOf(word).some(
-    (part) => QUESTION_WORDS.has(part) || isNegation(part) || isFigure(part) || isNumberWord(part),
-  );
+  return /^[a-zA-Z]+$/.test(word) ? isMeaningful(word.toLowerCase()) : partsOf(word).some(isMeaningful);
 }
 
 /** Whether a word may be replaced by a synonym, or be one: no stop word, digit or capital. */

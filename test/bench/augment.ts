@@ -17,7 +17,7 @@ const BATCH = 200;
 const options = new Command('bench:augment')
   .option('--data <folder>', 'the folder with robustqa and xquad', dataFolder)
   .option('--python <path>', 'a Python that has test/bench/augment/requirements.txt; else one is made and thrown away')
-  .option('--rounds <count>', 'turns for each', Number, 3)
+  .option('--rounds <count>', 'turns for each', Number, 5)
   .parse()
   .opts();
 

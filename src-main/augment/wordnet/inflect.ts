@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import { wordSet } from '../vocabulary.ts';
 import type { PartOfSpeech } from './dictionary.ts';
+import { remember } from './remember.ts';
 
 export type Form = 'singular' | 'plural' | 'infinitive' | 'third' | 'gerund' | 'past' | 'participle' | 'adj' | 'adv';
 
@@ -55,6 +56,9 @@ for (const entry of wordSet(IRREGULAR_VERBS)) {
   }
 }
 
+const pluralOf = remember((noun: string) => pluralize.plural(noun));
+const singularOf = remember((noun: string) => pluralize.singular(noun));
+
 function stem(verb: string): string {
   if (/^(?:[^aeiou]*|s?qu)[aeiou][^aeiouwxy]$/.test(verb) || DOUBLING.has(verb)) return verb + verb.at(-1);
   return /[aeiou]c$/.test(verb) ? `${verb}k` : verb;
@@ -63,7 +67,7 @@ function stem(verb: string): string {
 export function inflect(lemma: string, form: Form): string {
   switch (form) {
     case 'plural':
-      return pluralize.plural(lemma);
+      return pluralOf(lemma);
     case 'third':
       if (/[^aeiou]y$/.test(lemma)) return `${lemma.slice(0, -1)}ies`;
       return /(?:[sxz]|[cs]h|[^aeiou]o)$/.test(lemma) ? `${lemma}es` : `${lemma}s`;
@@ -83,7 +87,7 @@ export function inflect(lemma: string, form: Form): string {
 /** What a word might be a form of. The caller checks each guess against the dictionary and `inflect`. */
 export function guessLemmas(word: string): Set<string> {
   const guesses = new Set([word, ...(irregularInfinitives.get(word) ?? [])]);
-  if (MAYBE_PLURAL.test(word)) guesses.add(pluralize.singular(word));
+  if (MAYBE_PLURAL.test(word)) guesses.add(singularOf(word));
   const root = /^(.{2,}?)(?:es|s|ed|ing)$/.exec(word)?.[1];
   if (!root) return guesses;
   guesses.add(root).add(`${root}e`);
@@ -96,4 +100,4 @@ export function guessLemmas(word: string): Set<string> {
 /** Saves trying all of pluralize's rules on every word. */
 const MAYBE_PLURAL = /(?:[sai]|ae|en|people|[ml]ice|dice|feet|teeth|geese)$/;
 
-export const looksPlural = (noun: string): boolean => MAYBE_PLURAL.test(noun) && pluralize.singular(noun) !== noun;
+export const looksPlural = (noun: string): boolean => MAYBE_PLURAL.test(noun) && singularOf(noun) !== noun;

@@ -5,11 +5,18 @@
 import { isNumberWord, STOP_WORDS, wordSet } from '../vocabulary.ts';
 import { sensesOf, type PartOfSpeech, type Sense } from './dictionary.ts';
 import { FORMS, guessLemmas, inflect, type Form } from './inflect.ts';
+import { remember } from './remember.ts';
 
-export interface Reading {
+/** A lemma as one part of speech. */
+export interface Entry {
   lemma: string;
   part: PartOfSpeech;
   senses: Sense[];
+  uses: number;
+}
+
+export interface Reading {
+  entry: Entry;
   /** Several where the spelling is the same, as for "walked". */
   forms: Form[];
 }
@@ -74,31 +81,37 @@ const BEFORE = rules(
 );
 const AFTER_ADJECTIVE: Weights = { ...verbs(0.05), adv: 0.3 };
 
-const known = new Map<string, Reading[]>();
+const entriesOf = remember((lemma: string): Entry[] => {
+  const entries: Entry[] = [];
+  for (const sense of sensesOf(lemma)) {
+    let entry = entries.find(({ part }) => part === sense.part);
+    if (!entry) entries.push((entry = { lemma, part: sense.part, senses: [], uses: 0 }));
+    entry.senses.push(sense);
+    entry.uses += sense.uses;
+  }
+  return entries;
+});
 
 /** Every way to read a word out of context. */
-export function readingsOf(word: string): Reading[] {
-  let readings = known.get(word);
-  if (readings) return readings;
-  readings = [];
+export const readingsOf = remember((word: string): Reading[] => {
+  const readings: Reading[] = [];
   for (const lemma of guessLemmas(word)) {
-    for (const [part, senses] of Map.groupBy(sensesOf(lemma), (sense) => sense.part)) {
-      const forms = FORMS[part].filter(
+    for (const entry of entriesOf(lemma)) {
+      const forms = FORMS[entry.part].filter(
         (form) => (form !== 'plural' || lemma !== word) && inflect(lemma, form) === word,
       );
-      if (forms.length > 0) readings.push({ lemma, part, senses, forms });
+      if (forms.length > 0) readings.push({ entry, forms });
     }
   }
-  known.set(word, readings);
   return readings;
-}
+});
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 function choose(word: string, clues: (Weights | undefined)[]): Reading | undefined {
   const readings = readingsOf(word);
-  const evidence = readings.map(({ senses, forms }) => {
-    const uses = 1 + sum(senses.map((sense) => sense.uses));
+  const evidence = readings.map(({ entry, forms }) => {
+    const uses = 1 + entry.uses;
     return forms.map((form) => clues.reduce((weight, clue) => weight * (clue?.[form] ?? 1), uses * SHARE[form]));
   });
   const totals = evidence.map(sum);
@@ -127,13 +140,15 @@ export function readInContext(word: string, { before, after, awaitsInfinitive }:
   ]);
 }
 
+const readAlone = remember((word: string) => choose(word, []) ?? null);
+
 function clueFromContentWord(before: string, awaitsInfinitive: boolean): Weights | undefined {
   if (/['’]s$/.test(before))
     return /^(?:it|he|she|that|there|what|who|let)\W/.test(before) ? undefined : IN_NOUN_PHRASE;
   if (/^\d{1,3}$/.test(before) || isNumberWord(before)) return AFTER_ADJECTIVE;
   if (before === '' || STOP_WORDS.has(before)) return undefined;
-  const reading = choose(before, []);
-  if (reading?.part === 'adj') return AFTER_ADJECTIVE;
+  const reading = readAlone(before);
+  if (reading?.entry.part === 'adj') return AFTER_ADJECTIVE;
   // After "city", "plan" is seldom a verb: that would be "plans".
   return reading?.forms[0] === 'singular' && !awaitsInfinitive ? { infinitive: 0.15 } : undefined;
 }

@@ -3,7 +3,8 @@ import type { Task } from '../technique.ts';
 import { carriesMeaning, isContentWord, wordSet } from '../vocabulary.ts';
 import { isCompound, sensesOf, synsetOf, type Sense } from './dictionary.ts';
 import { inflect, looksPlural } from './inflect.ts';
-import { readingsOf, readInContext, type Context, type Reading } from './reading.ts';
+import { readingsOf, readInContext, type Context, type Entry, type Reading } from './reading.ts';
+import { remember } from './remember.ts';
 
 /** How sure it must be that a reader takes a word and its synonym in the same sense. */
 interface Standard {
@@ -30,24 +31,25 @@ const LIGHT_VERBS = wordSet('get go come let take');
 /** A verb or adjective before one of these may well demand it, and its synonyms another: "consist of", "seek to". */
 const GOVERNED = wordSet('of to on with from into for as about at up out off down that');
 
-const known = new Map<string, string[]>();
-
 /**
  * Synonyms with the word's part of speech and inflection, the surest first. At usual rates a question gets no
  * loose one, since one wrong word there changes the answer.
  */
-export const wordnetSynonyms: Synonyms[] = STANDARDS.map((standard) => (word, task, index) => {
-  const isTooLoose = standard.name === 'any' || (standard.name === 'loose' && task.isQuestion);
-  if (isTooLoose && task.recipe.rate <= HIGH_RATE) return [];
-  if (!readingsOf(word).some((reading) => lemmaSynonyms(reading, standard).length > 0)) return [];
-  const context = contextOf(task, index);
-  const { before, after } = context;
-  const reading = readInContext(word, context);
-  if (!reading || (reading.part !== 'noun' && GOVERNED.has(after) && standard.name !== 'any')) return [];
-  const synonyms = inflectedSynonyms(reading, standard).filter(
-    (other) => other !== word && suitsArticle(before, other),
-  );
-  return synonyms.length > 0 && !isInCompound(before, word, reading.lemma, after) ? synonyms : [];
+export const wordnetSynonyms = STANDARDS.map((standard): Synonyms => {
+  const synonymsOf = remember((entry: Entry) => lemmaSynonyms(entry, standard));
+  const hasAny = remember((word: string) => readingsOf(word).some(({ entry }) => synonymsOf(entry).length > 0));
+  return (word, task, index) => {
+    const isTooLoose = standard.name === 'any' || (standard.name === 'loose' && task.isQuestion);
+    if ((isTooLoose && task.recipe.rate <= HIGH_RATE) || !hasAny(word)) return [];
+    const context = contextOf(task, index);
+    const { before, after } = context;
+    const reading = readInContext(word, context);
+    if (!reading || (reading.entry.part !== 'noun' && GOVERNED.has(after) && standard.name !== 'any')) return [];
+    const synonyms = synonymsOf(reading.entry)
+      .flatMap((synonym) => inflectLike(synonym, reading) ?? [])
+      .filter((synonym) => synonym !== word && suitsArticle(before, synonym));
+    return synonyms.length > 0 && !isInCompound(before, word, reading.entry.lemma, after) ? synonyms : [];
+  };
 });
 
 function contextOf({ source, isQuestion }: Task, index: number): Context {
@@ -55,46 +57,37 @@ function contextOf({ source, isQuestion }: Task, index: number): Context {
     before: source.beside(index, -1),
     after: source.beside(index, 1),
     awaitsInfinitive:
-      isQuestion && /\b(?:do|does|did|can|could|will|would)\s/i.test(source.text.slice(0, source.words[index].start)),
+      isQuestion && /\b(?:do|does|did|can|could|will|would)\s/i.test(source.text.slice(0, source.word(index).start)),
   };
 }
 
-function remember(key: string, find: () => string[]): string[] {
-  let synonyms = known.get(key);
-  if (!synonyms) known.set(key, (synonyms = find()));
-  return synonyms;
+/** Where the context leaves the form open, the synonym must be right for each. */
+function inflectLike(synonym: string, { forms }: Reading): string | undefined {
+  const [first, ...others] = forms.map((form) => inflect(synonym, form));
+  const isUncountable = forms[0] === 'plural' && first === synonym;
+  return others.every((other) => other === first) && !isUncountable && !carriesMeaning(first) ? first : undefined;
 }
 
-function inflectedSynonyms(reading: Reading, standard: Standard): string[] {
-  const { lemma, part, forms } = reading;
-  return remember(`${standard.name} ${lemma} ${forms}`, () =>
-    lemmaSynonyms(reading, standard).flatMap((synonym) => {
-      // Where the context leaves the form open, the synonym must be right for each.
-      const [first, ...others] = forms.map((form) => inflect(synonym, form));
-      const isUncountable = part === 'noun' && forms[0] === 'plural' && first === synonym;
-      return others.every((other) => other === first) && !isUncountable && !carriesMeaning(first) ? [first] : [];
-    }),
-  );
-}
-
-function lemmaSynonyms({ lemma, part, senses }: Reading, standard: Standard): string[] {
-  return remember(`${standard.name} ${part}:${lemma}`, () => {
-    // Half a use is added to each sense, so that a word with no counts has a likely sense only if it has few.
-    const total = senses.reduce((sum, { uses }) => sum + uses + 1 / 2, 0);
-    const likely = senses.filter(
-      ({ uses, rank }) => (uses > 0 || rank <= 2) && uses + 1 / 2 >= standard.ofWord * total,
-    );
-    const synonyms = likely.flatMap((sense) => {
-      const { words, ownFrames, hasUsageLabel } = synsetOf(sense);
-      // The index is in lower case, so "turkey" leads to the country too.
-      if (hasUsageLabel || lemma.length < 3 || !words.some((word) => word.replace(/\(.*/, '') === lemma)) return [];
-      const frames = ownFrames.filter(({ word }) => word === lemma);
-      const fitsFrames = (word: string): boolean =>
-        frames.every(({ frame }) => ownFrames.some((own) => own.word === word && own.frame === frame));
-      return words.filter((word) => word !== lemma && fitsFrames(word) && canStandFor(word, lemma, sense, standard));
-    });
-    return [...new Set(synonyms)];
+function lemmaSynonyms({ lemma, senses }: Entry, standard: Standard): string[] {
+  // Half a use is added to each sense, so that a word with no counts has a likely sense only if it has few.
+  const total = senses.reduce((sum, { uses }) => sum + uses + 1 / 2, 0);
+  const likely = senses.filter(({ uses, rank }) => (uses > 0 || rank <= 2) && uses + 1 / 2 >= standard.ofWord * total);
+  const synonyms = likely.flatMap((sense) => {
+    const { words, ownFrames, hasUsageLabel } = synsetOf(sense);
+    // The index is in lower case, so "turkey" leads to the country too.
+    if (
+      words.length === 1 ||
+      hasUsageLabel ||
+      lemma.length < 3 ||
+      !words.some((word) => word.replace(/\(.*/, '') === lemma)
+    )
+      return [];
+    const frames = ownFrames.filter(({ word }) => word === lemma);
+    const fitsFrames = (word: string): boolean =>
+      frames.every(({ frame }) => ownFrames.some((own) => own.word === word && own.frame === frame));
+    return words.filter((word) => word !== lemma && fitsFrames(word) && canStandFor(word, lemma, sense, standard));
   });
+  return [...new Set(synonyms)];
 }
 
 function canStandFor(synonym: string, lemma: string, { part, synset, uses }: Sense, { accepts }: Standard): boolean {

@@ -31,6 +31,7 @@ export function robustnessCommands(program: Command): void {
         if (result.rows.length === 0)
           throw new UserError('not-found', `"${dataset}" has no run yet. Predict on it first.`);
         if (result.setAside > 0) note(`${plural(result.setAside, 'rejected variant')} not counted.`);
+        if (result.rows.length > 1) note('Verdicts allow for the number of rows; intervals do not.');
         note(`To read the flips: list variants ${result.dataset} --flipped ${result.rows[0].run}`);
         return { json: result, text: describeRobustness(result) };
       },

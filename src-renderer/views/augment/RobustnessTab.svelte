@@ -68,7 +68,8 @@
     </tbody>
   </table>
   <p class="small muted">
-    Each variant is paired with its original. Choose a row to read its flips, the greatest loss first.
+    Each variant is paired with its original; verdicts allow for the number of rows. Choose a row to read its flips, the
+    greatest loss first.
     {#if result.value?.setAside}{plural(result.value.setAside, 'variant')} set aside, for every run.{/if}
   </p>
 </section>
