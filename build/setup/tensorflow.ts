@@ -7,7 +7,8 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { UserError } from '../../src-main/contract/errors.ts';
 import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/installation.ts';
-import { canRun, downloadWheels, installAtomically, missingTool, unpackWheel } from './wheels.ts';
+import { hasTool } from './tools.ts';
+import { downloadWheels, installAtomically, missingTool, unpackWheel } from './wheels.ts';
 
 /** The Linux wheel holds the CPU and the CUDA kernels, so every machine runs this one library. */
 const WHEEL = {
@@ -53,7 +54,7 @@ export async function ensureTensorFlow(): Promise<void> {
       `Training and predicting need Linux on x86-64 (on Windows, WSL 2); this is ${process.platform} on ${process.arch}.`,
     );
   }
-  if (!canRun('g++')) throw missingTool('g++, to compile its binding', 'g++', 'gcc-c++');
+  if (!hasTool('g++')) throw missingTool('g++, to compile its binding', 'g++', 'gcc-c++');
 
   console.error(`Setting up TensorFlow ${TENSORFLOW_VERSION} (a 640 MB download, once)`);
   await rm(tensorFlowFolder, { recursive: true, force: true });

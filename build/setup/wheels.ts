@@ -1,11 +1,12 @@
 /** Python wheels as plain zip archives: pip fetches them from the user's own index, and nothing is installed. */
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
 import { UserError } from '../../src-main/contract/errors.ts';
+import { hasTool } from './tools.ts';
 
 export interface Wheel {
   name: string;
@@ -19,10 +20,6 @@ const WHEEL_TAGS = [
   ...['manylinux_2_27', 'manylinux2014', 'manylinux2010'].map((tag) => `--platform=${tag}_x86_64`),
 ];
 
-export function canRun(command: string, ...args: string[]): boolean {
-  return spawnSync(command, [...args, '--version'], { stdio: 'ignore' }).status === 0;
-}
-
 export function missingTool(tool: string, debian: string, fedora: string): UserError {
   return new UserError(
     'system',
@@ -31,20 +28,15 @@ export function missingTool(tool: string, debian: string, fedora: string): UserE
   );
 }
 
-function findPip(): string[] {
-  const pip = [['python3', '-m', 'pip'], ['pip3'], ['pip']].find(([command, ...args]) => canRun(command, ...args));
-  if (!pip) throw missingTool('pip, to download it', 'python3-pip', 'python3-pip');
-  return pip;
-}
-
 /** Downloads the wheels into a folder, checks their hashes, and gives their paths. */
 export async function downloadWheels(wheels: readonly Wheel[], folder: string): Promise<string[]> {
-  const [pip, ...pipArgs] = findPip();
+  const pip = ['pip3', 'pip'].find(hasTool);
+  if (!pip) throw missingTool('pip, to download it', 'python3-pip', 'python3-pip');
   const list = join(folder, 'requirements.txt');
   await writeFile(list, wheels.map((w) => `${w.name}==${w.version} --hash=sha256:${w.sha256}\n`).join(''));
   const options = ['--quiet', '--disable-pip-version-check', '--no-cache-dir', '--no-deps', '--only-binary=:all:'];
   try {
-    execFileSync(pip, [...pipArgs, 'download', ...options, ...WHEEL_TAGS, '--dest', folder, '-r', list], {
+    execFileSync(pip, ['download', ...options, ...WHEEL_TAGS, '--dest', folder, '-r', list], {
       stdio: ['ignore', 2, 2],
       // pip stages downloads in the temporary folder, which is often a small RAM disk.
       env: { ...process.env, TMPDIR: folder },
