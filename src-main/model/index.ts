@@ -53,7 +53,9 @@ async function vetGpu(): Promise<GpuProblem | undefined> {
 let vetted: Promise<GpuProblem | undefined> | undefined;
 const settleDevice = (): Promise<GpuProblem | undefined> => (vetted ??= vetGpu());
 
-const autoPrecision = (): Network['precision'] => 'float32';
+/** bfloat16 only where it is faster and has been measured to be as accurate: see docs/performance.md. */
+const autoPrecision = (): Network['precision'] =>
+  currentDevice() === 'cpu' && cpuHasBfloat16() ? 'bfloat16' : 'float32';
 
 export async function describeRuntime(): Promise<Runtime> {
   const failure = await settleDevice();

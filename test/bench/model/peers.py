@@ -82,7 +82,7 @@ def predict():
     windows = work["predict"]["windows"]
     if peer == "tuned":
         windows = sorted(windows, key=len)
-    # On a CPU, the tuned peers are quickest with small batches.
+    # On a CPU, small batches are as quick as large ones, and need less padding.
     size = {"usual": 16, "tuned": 4 if work["torchDevice"] == "cpu" else 16, "onnx": 1}[peer]
     answers = [seconds(lambda: logits([work["answer"]])) for _ in range(21 if peer == "onnx" else 2)]
     total = seconds(lambda: [logits(windows[at : at + size]) for at in range(0, len(windows), size)])
