@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Topic } from '../contract/define.ts';
-import { openDatabase, transaction, type Db } from '../store/database.ts';
+import { UserError } from '../contract/errors.ts';
+import { DATABASE_FILE, openDatabase, transaction, type Db } from '../store/database.ts';
 import { becomeOwner, type Owner } from '../store/owners.ts';
 import { bumpRevision, readRevisions } from '../store/revisions.ts';
 
@@ -11,6 +12,19 @@ interface Events {
   change: [topics: Topic[]];
   /** The time to stop workers and timers that outlive a call. */
   close: [];
+}
+
+/** A workspace replaces and removes the numbered folders in these two, so a new one must not find any there. */
+function requireRoom(folder: string): void {
+  for (const parent of ['models', 'experiments'].map((name) => join(folder, name))) {
+    const taken = existsSync(parent) && readdirSync(parent).find((name) => /^[1-9]\d*$/.test(name));
+    if (taken && !existsSync(join(folder, DATABASE_FILE))) {
+      throw new UserError(
+        'conflict',
+        `${folder} is not a workspace, and a new one would write over ${join(parent, taken)}. Choose another folder.`,
+      );
+    }
+  }
 }
 
 /** An open workspace folder, which other processes may have open too. */
@@ -24,6 +38,7 @@ export class Workspace extends EventEmitter<Events> {
     super();
     this.setMaxListeners(0);
     this.folder = resolve(folder);
+    requireRoom(this.folder);
     mkdirSync(this.folder, { recursive: true });
     this.db = openDatabase(this.folder);
     this.owner = transaction(this.db, () => becomeOwner(this.folder));

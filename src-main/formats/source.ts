@@ -42,6 +42,10 @@ export class Source {
     const refuse = (problem: string): UserError => new UserError('bad-input', `${path} ${problem}.`);
     if (stats.isDirectory()) throw refuse('is a folder. Name the files in it');
     if (!stats.isFile()) throw refuse('is a pipe or a device. Save its content to a file first');
+    // Closing any handle on these would release this process's SQLite locks, and put its later writes at risk.
+    if (/(^|[\\/])spanwise\.db(-shm|-wal)?$/.test(path)) {
+      throw refuse("is a workspace's database. Open its folder as a workspace");
+    }
     if (stats.size === 0) throw refuse('is empty');
     const file = await open(path);
     const { buffer } = await file.read(Buffer.alloc(32), 0, 32, 0).finally(() => file.close());

@@ -14,6 +14,10 @@ export interface Owner {
 
 const locksFolder = (workspace: string): string => join(workspace, 'locks');
 
+/** What a folder holds for owners. The workspace may be a folder of the user's, whose own files lie there too. */
+export const ownersIn = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder).filter((name) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(name)) : [];
+
 export function becomeOwner(workspace: string): Owner {
   const id = randomUUID();
   const file = join(locksFolder(workspace), id);
@@ -31,7 +35,7 @@ export function becomeOwner(workspace: string): Owner {
 
 /** Removes the locks of dead processes. Like `becomeOwner`, call it under the workspace's write lock. */
 export function livingOwners(workspace: string): string[] {
-  return readdirSync(locksFolder(workspace)).filter((id) => {
+  return ownersIn(locksFolder(workspace)).filter((id) => {
     const file = join(locksFolder(workspace), id);
     if (isLocked(file)) return true;
     rmSync(file, { force: true });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { check } from '../../contract/check.ts';
 import type { Signature } from '../../contract/define.ts';
@@ -7,7 +7,7 @@ import { toFailure, UserError, type Failure } from '../../contract/errors.ts';
 import type { Job, JobState } from '../../contract/jobs.ts';
 import { transaction } from '../../store/database.ts';
 import * as jobs from '../../store/jobs.ts';
-import { isAlive, livingOwners } from '../../store/owners.ts';
+import { isAlive, livingOwners, ownersIn } from '../../store/owners.ts';
 import type { Runner } from '../define.ts';
 import { discardAbandonedItems } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
@@ -190,7 +190,7 @@ export class JobQueue {
   #sweep(): void {
     const { db, folder } = this.#workspace;
     discardAbandonedItems(this.#workspace);
-    const scratchOwners = existsSync(this.#scratchRoot) ? readdirSync(this.#scratchRoot) : [];
+    const scratchOwners = ownersIn(this.#scratchRoot);
     const living = transaction(db, () => livingOwners(folder));
     for (const owner of scratchOwners.filter((id) => !living.includes(id))) {
       rmSync(join(this.#scratchRoot, owner), { recursive: true, force: true, maxRetries: 3 });
