@@ -1,14 +1,25 @@
+import { existsSync, readFileSync } from 'node:fs';
 import http from 'node:http';
 import tls from 'node:tls';
 import { UserError } from '../contract/errors.ts';
 
 let configured = false;
 
+/** NODE_EXTRA_CA_CERTS, as the packaged app's launcher hands it on. Like Node, this passes over a missing file. */
+function extraCertificates(): string[] {
+  const file = process.env.SPANWISE_EXTRA_CA_CERTS;
+  return file && existsSync(file) ? [readFileSync(file, 'utf8')] : [];
+}
+
 /** Node's fetch ignores the proxy variables and the system's certificates unless it is told. */
 function useSystemSettings(): void {
   if (configured) return;
   http.setGlobalProxyFromEnv();
-  tls.setDefaultCACertificates([...tls.getCACertificates('default'), ...tls.getCACertificates('system')]);
+  tls.setDefaultCACertificates([
+    ...tls.getCACertificates('default'),
+    ...tls.getCACertificates('system'),
+    ...extraCertificates(),
+  ]);
   configured = true;
 }
 
