@@ -2,6 +2,7 @@
 // it installs the packages and a Node that runs TypeScript, then hands over to tasks.ts.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import http from 'node:http';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -43,7 +44,9 @@ function ensurePackages() {
 
 /** @returns {Promise<string>} the path of a Node that is new enough */
 async function ensureNode() {
-  if (parseInt(process.versions.node) >= parseInt(NODE_VERSION)) return process.execPath;
+  // Downloads need this function, which early releases of Node 24 and 25 lack.
+  if (parseInt(process.versions.node) >= parseInt(NODE_VERSION) && 'setGlobalProxyFromEnv' in http)
+    return process.execPath;
   const { default: envPaths } = await import('env-paths');
   const runtime = process.env.SPANWISE_RUNTIME ?? join(envPaths('spanwise', { suffix: '' }).cache, 'runtime');
   const folder = join(runtime, `node-${NODE_VERSION}`);
