@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src-main/store/database.ts';
@@ -11,8 +13,37 @@ const columns = (db) => db.pragma('table_info(notes)').map(({ name }) => name);
 
 test('commits are synced, and foreign keys hold', () => {
   const db = openDatabase(tempFolder());
-  const settings = ['journal_mode', 'synchronous', 'foreign_keys'].map((name) => db.pragma(name, { simple: true }));
-  expect(settings).toEqual(['wal', 2, 1]);
+  const settings = ['journal_mode', 'synchronous', 'fullfsync', 'foreign_keys'].map((name) =>
+    db.pragma(name, { simple: true }),
+  );
+  expect(settings).toEqual(['wal', 2, 1, 1]);
+  db.close();
+});
+
+test('opening waits for another process that is making the same workspace', async () => {
+  const folder = tempFolder();
+  const maker = new Worker(
+    `const { parentPort, workerData } = require('node:worker_threads');
+    const db = new (require('better-sqlite3'))(workerData).exec('BEGIN IMMEDIATE');
+    parentPort.postMessage('locked');
+    setTimeout(() => db.close(), 200);`,
+    { eval: true, workerData: join(folder, 'spanwise.db') },
+  );
+  await once(maker, 'message');
+  const db = openDatabase(folder, [FIRST]);
+  expect(['journal_mode', 'page_size'].map((name) => db.pragma(name, { simple: true }))).toEqual(['wal', 16384]);
+  db.close();
+});
+
+test('a migration that rebuilds a table keeps the rows that refer to it', () => {
+  const folder = tempFolder();
+  const first = `CREATE TABLE runs (id INTEGER PRIMARY KEY); INSERT INTO runs VALUES (1);
+    CREATE TABLE notes (run_id REFERENCES runs ON DELETE CASCADE); INSERT INTO notes VALUES (1)`;
+  const rebuild = `CREATE TABLE next (id INTEGER PRIMARY KEY); INSERT INTO next SELECT * FROM runs;
+    DROP TABLE runs; ALTER TABLE next RENAME TO runs`;
+  expect(() => openDatabase(folder, [first, 'DELETE FROM runs'])).toThrow('breaks a foreign key');
+  const db = openDatabase(folder, [first, rebuild]);
+  expect(db.prepare('SELECT * FROM notes').all()).toEqual([{ run_id: 1 }]);
   db.close();
 });
 
