@@ -93,7 +93,11 @@ export class Repository {
   }
 
   async #describe(file: string, { signal }: Watcher): Promise<RemoteFile | undefined> {
-    if (isOffline()) throw new UserError('download', `${this.name} is not in the cache, and HF_HUB_OFFLINE is set.`);
+    if (isOffline())
+      throw new UserError(
+        'download',
+        `${this.name} is not in the cache, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set.`,
+      );
     const { status, headers } = await headWithinHub(this.#url(file), signal);
     const errorCode = headers.get('x-error-code');
     if (status === 404 && (errorCode ?? 'EntryNotFound') === 'EntryNotFound') return undefined;

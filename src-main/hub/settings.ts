@@ -12,7 +12,7 @@ const home = (): string =>
 export const hubCache = (): string =>
   expand(process.env.HF_HUB_CACHE || process.env.HUGGINGFACE_HUB_CACHE || join(home(), 'hub'));
 
-export const isOffline = (): boolean => isOn(process.env.HF_HUB_OFFLINE);
+export const isOffline = (): boolean => isOn(process.env.HF_HUB_OFFLINE || process.env.TRANSFORMERS_OFFLINE);
 
 export function hubEndpoint(): string {
   const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
@@ -24,7 +24,8 @@ export function hubEndpoint(): string {
 
 export function hubHeaders(): Record<string, string> {
   const file = expand(process.env.HF_TOKEN_PATH || join(home(), 'token'));
-  const token = (process.env.HF_TOKEN || (existsSync(file) ? readFileSync(file, 'utf8') : '')).trim();
+  const given = process.env.HF_TOKEN || process.env.HUGGING_FACE_HUB_TOKEN;
+  const token = (given || (existsSync(file) ? readFileSync(file, 'utf8') : '')).trim();
   if (!token || isOn(process.env.HF_HUB_DISABLE_IMPLICIT_TOKEN)) return {};
   // Fetch would refuse such a header with a message that quotes it.
   if (!/^[!-~]+$/.test(token))
