@@ -12,7 +12,7 @@ import { hasTool, packageScript, run } from './setup/tools.ts';
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 /** Commands that may load a model or search word vectors. The others never wait for TensorFlow's download. */
-const MODEL_COMMANDS = new Set('doctor train predict ask augment robustness experiment ensemble rerun demo'.split(' '));
+const MODEL_COMMANDS = new Set('doctor train predict ask augment robustness experiment resume ensemble rerun demo'.split(' '));
 
 /** Everything but training and prediction works without TensorFlow, so a failure is said and no more. */
 async function tryTensorFlow(): Promise<void> {

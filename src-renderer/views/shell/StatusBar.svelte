@@ -17,8 +17,8 @@
 </script>
 
 <footer class="row small muted">
-  <button class="row" title="Show the workspace's folder" onclick={() => call('desktop.reveal', { path: workspace })}>
-    <Folder /><span class="truncate">{workspace}</span>
+  <button class="row" title="Show {workspace}" onclick={() => call('desktop.reveal', { path: workspace })}>
+    <Folder /><span class="truncate">{workspace.split(/[\\/]/).at(-1)}</span>
   </button>
   <Device />
   <span class="grow"></span>
