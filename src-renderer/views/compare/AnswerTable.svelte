@@ -16,6 +16,9 @@
 
   const { desk, question, tags }: { desk: Desk; question: OpenQuestion; tags: Tag[] } = $props();
 
+  /** Two answers that share less are not worth a diff. */
+  const ALIKE_F1 = 0.35;
+
   const scored = $derived(question.gold.state !== 'unlabelled');
   const reference = $derived(
     desk.answers.find(({ runId }) => runId === desk.reference) ??
@@ -35,7 +38,7 @@
     if (reference && reference.runId === desk.reference) return named(reference);
     const golds = question.gold.answers.map((gold) => ({ name: 'gold', text: gold }));
     const above = desk.groups.slice(0, row).map(([answer]) => named(answer));
-    return closest(text, golds) ?? closest(text, above);
+    return closest(text, golds) ?? closest(text, above, ALIKE_F1);
   }
 
   const tagsOf = (runId: number): string[] =>

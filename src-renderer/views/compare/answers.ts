@@ -31,10 +31,10 @@ export interface Counterpart {
   text: string;
 }
 
-/** The one that shares the most words with the answer. A diff against one that shares none would be mere noise. */
-export function closest(answer: string, counterparts: Counterpart[]): Counterpart | undefined {
+/** The one that shares the most words with the answer. A diff against one that shares too few would be mere noise. */
+export function closest(answer: string, counterparts: Counterpart[], leastF1 = 0): Counterpart | undefined {
   const words = scoredWords(answer);
   const shares = counterparts.map(({ text }) => (text === answer ? 2 : wordF1(words, scoredWords(text), 'squad1')));
   const most = Math.max(0, ...shares);
-  return most > 0 ? counterparts[shares.indexOf(most)] : undefined;
+  return most > leastF1 ? counterparts[shares.indexOf(most)] : undefined;
 }

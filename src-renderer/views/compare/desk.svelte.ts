@@ -20,6 +20,14 @@ export interface Target {
 
 const BLIND_KEY = 'compare:blind';
 
+async function fetchQuestion({ selection }: View, id: number): Promise<OpenQuestion> {
+  const [detail, annotations] = await Promise.all([
+    call('questions.detail', { selection, id }),
+    call('annotations.get', { questionId: id }),
+  ]);
+  return { ...detail, annotations };
+}
+
 /**
  * The open question and its place in the list. Moves and edits run strictly in turn, each on the state that the one
  * before left, so that keys pressed faster than the core answers still land on the right question.
@@ -48,6 +56,8 @@ export class Desk {
   readonly #secret = crypto.randomUUID();
   #view: View | null = null;
   readonly #turns = new Turns();
+  /** The next question, asked for while this one is read. */
+  #ahead: { view: View; id: number; question: Promise<OpenQuestion | null> } | undefined;
   #moves = 0;
   #stale = false;
   #closed = false;
@@ -205,7 +215,7 @@ export class Desk {
   }
 
   async #reload(): Promise<void> {
-    this.#stale = false;
+    [this.#stale, this.#ahead] = [false, undefined];
     const view = this.#view;
     if (!view) return;
     if (!this.question) return this.#start(view, null);
@@ -239,18 +249,20 @@ export class Desk {
   }
 
   async #show(id: number, position: number | null): Promise<void> {
-    const [detail, annotations] = await Promise.all([
-      call('questions.detail', { selection: this.#view!.selection, id }),
-      call('annotations.get', { questionId: id }),
-    ]);
+    const view = this.#view!;
+    const ahead = this.#ahead?.view === view && this.#ahead.id === id ? await this.#ahead.question : null;
+    const question = ahead ?? (await fetchQuestion(view, id));
     if (id !== this.question?.id) {
       // Staying on one run suits tagging its errors, but would give it away in a blind review.
       this.target = this.blind ? {} : { runId: this.runId ?? undefined };
       [this.picked, this.status] = [null, ''];
     }
-    this.question = { ...detail, annotations };
+    this.question = question;
     if (this.target.entry !== undefined && this.target.entry >= this.golds.length) this.target = {};
     [this.index, this.inSlice] = [position ?? this.index, position !== null];
     if (!this.#closed && route.screen === 'compare') route.replace({ question: id });
+
+    const next = this.list.at(this.index + Number(this.inSlice));
+    this.#ahead = next && { view, id: next.id, question: fetchQuestion(view, next.id).catch(() => null) };
   }
 }
