@@ -57,6 +57,9 @@ window_opens() {
 }
 
 dpkg -i "$work"/*.deb
+# Electron's fuses follow this marker in its program, a digit each: these are the ones of package/config.ts.
+LC_ALL=C grep -qaP 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX[\x00-\x20]{2}10001100' /opt/spanwise/spanwise-app
+echo "PROVED: fuses"
 whole_job deb /usr/bin/spanwise
 window_opens deb /usr/bin/spanwise
 dpkg --purge spanwise
