@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { addTowns, importShared, MARKUP, ROBUSTQA_VAL } from '../support/report.ts';
@@ -60,9 +60,12 @@ describe('on invented runs', () => {
 
   test('the exports follow the slice, and keep names, questions and answers as text', async () => {
     const [csv, tables, html] = ['questions.csv', 'tables.csv', 'report.html'].map((file) => join(tempFolder(), file));
-    const files = ['--csv', csv, '--tables', tables, '--html', html];
+    const files = ['--csv', relative('', csv), '--tables', relative('', tables), '--html', html];
     const { json } = await cli(folder, ['compare', ...runs, '--where', '-domain:north', ...files]);
     expect(parse(readFileSync(csv), { bom: true })).toHaveLength(json.questions + 1);
+    // A job may be tried again by a process that stands in another folder.
+    const jobs = await openCore(folder).call('jobs.list', {});
+    expect(jobs.map(({ input }) => input.file)).toEqual(expect.arrayContaining([csv, tables, html]));
 
     const rows = parse(readFileSync(tables), { bom: true, relax_column_count: true });
     expect(rows.flat().filter((cell) => /^[=+@]/.test(cell))).toEqual([]);

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { continuesGroup, withAside } from '../../contract/report-layout.ts';
 import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Table } from '../../contract/report.ts';
@@ -55,13 +56,16 @@ export function compareCommand(program: Command): void {
         const selection = { runIds: [first, ...others].map((name) => core.idOf('run', name)), query, normalized, gold };
         const comparison = await core.call('report.comparison', { selection });
 
-        if (csv !== undefined) note(`Wrote ${(await run('slices.export', { selection, file: csv, columns })).file}`);
+        if (csv !== undefined)
+          note(`Wrote ${(await run('slices.export', { selection, file: resolve(csv), columns })).file}`);
         for (const [format, file] of [
           ['csv', tables],
           ['html', html],
         ] as const) {
           if (file !== undefined)
-            note(`Wrote ${(await run('report.export', { selection, format, file, sections: show })).file}`);
+            note(
+              `Wrote ${(await run('report.export', { selection, format, file: resolve(file), sections: show })).file}`,
+            );
         }
 
         const { json } = program.opts<{ json?: boolean }>();

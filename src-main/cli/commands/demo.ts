@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { action } from '../action.ts';
 import { sectionText } from './compare.ts';
@@ -11,7 +12,7 @@ export function demoCommand(program: Command): void {
     .action(
       action(async ({ core, run }, { from, csv }: { from?: string; csv: string }) => {
         const selection = { runIds: (await run('sample.tune', { from })).runIds };
-        const { file } = await run('slices.export', { selection, file: csv });
+        const { file } = await run('slices.export', { selection, file: resolve(csv) });
         const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'domains'] });
         return {
           json: { ...(await core.call('report.comparison', { selection })), csv: file },
