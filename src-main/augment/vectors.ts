@@ -8,8 +8,8 @@ import { toFailure, UserError } from '../contract/errors.ts';
 import { count, plural } from '../contract/wording.ts';
 
 /** Rows in a block, which is one matrix product. No single allocation may come near 2 GiB under Electron. */
-export const BLOCK_ROWS = 16_384;
-export const MAX_DIMENSIONS = 4096;
+const BLOCK_ROWS = 16_384;
+const MAX_DIMENSIONS = 4096;
 /** 2 GB as float32. */
 const MAX_VALUES = 500e6;
 const LINES_PER_REPORT = 20_000;

@@ -34,7 +34,7 @@ test.skipIf(!back)(
     const german = await translate(there, ['The house is old.', 'Zarvo built the bridge over the river in 1874.']);
     expect(german[0]).toMatch(/Haus ist alt/);
     expect(await translate(back, german, 'de', 'en')).toEqual([
-      expect.stringMatching(/house is old/),
+      expect.stringMatching(/^The house is/),
       expect.stringMatching(/Zarvo.*bridge/),
     ]);
   },

@@ -6,6 +6,8 @@
   const { answers }: { answers: StoredVariant['answers'] } = $props();
 
   const shown = (text: string): string => text || '(no answer)';
+  /** A diff of two unrelated answers is harder to read than the answers. */
+  const overlap = (a: string, b: string): boolean => a !== '' && b !== '' && (a.includes(b) || b.includes(a));
   const percent = (f1: number | null): string => score(f1 && f1 * 100, 0);
 </script>
 
@@ -20,9 +22,13 @@
         <th scope="row">{run}</th>
         <td dir="auto">{shown(original.text)}</td>
         <td dir="auto">
-          {#if flipped}<WordDiff before={original.text} after={shown(variant.text)} />{:else}<span class="muted">
-              the same
-            </span>{/if}
+          {#if !flipped}
+            <span class="muted">the same</span>
+          {:else if overlap(original.text, variant.text)}
+            <WordDiff before={original.text} after={variant.text} />
+          {:else}
+            {shown(variant.text)}
+          {/if}
         </td>
         <td class={['number', change < 0 && 'bad', change > 0 && 'good']}>
           {percent(original.f1)} → {percent(variant.f1)}
