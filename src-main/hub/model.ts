@@ -2,18 +2,30 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors.ts';
 import { HABITS_FILE, missingVocabulary, TOKENIZER_FILES, VOCABULARY_FILES } from '../engine/checkpoint.ts';
+import { INDEX_FILE, readShardNames, WEIGHTS_FILE } from '../model/checkpoint.ts';
 import { parseConfig, readJsonFile } from '../model/config.ts';
 import type { Watcher } from './download.ts';
 import { Repository, type Snapshot } from './repository.ts';
 
 const CONFIG_FILE = 'config.json';
-const WEIGHTS_FILE = 'model.safetensors';
 const PICKLE_FILE = 'pytorch_model.bin';
 
 export function cachedModel(name: string): Snapshot | undefined {
   const { cached } = new Repository(name);
   const has = (file: string): boolean => existsSync(join(cached!.folder, file));
-  return cached && has(CONFIG_FILE) && has(WEIGHTS_FILE) && VOCABULARY_FILES.some(has) ? cached : undefined;
+  const hasWeights = (): boolean =>
+    has(WEIGHTS_FILE) || (has(INDEX_FILE) && readShardNames(join(cached!.folder, INDEX_FILE)).every(has));
+  return cached && has(CONFIG_FILE) && hasWeights() && VOCABULARY_FILES.some(has) ? cached : undefined;
+}
+
+async function weightFiles(repository: Repository, watcher: Watcher): Promise<string[]> {
+  if (await repository.has(WEIGHTS_FILE, watcher)) return [WEIGHTS_FILE];
+  const index = await repository.fetch(INDEX_FILE, watcher);
+  if (index) return readShardNames(index);
+  const pickle = (await repository.has(PICKLE_FILE, watcher))
+    ? ` Its ${PICKLE_FILE} is a pickle, which can run code and is never opened: save the model again with a current transformers, and name that folder.`
+    : '';
+  throw new UserError('bad-input', `${repository.name} has no ${WEIGHTS_FILE}.${pickle}`);
 }
 
 /**
@@ -28,15 +40,12 @@ export async function fetchModel(name: string, watcher: Watcher): Promise<Snapsh
   const config = await repository.fetch(CONFIG_FILE, watcher);
   if (!config) throw new UserError('not-found', `The hub has no model "${name}" with a ${CONFIG_FILE}.`);
   parseConfig(await readJsonFile(config), `The ${CONFIG_FILE} of ${name}`);
-  if (!(await repository.has(WEIGHTS_FILE, watcher))) {
-    const pickle = (await repository.has(PICKLE_FILE, watcher))
-      ? ` Its ${PICKLE_FILE} is a pickle, which can run code and is never opened: save the model again with a current transformers, and name that folder.`
-      : '';
-    throw new UserError('bad-input', `${name} has no ${WEIGHTS_FILE}.${pickle}`);
-  }
+  const weights = await weightFiles(repository, watcher);
   const fetched: string[] = [];
   for (const file of [...TOKENIZER_FILES, HABITS_FILE]) if (await repository.fetch(file, watcher)) fetched.push(file);
   if (!VOCABULARY_FILES.some((file) => fetched.includes(file))) throw missingVocabulary(name);
-  await repository.fetch(WEIGHTS_FILE, watcher);
+  for (const file of weights) {
+    if (!(await repository.fetch(file, watcher))) throw new UserError('bad-input', `${name} lacks its part ${file}.`);
+  }
   return repository.keep();
 }

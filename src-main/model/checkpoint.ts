@@ -1,18 +1,18 @@
 /** The weights of a Hugging Face DistilBERT folder: their names, shapes and files. Does not load TensorFlow. */
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../contract/errors.ts';
 import { seededRandom } from '../qa/random.ts';
-import { readConfig, readJsonFile, writeConfig, type ModelConfig } from './config.ts';
+import { readConfig, writeConfig, type ModelConfig } from './config.ts';
 import { elementCount, openSafetensors, writeSafetensors, type StoredTensors } from './safetensors.ts';
 
 export const EMBEDDINGS = 'distilbert.embeddings';
 export const HEAD = 'qa_outputs';
 export const layerName = (index: number): string => `distilbert.transformer.layer.${index}`;
 
-const WEIGHTS_FILE = 'model.safetensors';
-const INDEX_FILE = 'model.safetensors.index.json';
+export const WEIGHTS_FILE = 'model.safetensors';
+export const INDEX_FILE = 'model.safetensors.index.json';
 
 export interface Checkpoint {
   config: ModelConfig;
@@ -55,15 +55,25 @@ export function freshTensors(config: ModelConfig, seed: number): StoredTensors {
   return new Map([...weightShapes(config)].map(([name, shape]) => [name, { shape, read: () => draw(name, shape) }]));
 }
 
+const shardIndex = z.object({ weight_map: z.record(z.string(), z.string()) });
+
+/** The files that an index spreads the weights over. */
+export function readShardNames(path: string): string[] {
+  const text = new TextDecoder().decode(readFileSync(path));
+  let shards: string[];
+  try {
+    shards = [...new Set(Object.values(shardIndex.parse(JSON.parse(text)).weight_map))];
+  } catch (cause) {
+    throw new UserError('bad-input', `${path} is not JSON with a weight_map of file names.`, { cause });
+  }
+  const stray = shards.find((shard) => !/^[^/\\\0]+\.safetensors$/.test(shard));
+  if (stray === undefined) return shards;
+  throw new UserError('bad-input', `${path} names "${stray}", which is not a safetensors file in its folder.`);
+}
+
 async function openShards(folder: string): Promise<StoredTensors> {
-  const path = join(folder, INDEX_FILE);
-  const index = z.object({ weight_map: z.record(z.string(), z.string()) }).safeParse(await readJsonFile(path));
-  if (!index.success) throw new UserError('bad-input', `${path} has no weight_map of file names.`);
   const tensors: StoredTensors = new Map();
-  for (const shard of new Set(Object.values(index.data.weight_map))) {
-    if (!/^[^/\\\0]+\.safetensors$/.test(shard)) {
-      throw new UserError('bad-input', `${path} names "${shard}", which is not a safetensors file in its folder.`);
-    }
+  for (const shard of readShardNames(join(folder, INDEX_FILE))) {
     if (!existsSync(join(folder, shard))) throw new UserError('bad-input', `${folder} lacks its part ${shard}.`);
     for (const [name, tensor] of (await openSafetensors(join(folder, shard))).tensors) tensors.set(name, tensor);
   }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { download } from '../../src-main/hub/download.ts';
@@ -9,6 +9,9 @@ import { writeTinyModel } from '../support/tiny-model.ts';
 import { tempFolder } from '../support/workspace.ts';
 
 const WEIGHTS = 'model.safetensors';
+const INDEX = 'model.safetensors.index.json';
+const SHARDS = ['model-00001-of-00002.safetensors', 'model-00002-of-00002.safetensors'];
+const index = (shards) => Buffer.from(JSON.stringify({ weight_map: { ...shards, again: shards[0] } }));
 let hub, files, home;
 
 beforeAll(async () => {
@@ -18,6 +21,9 @@ beforeAll(async () => {
     'lab/tiny': files,
     'lab/pickled': { ...small, 'pytorch_model.bin': weights },
     'lab/bert': { ...files, 'config.json': Buffer.from('{"model_type": "bert"}') },
+    'lab/sharded': { ...small, [INDEX]: index(SHARDS), [SHARDS[0]]: weights, [SHARDS[1]]: Buffer.from('the rest') },
+    'lab/incomplete': { ...small, [INDEX]: index(SHARDS) },
+    'lab/stray': { ...small, [INDEX]: index(['pytorch_model.bin']), 'pytorch_model.bin': weights },
     'lab/nested': { 'onnx/part.json': Buffer.from('{}') },
   });
 });
@@ -26,7 +32,8 @@ beforeEach(() => {
   home = tempFolder();
   Object.assign(hub, { requests: [], faults: {} });
   const unset = { HF_HUB_CACHE: '', HUGGINGFACE_HUB_CACHE: '', HF_HUB_OFFLINE: '', HF_TOKEN: '', HF_TOKEN_PATH: '' };
-  for (const [name, value] of Object.entries({ ...unset, HF_HOME: home, HF_ENDPOINT: `${hub.url}/` }))
+  const older = { TRANSFORMERS_OFFLINE: '', HUGGING_FACE_HUB_TOKEN: '' };
+  for (const [name, value] of Object.entries({ ...unset, ...older, HF_HOME: home, HF_ENDPOINT: `${hub.url}/` }))
     vi.stubEnv(name, value);
 });
 afterEach(() => vi.unstubAllEnvs());
@@ -71,6 +78,18 @@ test.each([false, true])(
   },
 );
 
+test('a sharded model is fetched whole, and is cached only while every part is there', async () => {
+  const { folder } = await fetchModel('lab/sharded', {});
+  expect(readdirSync(folder)).toEqual(expect.arrayContaining([INDEX, ...SHARDS]));
+  expect(weightRequests().map(({ file }) => file)).toEqual(SHARDS);
+  expect(cachedModel('lab/sharded').folder).toBe(folder);
+  rmSync(join(folder, SHARDS[1]));
+  expect(cachedModel('lab/sharded')).toBeUndefined();
+
+  await expect(fetchModel('lab/incomplete', {})).rejects.toThrow(`lacks its part ${SHARDS[0]}`);
+  await expect(fetchModel('lab/stray', {})).rejects.toThrow('not a safetensors file');
+});
+
 test('damaged bytes are discarded, and the next try starts afresh', async () => {
   hub.faults = { damage: true };
   await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/checksum is wrong/);
@@ -102,14 +121,14 @@ test.each([
   expect(hub.requests.filter(({ method }) => method === 'GET').every(({ file }) => file === 'config.json')).toBe(true);
 });
 
-test('offline, nothing is asked', async () => {
-  vi.stubEnv('HF_HUB_OFFLINE', '1');
+test.each(['HF_HUB_OFFLINE', 'TRANSFORMERS_OFFLINE'])('with %s, nothing is asked', async (name) => {
+  vi.stubEnv(name, '1');
   await expect(fetchModel('lab/tiny', {})).rejects.toThrow(/HF_HUB_OFFLINE/);
   expect(hub.requests).toEqual([]);
 });
 
-test('the token goes to the hub alone, and into no message', async () => {
-  vi.stubEnv('HF_TOKEN', 'hf_secret');
+test.each(['HF_TOKEN', 'HUGGING_FACE_HUB_TOKEN'])('%s goes to the hub alone, and into no message', async (name) => {
+  vi.stubEnv(name, 'hf_secret');
   await fetchModel('lab/tiny', {});
   const sent = new Set(hub.requests.map(({ server, authorization }) => `${server} ${authorization}`));
   expect([...sent]).toEqual(['hub Bearer hf_secret', 'storage undefined']);
