@@ -53,6 +53,19 @@ async function recover(folder: string, message: string, detail: string): Promise
   else if (response === 2 || !(await chooseWorkspace())) app.exit(1);
 }
 
+/** The host and its jobs outlive the page. */
+async function offerReload(): Promise<void> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: 'The window stopped unexpectedly',
+    detail: 'Everything that was saved is safe, and jobs are still running.',
+    buttons: ['Reload', 'Quit'],
+    cancelId: 0,
+  });
+  if (response === 1 && mayStopJobs()) window.destroy();
+  else await window.loadURL(`${APP_ORIGIN}/index.html`);
+}
+
 /** Gives whether the user chose a folder. */
 async function chooseWorkspace(): Promise<boolean> {
   const folder = await pickFolder('Open a workspace, or an empty folder for a new one');
@@ -99,6 +112,9 @@ async function start(): Promise<void> {
     },
   });
   window.webContents.once('did-finish-load', () => window.show());
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit') void offerReload();
+  });
   window.on('close', (event) => {
     if (!mayStopJobs()) return event.preventDefault();
     const { width, height } = window.getNormalBounds();

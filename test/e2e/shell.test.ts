@@ -106,3 +106,18 @@ describe('closed by default', () => {
     expect(requests).toEqual([]);
   });
 });
+
+test('a page that crashes is offered again, on the same host', async () => {
+  const { app } = await launchWindow();
+  const outcome = await app.evaluate(async ({ app, BrowserWindow, dialog }) => {
+    const host = () => app.getAppMetrics().find(({ serviceName }) => serviceName?.startsWith('node')).pid;
+    const before = host();
+    dialog.showMessageBox = () => new Promise((answer) => setTimeout(answer, 100, { response: 0 }));
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await new Promise((loaded) => webContents.once('did-finish-load', loaded));
+    const { ok } = await webContents.executeJavaScript(`spanwise.call('datasets.list', {})`);
+    return { ok, sameHost: host() === before };
+  });
+  expect(outcome).toEqual({ ok: true, sameHost: true });
+});
