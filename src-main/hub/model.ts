@@ -30,12 +30,16 @@ async function weightFiles(repository: Repository, watcher: Watcher): Promise<st
 
 /**
  * Downloads a DistilBERT checkpoint unless the cache has it. The small files come first, so that a wrong
- * model is refused before its weights are fetched, and cached weights mean that the rest is there too.
+ * model is refused before its weights are fetched.
  */
 export async function fetchModel(name: string, watcher: Watcher): Promise<Snapshot> {
   const cached = cachedModel(name);
-  if (cached) return cached;
   const repository = new Repository(name);
+  if (cached) {
+    // Python's transformers caches a model without this file. A hub out of reach must not block a cached model.
+    await repository.complete(cached, HABITS_FILE, watcher).catch(() => watcher.signal?.throwIfAborted());
+    return cached;
+  }
   watcher.report?.({ phase: `Looking for ${name} on the hub` });
   const config = await repository.fetch(CONFIG_FILE, watcher);
   if (!config) throw new UserError('not-found', `The hub has no model "${name}" with a ${CONFIG_FILE}.`);

@@ -31,6 +31,7 @@ export class Repository {
   readonly name: string;
   readonly #root: string;
   #commit: string | undefined;
+  #tokenRefused = false;
 
   constructor(name: string) {
     if (!isHubName(name)) throw new UserError('usage', `"${name}" is not a hub name, such as owner/model.`);
@@ -52,7 +53,10 @@ export class Repository {
   /** Gives the file's path in the snapshot, or undefined when the hub has no such file. */
   async fetch(file: string, watcher: Watcher = {}): Promise<string | undefined> {
     const remote = await this.#describe(file, watcher);
-    if (!remote) return undefined;
+    if (!remote) {
+      if (this.#commit) await place(this.#absenceMark(this.#commit, file), (temporary) => writeFile(temporary, ''));
+      return undefined;
+    }
     const path = join(this.#snapshot(remote.commit).folder, file);
     if (existsSync(path)) return path;
     const blob = await download(
@@ -61,7 +65,7 @@ export class Repository {
         file: join(this.#root, 'blobs', remote.blob),
         checksum: remote.checksum,
         label: `${file} of ${this.name}`,
-        headers: hubHeaders(),
+        headers: this.#headers(),
       },
       watcher,
     );
@@ -70,6 +74,13 @@ export class Repository {
       symlink(relative(dirname(path), blob), temporary).catch(() => copyFile(blob, temporary)),
     );
     return path;
+  }
+
+  /** Adds a file to a snapshot that another program cached. Asks the hub only until it has answered once. */
+  async complete({ folder, commit }: Snapshot, file: string, watcher: Watcher): Promise<void> {
+    if (isOffline() || existsSync(join(folder, file)) || existsSync(this.#absenceMark(commit, file))) return;
+    this.#commit = commit;
+    await this.fetch(file, watcher);
   }
 
   /** Makes the fetched commit the one that the cache answers with. */
@@ -82,6 +93,14 @@ export class Repository {
 
   #snapshot(commit: string): Snapshot {
     return { folder: join(this.#root, 'snapshots', commit), commit };
+  }
+
+  #absenceMark(commit: string, file: string): string {
+    return join(this.#root, '.no_exist', commit, file);
+  }
+
+  #headers(): Record<string, string> {
+    return this.#tokenRefused ? {} : hubHeaders();
   }
 
   #url(file: string): string {
@@ -98,7 +117,12 @@ export class Repository {
         'download',
         `${this.name} is not in the cache, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set.`,
       );
-    const { status, headers } = await headWithinHub(this.#url(file), signal);
+    const { status, headers } = await headWithinHub(this.#url(file), this.#headers(), signal);
+    // The hub refuses an expired token even for what is public.
+    if (status === 401 && this.#headers().authorization) {
+      this.#tokenRefused = true;
+      return this.#describe(file, { signal });
+    }
     const errorCode = headers.get('x-error-code');
     if (status === 404 && (errorCode ?? 'EntryNotFound') === 'EntryNotFound') return undefined;
     if ([401, 403, 404].includes(status)) {
@@ -106,7 +130,8 @@ export class Repository {
         errorCode === 'GatedRepo'
           ? 'is gated: accept its terms on the hub, and'
           : 'is not on the hub. If it is private,';
-      throw new UserError('not-found', `"${this.name}" ${cause} set HF_TOKEN to a token that may read it.`);
+      const token = this.#tokenRefused ? ' The hub refused the token that is set or saved now.' : '';
+      throw new UserError('not-found', `"${this.name}" ${cause} set HF_TOKEN to a token that may read it.${token}`);
     }
     if (status >= 400) throw new UserError('download', `The hub answered ${status} for ${this.name}. Try again later.`);
 
@@ -124,10 +149,14 @@ export class Repository {
 }
 
 /** Follows the hub's redirects to itself, but not those to its storage: the hub's own answer has the checksum. */
-async function headWithinHub(address: string, signal: AbortSignal | undefined): Promise<Response> {
+async function headWithinHub(
+  address: string,
+  headers: Record<string, string>,
+  signal: AbortSignal | undefined,
+): Promise<Response> {
   let url = new URL(address);
   for (let redirects = 0; ; redirects++) {
-    const response = await request(url.href, { method: 'HEAD', redirect: 'manual', headers: hubHeaders(), signal });
+    const response = await request(url.href, { method: 'HEAD', redirect: 'manual', headers, signal });
     const location = response.headers.get('location');
     const next = location ? URL.parse(location, url.href) : null;
     if (next?.origin !== url.origin || response.headers.has('x-linked-etag') || redirects === MAX_REDIRECTS)

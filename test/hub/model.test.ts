@@ -4,7 +4,7 @@ import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { download } from '../../src-main/hub/download.ts';
 import { cachedModel, fetchModel } from '../../src-main/hub/model.ts';
 import { fetchHubFiles, isHubName } from '../../src-main/hub/repository.ts';
-import { COMMIT, filesOf, startHub } from '../support/hub.ts';
+import { COMMIT, filesOf, serve, startHub } from '../support/hub.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { tempFolder } from '../support/workspace.ts';
 
@@ -19,6 +19,7 @@ beforeAll(async () => {
   const { [WEIGHTS]: weights, ...small } = files;
   hub = await startHub({
     'lab/tiny': files,
+    'lab/abstaining': { ...files, 'spanwise.json': Buffer.from('{"abstains": true}') },
     'lab/pickled': { ...small, 'pytorch_model.bin': weights },
     'lab/bert': { ...files, 'config.json': Buffer.from('{"model_type": "bert"}') },
     'lab/sharded': { ...small, [INDEX]: index(SHARDS), [SHARDS[0]]: weights, [SHARDS[1]]: Buffer.from('the rest') },
@@ -88,6 +89,22 @@ test('a sharded model is fetched whole, and is cached only while every part is t
 
   await expect(fetchModel('lab/incomplete', {})).rejects.toThrow(`lacks its part ${SHARDS[0]}`);
   await expect(fetchModel('lab/stray', {})).rejects.toThrow('not a safetensors file');
+});
+
+test('an expired token does not block a public model, and is named when one is not found', async () => {
+  vi.stubEnv('HF_TOKEN', 'hf_expired');
+  expect(filesOf((await fetchModel('lab/tiny', {})).folder)).toEqual(files);
+  await expect(fetchModel('lab/private', {})).rejects.toThrow(/refused the token/);
+});
+
+test('a model that Python cached gets its spanwise.json, and is usable while the hub is out of reach', async () => {
+  const { folder } = await fetchModel('lab/abstaining', {});
+  rmSync(join(folder, 'spanwise.json'));
+  vi.stubEnv('HF_ENDPOINT', await serve((_request, response) => response.writeHead(503).end()));
+  expect((await fetchModel('lab/abstaining', {})).folder).toBe(folder);
+  vi.stubEnv('HF_ENDPOINT', hub.url);
+  await fetchModel('lab/abstaining', {});
+  expect(readFileSync(join(folder, 'spanwise.json'), 'utf8')).toBe('{"abstains": true}');
 });
 
 test('damaged bytes are discarded, and the next try starts afresh', async () => {

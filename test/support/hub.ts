@@ -44,6 +44,7 @@ export async function startHub(repositories) {
 
   hub.url = await serve((request, response) => {
     const { repository, file, bytes } = find(request, 'hub');
+    if (request.headers.authorization === 'Bearer hf_expired') return response.writeHead(401).end();
     if (!repository) return response.writeHead(401, { 'x-error-code': 'RepoNotFound' }).end();
     if (!bytes) return response.writeHead(404, { 'x-error-code': 'EntryNotFound' }).end();
     const headers = { 'x-repo-commit': COMMIT, ...hub.faults.headers };

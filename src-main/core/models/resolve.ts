@@ -58,7 +58,8 @@ function unknownModel(
 /** Checks the model's files, and downloads them first if it must. Without a watcher nothing is downloaded. */
 export async function resolveModel(workspace: Workspace, ref: ModelRef, watcher?: Watcher): Promise<ResolvedModel> {
   const { name, found } = locateModel(workspace, ref);
-  if (found) return { source: found.source, checkpoint: await readCheckpoint(found.folder, name) };
+  if (found && !(watcher && found.source.kind === 'hub'))
+    return { source: found.source, checkpoint: await readCheckpoint(found.folder, name) };
   if (!watcher) throw unknownModel(workspace, name, 'It has not been downloaded from the hub.');
   const { folder, commit } = await fetchModel(name, watcher).catch((error: unknown) => {
     // A name without an owner is more often a slip of the pen than a hub model.
