@@ -21,7 +21,7 @@ export interface Job {
   kind: string;
   title: string;
   state: JobState;
-  /** Whether it can be paused, and goes on after a crash. */
+  /** Whether it can be paused, and goes on after a crash. So can any job while it waits in the window's queue. */
   resumable: boolean;
   input: unknown;
   progress: Progress | null;
@@ -42,6 +42,7 @@ export const hasEnded = ({ state }: Job): boolean => state === 'done' || state =
 export const jobCalls = {
   /** Unfinished jobs in the queue's order, then the latest ended ones. */
   'jobs.list': returning<ListedJob[]>()(noInput),
+  /** The job outlasts a quit for as long as it has not started. */
   'jobs.start': returning<Job>()(z.object({ kind: z.string(), input: z.unknown() })),
   /** Answers once the job has ended or is paused. */
   'jobs.wait': returning<Job>()(byId),

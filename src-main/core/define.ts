@@ -1,5 +1,6 @@
 import type { OutputOf, ParsedOf, Signature } from '../contract/define.ts';
 import type { Progress } from '../contract/jobs.ts';
+import type { Edits } from '../store/edits.ts';
 import type { JobQueue } from './jobs/queue.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -10,6 +11,8 @@ export interface JobContext {
   report(progress: Progress): void;
   /** An empty scratch folder on the workspace's disk, removed when the job stops. */
   scratch: string;
+  /** The corrections and rejections to split, augment and train with, where those are not today's. */
+  editsOf?(datasetId: number): Edits;
 }
 
 export type Handlers<Calls extends Record<string, Signature>> = {
@@ -28,6 +31,8 @@ export interface Runner<Input, Output> {
   /** Names the job as it is queued. This is the place to refuse what is sure to fail. */
   title(workspace: Workspace, input: Input): string;
   run(workspace: Workspace, input: Input, job: JobContext): Promise<Output>;
+  /** Called when the user retries it after it failed, for a job that keeps its failures in the workspace. */
+  retry?(workspace: Workspace, input: Input): void;
 }
 
 export type Runners<Kinds extends Record<string, Signature>> = {

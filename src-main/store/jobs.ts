@@ -49,13 +49,13 @@ export function insertJob(db: Db, job: NewJob): number {
 }
 
 /** Marks a queued job as running, unless it is heavy and another heavy job runs or is ahead of it. */
-export function claimJob(db: Db, id: number, owner: string): boolean {
+export function claimJob(db: Db, id: number, owner: string, resumable: boolean): boolean {
   const claim = db.prepare(`
-    UPDATE jobs SET state = 'running', started_at = ?, progress = NULL
+    UPDATE jobs SET state = 'running', started_at = ?, resumable = ?, progress = NULL
     WHERE id = ? AND owner = ? AND state = 'queued' AND NOT (heavy AND EXISTS (
       SELECT 1 FROM jobs AS other WHERE other.heavy
       AND (other.state = 'running' OR (other.state = 'queued' AND other.position < jobs.position))))`);
-  return claim.run(Date.now(), id, owner).changes === 1;
+  return claim.run(Date.now(), Number(resumable), id, owner).changes === 1;
 }
 
 export function saveProgress(db: Db, id: number, progress: Progress): void {
@@ -84,7 +84,7 @@ export function requestStop(db: Db, id: number, stop: StopRequest): void {
 
 export function requeueJob(db: Db, id: number, owner: string): void {
   db.prepare(
-    `UPDATE jobs SET state = 'queued', owner = ?, failure = NULL, ended_at = NULL
+    `UPDATE jobs SET state = 'queued', owner = ?, resumable = resumable OR heavy, failure = NULL, ended_at = NULL
     WHERE id = ? AND state IN ('paused', 'failed', 'cancelled')`,
   ).run(owner, id);
 }

@@ -89,6 +89,29 @@ test('after a quit, resumable jobs go on unless the user paused them, and others
   });
 });
 
+test("jobs that wait in the window's queue outlast a quit, in order, but neither a started one nor a command's", async () => {
+  const folder = tempFolder();
+  const [window, command] = [open(folder), open(folder)];
+  const start = (input) => window.call('jobs.start', { kind: 'heavy', input });
+  const [running, oneOff] = [start('running'), command.queue.add('heavy', 'one-off')];
+  const [, second] = [start('first'), start('second')];
+  await expect.poll(() => window.started).toEqual(['running']);
+  expect(() => window.call('jobs.pause', running)).toThrow('cannot be paused');
+  await command.close();
+  await window.close();
+
+  const between = open(folder);
+  expect(between.queue.get(second.id).state).toBe('paused');
+  await between.close();
+
+  const after = open(folder);
+  after.queue.resumeInterrupted();
+  await expect.poll(() => after.started).toEqual(['first']);
+  after.gates.first.resolve();
+  await expect.poll(() => after.started).toEqual(['first', 'second']);
+  expect([running, oneOff].map(({ id }) => after.queue.get(id).state)).toEqual(['failed', 'failed']);
+});
+
 test('time left comes from the rate within the current phase', () => {
   let [time, saved] = [0, undefined];
   const meter = progressMeter(

@@ -6,15 +6,15 @@ import type { Handlers } from '../define.ts';
 export const jobHandlers: Handlers<typeof jobCalls> = {
   'jobs.list': ({ db, owner }) =>
     [...jobs.unfinishedJobs(db), ...jobs.endedJobs(db)].map((job) => ({ ...job, isOwn: job.owner === owner.id })),
-  'jobs.start': (_workspace, { kind, input }, queue) => queue.add(kind, input),
+  'jobs.start': (_workspace, { kind, input }, queue) => queue.add(kind, input, { lasting: true }),
   'jobs.wait': (_workspace, { id }, queue) => queue.wait(id),
   'jobs.cancel': (workspace, { id }) => workspace.write('job', () => jobs.requestStop(workspace.db, id, 'cancelled')),
-  'jobs.pause': (workspace, { id }, queue) => {
-    if (!queue.get(id).resumable) throw new UserError('refused', 'This kind of job cannot be paused.');
-    workspace.write('job', () => jobs.requestStop(workspace.db, id, 'paused'));
-  },
-  'jobs.resume': (workspace, { id }) =>
-    workspace.write('job', () => jobs.requeueJob(workspace.db, id, workspace.owner.id)),
+  'jobs.pause': (workspace, { id }, queue) =>
+    workspace.write('job', () => {
+      if (!queue.get(id).resumable) throw new UserError('refused', 'This job cannot be paused, only cancelled.');
+      jobs.requestStop(workspace.db, id, 'paused');
+    }),
+  'jobs.resume': (_workspace, { id }, queue) => queue.resume(id),
   'jobs.move': (workspace, { id, direction }) =>
     workspace.write('job', () => {
       const waiting = jobs.unfinishedJobs(workspace.db).filter(({ state }) => state !== 'running');

@@ -53,13 +53,15 @@ export class JobQueue {
     }, POLL_MS);
   }
 
-  add(kind: string, unchecked: unknown): Job {
+  /** A lasting job keeps its place through a quit or a crash until it starts. Any other ends with its caller. */
+  add(kind: string, unchecked: unknown, { lasting = false } = {}): Job {
     if (!Object.hasOwn(this.#kinds, kind)) throw new UserError('usage', `There is no job of the kind "${kind}".`);
     const workspace = this.#workspace;
     const runner = this.#runners[kind];
     const input = check(this.#kinds[kind].input, unchecked);
     const job = { kind, input, title: runner.title(workspace, input), owner: workspace.owner.id };
-    const { heavy, resumable = false } = runner;
+    const { heavy } = runner;
+    const resumable = runner.resumable === true || (lasting && heavy);
     return this.get(workspace.write('job', () => jobs.insertJob(workspace.db, { ...job, heavy, resumable })));
   }
 
@@ -77,6 +79,16 @@ export class JobQueue {
       onUpdate?.(job);
       await once(this.#workspace, 'change');
     }
+  }
+
+  /** Queues a paused, failed or cancelled job again, as this process's. */
+  resume(id: number): void {
+    const workspace = this.#workspace;
+    workspace.write('job', () => {
+      const { kind, state, input } = this.get(id);
+      if (state === 'failed') this.#runners[kind].retry?.(workspace, input);
+      jobs.requeueJob(workspace.db, id, workspace.owner.id);
+    });
   }
 
   /** Takes over the jobs that a quit or a crash paused; those that the user paused stay so. */
@@ -110,11 +122,12 @@ export class JobQueue {
       if (this.#settleOrphans()) this.#sweep();
       for (const job of jobs.unfinishedJobs(workspace.db).filter(({ owner }) => owner === workspace.owner.id)) {
         if (job.stop) this.#running.get(job.id)?.controller.abort();
-        if (job.state === 'queued' && jobs.claimJob(workspace.db, job.id, workspace.owner.id)) {
+        const resumable = this.#runners[job.kind].resumable === true;
+        if (job.state === 'queued' && jobs.claimJob(workspace.db, job.id, workspace.owner.id, resumable)) {
           const controller = new AbortController();
           this.#running.set(job.id, {
             controller,
-            stopped: Promise.resolve().then(() => this.#run(job, controller.signal)),
+            stopped: Promise.resolve().then(() => this.#run({ ...job, resumable }, controller.signal)),
           });
         }
       }
