@@ -13,6 +13,10 @@ export interface Dependents {
   annotations: number;
   /** What was made from it, and stays. */
   kept: { kind: ItemKind; name: string }[];
+  /** Experiments whose table loses results with it. */
+  tables: string[];
+  /** Other experiments that start from it, train on it or made it. */
+  experiments: string[];
 }
 
 export interface TrashedItem {
@@ -23,8 +27,10 @@ export interface TrashedItem {
   deletedAt: number;
 }
 
-export function describeDependents({ runsTaken, annotations, kept }: Dependents): string[] {
+export function describeDependents({ runsTaken, annotations, kept, tables, experiments }: Dependents): string[] {
   return [
+    ...tables.map((name) => `The experiment ${name} loses results from its table, until it is restored.`),
+    ...experiments.map((name) => `The experiment ${name} uses it, and may need it for its curves or further trials.`),
     runsTaken.length > 0 && `${plural(runsTaken.length, 'run goes', 'runs go')} with it: ${runsTaken.join(', ')}.`,
     annotations > 0 && `${plural(annotations, 'annotation goes', 'annotations go')} with it.`,
     kept.length > 0 && `Made from it, and kept: ${kept.map(({ kind, name }) => `${kind} ${name}`).join(', ')}.`,

@@ -3,6 +3,9 @@ import type { Dependents, TrashedItem } from '../contract/upkeep.ts';
 import type { Db } from './database.ts';
 import { TABLES, type ItemRef } from './items.ts';
 
+/** Whether `@id` is among the models or runs that an ensemble combined. */
+const memberOf = (list: string): string => `@id IN (SELECT value ->> 'id' FROM json_each(origin, '$.${list}'))`;
+
 /** For each kind, the things that are made from the one with id `@id` and can outlive it. */
 const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
   dataset: [
@@ -11,7 +14,34 @@ const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
   ],
   model: [
     ['model', 'parent_id = @id'],
-    ['run', 'model_id = @id'],
+    ['run', `(model_id = @id OR ${memberOf('models')})`],
+  ],
+  run: [['run', memberOf('runs')]],
+};
+
+const withRuns = (condition: string): string =>
+  `SELECT experiment_id FROM trials t JOIN trial_runs ON trial_id = t.id JOIN runs r ON r.id = run_id WHERE ${condition}`;
+const startingFrom = (inputs: string): string =>
+  `SELECT e.id FROM experiments e, json_each(e.inputs, '$.${inputs}') WHERE value ->> 1 = @id`;
+
+/** For each kind, the experiments that have results on or from the one with id `@id`. */
+const TABLES_WITH: Record<ItemKind, string[]> = {
+  dataset: [withRuns('r.dataset_id = @id')],
+  model: [],
+  run: [withRuns('r.id = @id')],
+};
+
+/** Those that use it in any other way. What one experiment made, another may have taken over. */
+const EXPERIMENTS_WITH: Record<ItemKind, string[]> = {
+  dataset: [
+    startingFrom('datasets'),
+    'SELECT experiment_id FROM experiment_work WHERE dataset_id = @id',
+    'SELECT experiment_id FROM trials JOIN models m ON m.id = model_id WHERE @id IN (m.dataset_id, m.validation_id)',
+  ],
+  model: [
+    startingFrom('models'),
+    'SELECT experiment_id FROM experiment_work WHERE model_id = @id',
+    'SELECT experiment_id FROM trials JOIN models m ON m.id = model_id WHERE @id IN (m.id, m.parent_id)',
   ],
   run: [],
 };
@@ -30,7 +60,17 @@ function ready(db: Db, kind: ItemKind, condition: string, id: number): ItemRef[]
 
 export function dependentsOf(db: Db, kind: ItemKind, id: number): Dependents {
   const count = (rows: string): number => db.prepare(`SELECT count(*) FROM ${rows}`).pluck().get({ id }) as number;
+  const experiments = (selects: string[]): string[] =>
+    db
+      .prepare<{ id: number }, string>(
+        `SELECT name FROM experiments WHERE id IN (${selects.join(' UNION ')}) ORDER BY id`,
+      )
+      .pluck()
+      .all({ id });
+  const tables = experiments(TABLES_WITH[kind]);
   return {
+    tables,
+    experiments: experiments(EXPERIMENTS_WITH[kind]).filter((name) => !tables.includes(name)),
     runsTaken: kind === 'dataset' ? ready(db, 'run', 'dataset_id = @id', id).map(({ name }) => name) : [],
     annotations: ANNOTATIONS[kind].reduce((sum, rows) => sum + count(rows), 0),
     kept: MADE_FROM[kind].flatMap(([other, condition]) =>
