@@ -49,6 +49,8 @@ export interface RunScores extends Scores {
   adjudicated: Pick<Scores, 'em' | 'f1'>;
   /** The best that the decoder could score, and the number of golds out of its reach. */
   ceiling: Pick<Scores, 'em' | 'f1'> & { unreachable: number };
+  /** Whether this dataset picked a checkpoint behind the run, which flatters the scores. */
+  pickedCheckpoint: boolean;
   kinds: Record<Kind, number>;
   unlabelled: number;
   missing: number;

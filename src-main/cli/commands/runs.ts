@@ -73,6 +73,7 @@ function describeScores(scores: RunScores): string {
   ]);
   const both = ({ em, f1 }: Pick<Scores, 'em' | 'f1'>): string => `EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
   const notes = [
+    scores.pickedCheckpoint && 'This dataset picked a checkpoint behind the run, so the scores are optimistic.',
     adjudicated.em !== scores.em && `With accepted answers: ${both(adjudicated)}.`,
     ceiling.unreachable > 0 &&
       `${plural(ceiling.unreachable, 'gold')} out of the decoder's reach: the ceiling is ${both(ceiling)}.`,

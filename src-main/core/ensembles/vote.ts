@@ -8,12 +8,15 @@ import type { Db } from '../../store/database.ts';
 import { listRuns } from '../../store/runs.ts';
 import type { Runners } from '../define.ts';
 import { findItem, requireFreeName } from '../items.ts';
+import { pickingSetsOfRun } from '../models/picked.ts';
 import { createRun } from '../runs/create.ts';
 import type { Workspace } from '../workspace.ts';
 
 export interface VoteOrigin {
   kind: 'vote';
   runs: { id: number; name: string }[];
+  /** The fingerprints of the sets that picked a checkpoint behind any of them. */
+  pickedOn: string[];
 }
 
 export const voteRunner: Runners<typeof experimentJobs>['vote'] = {
@@ -24,7 +27,8 @@ export const voteRunner: Runners<typeof experimentJobs>['vote'] = {
   },
   run(workspace, { name, runIds }, job) {
     const runs = voters(workspace, runIds);
-    const origin: VoteOrigin = { kind: 'vote', runs: runs.map(({ id, name }) => ({ id, name })) };
+    const pickedOn = [...new Set(runs.flatMap(pickingSetsOfRun))];
+    const origin: VoteOrigin = { kind: 'vote', runs: runs.map(({ id, name }) => ({ id, name })), pickedOn };
     return createRun(workspace, { name, datasetId: runs[0].datasetId, origin }, winners(workspace.db, runs), job);
   },
 };

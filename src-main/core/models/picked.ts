@@ -1,4 +1,5 @@
-import type { ModelSource } from '../../contract/models.ts';
+import type { ModelSource, PredictedOrigin } from '../../contract/models.ts';
+import type { Run } from '../../contract/runs.ts';
 import { getModel } from '../../store/models.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -8,3 +9,6 @@ export function pickingSets(workspace: Workspace, source: ModelSource): string[]
   if (!origin) return [];
   return [...(origin.validation ? [origin.validation.fingerprint] : []), ...pickingSets(workspace, origin.from)];
 }
+
+/** The same for the models behind a run, predicted or voted. An imported run has none. */
+export const pickingSetsOfRun = ({ origin }: Run): string[] => (origin as Partial<PredictedOrigin>).pickedOn ?? [];

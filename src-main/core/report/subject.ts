@@ -1,12 +1,12 @@
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { PredictedOrigin } from '../../contract/models.ts';
 import type { Run } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
 import { readRevisions } from '../../store/revisions.ts';
 import { listRuns } from '../../store/runs.ts';
 import type { Slice } from '../../store/slices/slice.ts';
 import { requireDataset } from '../datasets/create.ts';
+import { pickingSetsOfRun } from '../models/picked.ts';
 import { openSlice } from '../slices/open.ts';
 import type { Workspace } from '../workspace.ts';
 import { countAgreement, type Agreement } from './agreement.ts';
@@ -46,8 +46,7 @@ export class Subject {
 
   /** Whether this very dataset chose the checkpoint that made the run, or one that it was trained from, which flatters its score. */
   pickedCheckpoint(run: number): boolean {
-    const { pickedOn = [] } = this.runs[run].origin as Partial<PredictedOrigin>;
-    return pickedOn.includes(this.dataset.fingerprint);
+    return pickingSetsOfRun(this.runs[run]).includes(this.dataset.fingerprint);
   }
 }
 

@@ -4,6 +4,8 @@ import { KINDS, type Kind } from '../../qa/kinds.ts';
 import { datasetScoring } from '../../store/facts.ts';
 import { listRuns } from '../../store/runs.ts';
 import { scoreGroups, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
+import { requireDataset } from '../datasets/create.ts';
+import { pickingSetsOfRun } from '../models/picked.ts';
 import { openSlice } from '../slices/open.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -26,7 +28,8 @@ export function scoreRun(
   { query = '', gold = 'imported' }: Partial<Pick<Selection, 'query' | 'gold'>> = {},
 ): RunScores {
   const all = scoreGroups(openSlice(workspace, { runIds: [id], query, gold, normalized: false }));
-  const [{ name, dataset, datasetId, unknown }] = listRuns(workspace.db, { id });
+  const [run] = listRuns(workspace.db, { id });
+  const { name, dataset, datasetId, unknown } = run;
   const scored = all.filter(({ state }) => state !== 'unlabelled');
   const having = (column: 'domain' | 'state' | 'kind', value: string): ScoreGroup[] =>
     scored.filter((group) => group[column] === value);
@@ -45,6 +48,7 @@ export function scoreRun(
       f1: mean(scored, 'ceiling'),
       unreachable: sum(scored, 'questions') - sum(scored, 'reachable'),
     },
+    pickedCheckpoint: pickingSetsOfRun(run).includes(requireDataset(workspace, datasetId).fingerprint),
     kinds: Object.fromEntries(KINDS.map((kind) => [kind, sum(having('kind', kind), 'questions')])) as Record<
       Kind,
       number
