@@ -5,9 +5,8 @@
 <script lang="ts" generics="Type extends ChartType">
   import ImageDown from '@lucide/svelte/icons/image-down';
   import { Chart, registerables, type ChartConfiguration, type ChartType } from 'chart.js';
-  import { call } from '../api/index.ts';
+  import { EXPORT_SCALE, saveImage } from '../state/save-image.ts';
   import { colour } from '../state/theme.svelte.ts';
-  import { toasts } from '../state/toasts.svelte.ts';
 
   interface Props {
     title: string;
@@ -19,7 +18,6 @@
   }
   const { title, config, height = 220, onpick }: Props = $props();
 
-  const EXPORT_SCALE = 2;
   let canvas: HTMLCanvasElement;
   let chart: Chart | undefined;
 
@@ -53,14 +51,7 @@
     if (!chart) return;
     chart.options.devicePixelRatio = EXPORT_SCALE;
     chart.resize();
-    const image = new OffscreenCanvas(canvas.width, canvas.height);
-    const context = image.getContext('2d')!;
-    context.fillStyle = colour('--surface');
-    context.fillRect(0, 0, image.width, image.height);
-    context.drawImage(canvas, 0, 0);
-    const png = new Uint8Array(await (await image.convertToBlob()).arrayBuffer());
-    const path = await call('desktop.saveImage', { name: title, png });
-    if (path) toasts.saved(path);
+    await saveImage(title, canvas);
   }
 </script>
 

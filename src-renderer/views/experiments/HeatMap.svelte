@@ -1,9 +1,12 @@
 <!-- The mean score for each pair of values of two settings. -->
 <script lang="ts">
+  import ImageDown from '@lucide/svelte/icons/image-down';
   import type { Results } from '../../../src-main/contract/experiments.ts';
   import { score } from '../../../src-main/contract/wording.ts';
   import { spreadOf } from '../../../src-main/qa/statistics/seeds.ts';
+  import { saveImage } from '../../state/save-image.ts';
   import { byValue, labelOf } from './settings.ts';
+  import { tableImage } from './table-image.ts';
 
   const { results }: { results: Results } = $props();
 
@@ -11,6 +14,8 @@
   const STRONGEST = 45;
   let axes = $state([0, 1]);
   let metric = $state<'f1' | 'em'>('f1');
+  let table = $state<HTMLTableElement>();
+  const title = $derived(`Mean ${metric.toUpperCase()} on ${results.sets[results.set]}`);
 
   const rows = $derived(results.rows.filter((row) => row[metric] && axes.every((axis) => row.values[axis] != null)));
   const [down, across] = $derived(
@@ -42,8 +47,17 @@
           {#each results.settings as name, index (name)}<option value={index}>{labelOf(name)}</option>{/each}
         </select>
       {/each}
+      <button
+        type="button"
+        class="button icon"
+        title="Save as PNG"
+        aria-label="Save Heat map as PNG"
+        onclick={() => saveImage('Heat map', tableImage(table!, title))}
+      >
+        <ImageDown />
+      </button>
     </div>
-    <table>
+    <table bind:this={table}>
       <thead>
         <tr>
           <th>{labelOf(results.settings[axes[0]])} ↓ {labelOf(results.settings[axes[1]])} →</th>
