@@ -49,6 +49,8 @@ export interface Experiment extends ExperimentSummary {
   trials: Trial[];
   /** Of the checkpoints that it made and still keeps. */
   bytes: number;
+  /** Whether golds were corrected or variants rejected in its data after it was made. It does not use those. */
+  editedSince: boolean;
   /** What its trainings reported, such as questions that were left out. */
   notes: string[];
 }
@@ -107,7 +109,7 @@ export interface Gain {
   f1: Difference;
   /** Of F1, with Holm's correction for the number of rows. */
   verdict: Verdict;
-  /** False when a side that depends on the seed has only one. */
+  /** False when a side that is trained has only one seed, or a fixed one. */
   seedsMeasured: boolean;
 }
 
@@ -179,6 +181,8 @@ export const experimentCalls = {
   ),
   'experiments.list': returning<ExperimentSummary[]>()(noInput),
   'experiments.get': returning<Experiment>()(byId),
+  /** The disk that the saved states of its half-done trainings take. */
+  'experiments.stateBytes': returning<number>()(byId),
   /** Its datasets, models and runs stay. */
   'experiments.remove': returning<void>()(byId),
   'experiments.results': returning<Results>()(resultsInput),
@@ -192,7 +196,7 @@ export const experimentCalls = {
 };
 
 export const experimentJobs = {
-  /** Fails at its end if a trial did. Run again with nothing waiting, it retries those. */
+  /** Fails at its end if a trial did. Retrying the job retries those. */
   experiment: returning<ExperimentSummary>()(byId),
   /** Trains and predicts again as a run's record says. */
   rerun: returning<Rerun>()(z.object({ runId: rowId, name: itemName })),

@@ -6,6 +6,8 @@ import type { Gain, ResultRow, Results } from './experiments.ts';
 import { count, duration, plural, score, signed } from './wording.ts';
 
 export const PICKED_MARK = '†';
+export const EDITED_SINCE =
+  'Golds or variants in its data have been edited since it was made. All its trials keep to the data as it was then.';
 const DIGITS = 2;
 
 export function showSpread(spread: Spread | null): string {

@@ -13,9 +13,12 @@ export function readCorrections(db: Db, datasetId: number): Map<string, Gold> {
   return new Map(rows.map(([key, gold]) => [key, JSON.parse(gold)]));
 }
 
-/** As `readPassages`, with the gold corrections as they stand at the call in place of the imported golds. */
-export function readCorrectedPassages(db: Db, datasetId: number): Iterable<Passage> {
-  const corrections = readCorrections(db, datasetId);
+/** As `readPassages`, with the gold corrections, by default as they stand at the call, in place of the imported golds. */
+export function readCorrectedPassages(
+  db: Db,
+  datasetId: number,
+  corrections = readCorrections(db, datasetId),
+): Iterable<Passage> {
   const passages = readPassages(db, datasetId);
   return {
     *[Symbol.iterator]() {

@@ -20,8 +20,9 @@ export function withoutRejected<Item extends Passage>(
   db: Db,
   datasetId: number,
   passages: Iterable<Item>,
+  keys = rejectedKeys(db, datasetId),
 ): Iterable<Item> {
-  const rejected = new Set(rejectedKeys(db, datasetId));
+  const rejected = new Set(keys);
   if (rejected.size === 0) return passages;
   return {
     *[Symbol.iterator]() {

@@ -10,7 +10,8 @@ export function isInUse(db: Db, datasetId: number): boolean {
   const select = db.prepare(`
     SELECT 1 FROM runs WHERE dataset_id = @datasetId
     UNION ALL SELECT 1 FROM datasets WHERE parent_id = @datasetId
-    UNION ALL SELECT 1 FROM models WHERE @datasetId IN (origin ->> '$.data.id', origin ->> '$.validation.id')`);
+    UNION ALL SELECT 1 FROM models WHERE @datasetId IN (origin ->> '$.data.id', origin ->> '$.validation.id')
+    UNION ALL SELECT 1 FROM experiments, json_each(inputs, '$.datasets') WHERE value ->> 1 = @datasetId`);
   return select.get({ datasetId }) !== undefined;
 }
 

@@ -100,6 +100,18 @@ test('the table sorts, exports, votes and opens rows in Compare', async () => {
   await page.getByText(`Saved ${file}`).waitFor();
   expect(readFileSync(file, 'utf8')).toContain(`paired difference from "${rows[1].name}"`);
 
+  const image = join(tempFolder(), 'heat.png');
+  await window.answerDialogs(image);
+  await button('Save Heat map as PNG').click();
+  await page.getByText(`Saved ${image}`).waitFor();
+  const { width } = await region('Heat map').getByRole('table').boundingBox();
+  expect(readFileSync(image).readUInt32BE(16)).toBeGreaterThan(2 * width);
+
+  const questionId = await core.call('annotations.find', { datasetId: core.idOf('dataset', 'train'), key: 'the0' });
+  await core.call('annotations.correct', { questionId, edit: { action: 'unanswerable' } });
+  await page.getByText(/have been edited since/).scrollIntoViewIfNeeded();
+  await window.screenshot('experiment-edited');
+
   for (const { name } of [rows[1], rows[4]]) await page.getByRole('checkbox', { name }).check();
   await button('Combine…').click();
   await page.getByRole('dialog').getByRole('checkbox', { checked: true }).nth(3).waitFor();

@@ -3,7 +3,8 @@ import { fromFailure, UserError } from '../../contract/errors.ts';
 import { showValue } from '../../contract/experiment-file.ts';
 import type { Estimate, Results } from '../../contract/experiments.ts';
 import type { CallInput } from '../../contract/index.ts';
-import { resultCells, resultNotes } from '../../contract/result-wording.ts';
+import { EDITED_SINCE, resultCells, resultNotes } from '../../contract/result-wording.ts';
+import { bytes } from '../../contract/wording.ts';
 import type { Core } from '../../core/index.ts';
 import { action, list, number, type Printed, type Shell } from '../action.ts';
 import type { Groups } from '../commands.ts';
@@ -53,8 +54,10 @@ export function experimentCommands(program: Command, groups: Groups): void {
     );
 
   tableOptions(program.command('results').description("show an experiment's table, finished or not")).action(
-    action(async ({ core }, name: string, options: TableOptions) => {
-      const results = await core.call('experiments.results', await tableOf(core, name, options));
+    action(async ({ core, note }, name: string, options: TableOptions) => {
+      const wanted = await tableOf(core, name, options);
+      const results = await core.call('experiments.results', wanted);
+      if ((await core.call('experiments.get', wanted)).editedSince) note(EDITED_SINCE);
       return { json: results, text: resultsText(results) };
     }),
   );
@@ -89,9 +92,20 @@ export function experimentCommands(program: Command, groups: Groups): void {
     .description('list the experiments')
     .action(
       action(async ({ core }) => {
-        const all = await core.call('experiments.list', {});
-        const rows = all.map(({ name, planned, done, failed }) => [name, planned, done, failed]);
-        return { json: all, text: table(['Experiment', 'Trials', 'Done', 'Failed'], rows) };
+        const all = await Promise.all(
+          (await core.call('experiments.list', {})).map(async (summary) => ({
+            ...summary,
+            stateBytes: await core.call('experiments.stateBytes', { id: summary.id }),
+          })),
+        );
+        const rows = all.map(({ name, planned, done, failed, stateBytes }) => [
+          name,
+          planned,
+          done,
+          failed,
+          stateBytes > 0 ? bytes(stateBytes) : null,
+        ]);
+        return { json: all, text: table(['Experiment', 'Trials', 'Done', 'Failed', 'Half-done trainings'], rows) };
       }),
     );
 
@@ -148,6 +162,9 @@ async function runExperiment(shell: Shell, source: string, options: RunOptions):
   const estimate = await core.call('experiments.estimate', { spec });
   if (options.dryRun) return { json: { name: spec.name, ...estimate }, text: estimateText(estimate) };
   const { id, name, trials } = await core.call('experiments.create', { spec });
+  if (name !== spec.name) {
+    shell.note(`"${spec.name}" has other settings, or its data has been edited since. "resume" goes on with it.`);
+  }
   shell.note([`Experiment "${name}"`, ...estimate.summary].join('\n'));
   return finish(shell, { id, retry: trials.map(({ id }) => id) });
 }
@@ -161,6 +178,7 @@ async function finish({ core, note }: Shell, input: CallInput<'experiments.start
   if (job.state !== 'done' && experiment.failed === 0) {
     throw fromFailure(job.failure ?? { kind: 'cancelled', message: `${job.title}: ${job.state}.` });
   }
+  if (experiment.editedSince) note(EDITED_SINCE);
   for (const line of experiment.notes) note(line);
   for (const { row, seed, failure } of experiment.trials) {
     if (failure) note(`error: ${row}${seed === null ? '' : `, seed ${seed}`}: ${failure}`);

@@ -33,7 +33,7 @@ export async function augmentDataset(
   const { db } = workspace;
   const source = requireDataset(workspace, datasetId);
   requireFreeName(workspace, 'dataset', name);
-  const { passages } = currentDataset(workspace, datasetId, 'corrected');
+  const { passages } = currentDataset(workspace, datasetId, 'corrected', job.editsOf?.(datasetId));
   const weigh = await weigher(workspace, recipe, passages, job.signal);
   const resources = await fetchResources(recipe, job);
   const worker = new LazyWorker();

@@ -1,6 +1,6 @@
 import type { GoldVersion, NotedPassage } from '../../contract/datasets.ts';
-import { readCorrections } from '../../store/corrections.ts';
 import { readNotedPassages } from '../../store/datasets.ts';
+import { readEdits } from '../../store/edits.ts';
 import { withoutRejected } from '../../store/rejections.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -12,9 +12,14 @@ export interface CurrentDataset {
 }
 
 /** A dataset as it is exported or split: without rejected variants, and on request with its gold corrections. */
-export function currentDataset({ db }: Workspace, datasetId: number, gold: GoldVersion): CurrentDataset {
-  const corrections = gold === 'corrected' ? readCorrections(db, datasetId) : undefined;
-  const kept = withoutRejected(db, datasetId, readNotedPassages(db, datasetId));
+export function currentDataset(
+  { db }: Workspace,
+  datasetId: number,
+  gold: GoldVersion,
+  edits = readEdits(db, datasetId),
+): CurrentDataset {
+  const corrections = gold === 'corrected' ? new Map(edits.corrections) : undefined;
+  const kept = withoutRejected(db, datasetId, readNotedPassages(db, datasetId), edits.rejected);
   return {
     corrected: corrections?.size ?? 0,
     gainsUnanswerable: [...(corrections?.values() ?? [])].some(({ state }) => state === 'unanswerable'),

@@ -80,7 +80,7 @@ export async function splitDataset(workspace: Workspace, split: Split, job: JobC
   const { datasetId, fraction, names, seed, gold = 'imported' } = split;
   checkSplitNames(workspace, names);
   const parent = requireDataset(workspace, datasetId);
-  const { passages, corrected } = currentDataset(workspace, datasetId, gold);
+  const { passages, corrected } = currentDataset(workspace, datasetId, gold, job.editsOf?.(datasetId));
   job.report({ phase: 'Grouping passages' });
   const groups = await groupPassages(passages, parent.generated > 0, job);
   if (groups.length < 2)

@@ -10,6 +10,7 @@ import { catalogueEntries } from '../datasets/catalogue.ts';
 import { locateModel } from '../models/resolve.ts';
 import type { Workspace } from '../workspace.ts';
 import { costsOf, passagesOf, perQuestion, type Costs } from './costs.ts';
+import { withCurrentEdits } from './edits.ts';
 import { reportingProblems } from './file.ts';
 import { checkPlan, findInputs, modelSizes, type ModelSize } from './inputs.ts';
 import { Ledger } from './ledger.ts';
@@ -34,7 +35,7 @@ export interface Prepared {
 export async function prepare(workspace: Workspace, spec: ExperimentSpec): Promise<Prepared> {
   const setUps = reportingProblems(() => expandRows(spec));
   const plan = planExperiment(spec, setUps);
-  const inputs = findInputs(workspace, plan);
+  const inputs = withCurrentEdits(workspace, plan, findInputs(workspace, plan));
   const sizes = await modelSizes(workspace, inputs);
   checkPlan(workspace, plan, inputs, sizes);
   const needs: Estimate['needs'] = [];

@@ -35,6 +35,7 @@ export const experimentHandlers: Handlers<typeof experimentCalls> = {
     }),
   'experiments.list': ({ db }) => store.listExperiments(db),
   'experiments.get': (workspace, { id }) => records.describeExperiment(workspace, id),
+  'experiments.stateBytes': (workspace, { id }) => records.stateBytes(workspace, id),
   'experiments.remove': (workspace, { id }) => records.removeExperiment(workspace, id),
   'experiments.results': (workspace, input) =>
     resultsOf(workspace, records.requireExperiment(workspace, input.id), input),
@@ -51,6 +52,10 @@ export const experimentRunners: Runners<typeof experimentJobs> = {
     resumable: true,
     title: (workspace, { id }) => `Experiment ${records.requireExperiment(workspace, id).name}`,
     run: (workspace, { id }, job) => runExperiment(workspace, id, job),
+    retry: (workspace, { id }) =>
+      workspace.write('experiment', () => {
+        for (const trial of store.listTrials(workspace.db, id)) store.setTrialFailure(workspace.db, trial.id, null);
+      }),
   },
   rerun: {
     heavy: true,

@@ -3,10 +3,9 @@ import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import type { ModelRef, PredictionSettings } from '../../contract/models.ts';
 import { predictionSettings } from '../../contract/models.ts';
-import { readCorrections } from '../../store/corrections.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
+import type { Edits } from '../../store/edits.ts';
 import { findWork, type Inputs } from '../../store/experiments.ts';
-import { rejectedKeys } from '../../store/rejections.ts';
 import { locateModel, resolveModel } from '../models/resolve.ts';
 import type { Workspace } from '../workspace.ts';
 import type { DataStep, ModelStep, TrainStep } from './plan.ts';
@@ -21,14 +20,21 @@ const keyOf = (...parts: unknown[]): Key =>
 export const predictionOf = (model: ModelStep): PredictionSettings =>
   predictionSettings.parse(model.kind === 'train' ? { precision: model.settings.precision } : {});
 
+const editsIn =
+  ({ edits }: Inputs) =>
+  (id: number): Edits =>
+    edits?.find(({ datasetId }) => datasetId === id) ?? { corrections: [], rejected: [] };
+
 /** A step's key is a hash of all that its result depends on, the user's corrections included. */
 export class Ledger {
+  readonly editsOf: (datasetId: number) => Edits;
   readonly #workspace: Workspace;
   readonly #datasets: Map<string | undefined, number>;
   readonly #models: Map<string, ModelRef>;
   readonly #modelFiles = new Map<string, unknown>();
 
-  constructor(workspace: Workspace, inputs: Inputs) {
+  constructor(workspace: Workspace, inputs: Inputs, editsOf = editsIn(inputs)) {
+    this.editsOf = editsOf;
     this.#workspace = workspace;
     this.#datasets = new Map(inputs.datasets);
     this.#models = new Map(inputs.models);
@@ -78,7 +84,9 @@ export class Ledger {
   #contents(step: DataStep): unknown {
     const { db } = this.#workspace;
     const id = this.dataset(step);
-    return id && [id, getDataset(db, id)?.fingerprint, [...readCorrections(db, id)], rejectedKeys(db, id)];
+    if (id === undefined) return undefined;
+    const { corrections, rejected } = this.editsOf(id);
+    return [id, getDataset(db, id)?.fingerprint, corrections, rejected];
   }
 
   async #weights(step: ModelStep): Promise<unknown> {

@@ -45,7 +45,8 @@ export class Maker {
     this.#names = trainings;
   }
 
-  async run(model: ModelStep, set: DataStep, name: string, job: JobContext): Promise<number> {
+  async run(model: ModelStep, set: DataStep, name: string, context: JobContext): Promise<number> {
+    const job = { ...context, editsOf: this.ledger.editsOf };
     const datasetId = await this.#dataset(set, job);
     const done = await this.ledger.run(model, set);
     if (done) return done;

@@ -40,8 +40,9 @@ export interface Plan {
   trainings: Map<TrainStep, string>;
 }
 
+/** Each once, however often it is named. */
 export const evaluationSets = ({ evaluate, val }: ExperimentSpec): (DataRef | undefined)[] =>
-  evaluate.length > 0 ? evaluate : [val];
+  evaluate.length > 0 ? [...new Map(evaluate.map((set) => [JSON.stringify(set), set])).values()] : [val];
 
 export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
   const nodes = new Map<string, DataStep | ModelStep>();
@@ -52,7 +53,7 @@ export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
   };
   const source = (ref: DataRef | undefined): DataStep =>
     shared(typeof ref === 'object' ? { kind: 'catalogue', keys: ref.catalogue } : { kind: 'dataset', name: ref });
-  const evaluate = [...new Set(evaluationSets(spec).map(source))];
+  const evaluate = evaluationSets(spec).map(source);
   const trainings = new Map<TrainStep, string>();
 
   const training = (from: ModelStep, stage: Stage, seed: number): TrainStep => {

@@ -1,5 +1,7 @@
 /** Experiments as the workspace keeps them. */
 import { rmSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { check } from '../../contract/check.ts';
 import { UserError } from '../../contract/errors.ts';
@@ -15,6 +17,7 @@ import * as store from '../../store/experiments.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { getModel, listModels } from '../models/models.ts';
 import type { Workspace } from '../workspace.ts';
+import { isEditedSince } from './edits.ts';
 import { describeNeeds, prepare } from './estimate.ts';
 import { stateFolder } from './maker.ts';
 import { evaluationSets, planExperiment } from './plan.ts';
@@ -30,13 +33,13 @@ export function requireExperiment({ db }: Workspace, id: number): store.StoredEx
 export const unfinishedJobOf = ({ db }: Workspace, id: number): Job | undefined =>
   unfinishedJobs(db).find(({ kind, input }) => kind === 'experiment' && (input as { id: number }).id === id);
 
-/** Goes on with the experiment of this name if it has the same rows and inputs; else the name gets a number. */
+/** Goes on with the experiment of this name if it has the same rows and data; else the name gets a number. */
 export async function createExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<number> {
   const { db } = workspace;
   const { setUps, plan, inputs, needs } = await prepare(workspace, spec);
   if (needs.length > 0) throw new UserError('usage', describeNeeds(needs));
   const essence = ({ spec, setUps, inputs }: Omit<store.StoredExperiment, 'id' | 'name'>): unknown =>
-    JSON.parse(JSON.stringify([setUps, evaluationSets(spec), inputs]));
+    JSON.parse(JSON.stringify([setUps, evaluationSets(spec), inputs.datasets, inputs.models]));
 
   return workspace.write('experiment', () => {
     const ids = new Map(store.listExperiments(db).map(({ name, id }) => [name, id]));
@@ -50,6 +53,8 @@ export async function createExperiment(workspace: Workspace, spec: ExperimentSpe
         return id;
       }
       if (!isDeepStrictEqual(essence(earlier), essence(wanted))) continue;
+      const seeds = [...new Set([...earlier.spec.seeds, ...spec.seeds])];
+      if (isEditedSince(workspace, { ...earlier, spec: { ...earlier.spec, seeds } })) continue;
       addSeeds(workspace, { ...earlier, spec: { ...wanted.spec, seeds: earlier.spec.seeds } }, spec.seeds);
       return earlier.id;
     }
@@ -70,9 +75,22 @@ export function removeExperiment(workspace: Workspace, id: number): void {
   rmSync(stateFolder(workspace, id), { recursive: true, force: true });
 }
 
+/** A running training replaces its files meanwhile, so one that has gone counts as nothing. */
+export async function stateBytes(workspace: Workspace, id: number): Promise<number> {
+  const sizeOf = async (path: string): Promise<number> => {
+    const found = await stat(path).catch(() => undefined);
+    if (!found?.isDirectory()) return found?.size ?? 0;
+    const names = await readdir(path).catch(() => []);
+    const sizes = await Promise.all(names.map((name) => sizeOf(join(path, name))));
+    return sizes.reduce((sum, size) => sum + size, 0);
+  };
+  return sizeOf(stateFolder(workspace, id));
+}
+
 export function describeExperiment(workspace: Workspace, id: number): Experiment {
   const { db } = workspace;
-  const { spec, setUps } = requireExperiment(workspace, id);
+  const experiment = requireExperiment(workspace, id);
+  const { spec, setUps } = experiment;
   const models = new Map(listModels(workspace).map((model) => [model.id, model]));
   const made = store.modelsMadeBy(db, id).flatMap((modelId) => models.get(modelId) ?? []);
   return {
@@ -85,6 +103,7 @@ export function describeExperiment(workspace: Workspace, id: number): Experiment
       bytes: models.get(trial.modelId ?? 0)?.bytes ?? 0,
     })),
     bytes: made.reduce((sum, { bytes }) => sum + bytes, 0),
+    editedSince: isEditedSince(workspace, experiment),
     notes: notesOf(workspace, made),
   };
 }

@@ -14,6 +14,7 @@ import { suggest } from './settings.ts';
 
 /** A row's finished trials, and each one's scores. */
 interface Finished {
+  isTrained: boolean;
   trials: StoredTrial[];
   scores: PassageScores[];
 }
@@ -31,9 +32,13 @@ export async function resultsOf(
 
   const all = listTrials(db, id);
   const finished: Finished[] = [];
-  for (const row of setUps.keys()) {
+  for (const [row, { stages }] of setUps.entries()) {
     const trials = all.filter(({ setUp, state }) => setUp === row && state === 'done');
-    finished.push({ trials, scores: trials.map(({ runs }) => passageScores(db, runs[set].id)) });
+    finished.push({
+      isTrained: stages.length > 0,
+      trials,
+      scores: trials.map(({ runs }) => passageScores(db, runs[set].id)),
+    });
     await setImmediate();
   }
   const gains = gainsOver(finished, names.indexOf(baseline));
@@ -68,7 +73,7 @@ function gainsOver(rows: Finished[], baseline: number): Map<number, Gain> {
   const base = rows[baseline];
   const sizes = base.scores[0]?.questions ?? [];
   if (sizes.length === 0) return new Map();
-  const hasNoise = ({ trials }: Finished): boolean => trials.length > 1 || trials[0].seed === null;
+  const hasNoise = ({ isTrained, trials }: Finished): boolean => trials.length > 1 || !isTrained;
   const compared = [...rows.entries()]
     .filter(([row, { trials }]) => row !== baseline && trials.length > 0)
     .map(([row, other]) => {

@@ -24,11 +24,6 @@ export async function runExperiment(workspace: Workspace, id: number, job: JobCo
   const { db } = workspace;
   const inState = (wanted: string): store.StoredTrial[] =>
     store.listTrials(db, id).filter(({ state }) => state === wanted);
-  if (inState('waiting').length === 0) {
-    workspace.write('experiment', () =>
-      inState('failed').forEach((trial) => store.setTrialFailure(db, trial.id, null)),
-    );
-  }
   // Retries and new seeds can come in while it runs.
   for (let waiting = inState('waiting'); waiting.length > 0; waiting = inState('waiting')) {
     await runTrials(workspace, requireExperiment(workspace, id), waiting, job);

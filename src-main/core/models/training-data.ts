@@ -5,7 +5,8 @@ import { describeLeaks, nameKeys } from '../../contract/leaks.ts';
 import type { DataUsed } from '../../contract/models.ts';
 import { plural } from '../../contract/wording.ts';
 import type { Question } from '../../qa/types.ts';
-import { readCorrectedPassages, readCorrections } from '../../store/corrections.ts';
+import { readCorrectedPassages } from '../../store/corrections.ts';
+import { readEdits } from '../../store/edits.ts';
 import { withoutRejected } from '../../store/rejections.ts';
 import { checkLeaks } from '../augment/leaks.ts';
 import { requireDataset } from '../datasets/create.ts';
@@ -86,9 +87,10 @@ async function prepare(
 ): Promise<Prepared> {
   const { db } = workspace;
   const dataset = requireDataset(workspace, id);
-  const corrections = readCorrections(db, id);
+  const edits = job.editsOf?.(id) ?? readEdits(db, id);
+  const corrections = new Map(edits.corrections);
   let corrected = 0;
-  const passages = withoutRejected(db, id, readCorrectedPassages(db, id));
+  const passages = withoutRejected(db, id, readCorrectedPassages(db, id, corrections), edits.rejected);
   const spool = await spoolPassages(passages, { ...target, total: dataset.questions }, job, (question) => {
     const kept = keep(question);
     if (kept && corrections.has(question.key)) corrected++;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { LiveTrial } from '../../../src-main/contract/experiments.ts';
+  import { EDITED_SINCE } from '../../../src-main/contract/result-wording.ts';
   import { bytes } from '../../../src-main/contract/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -13,7 +14,8 @@
 
   const { id }: { id: number } = $props();
 
-  const loaded = query('experiments.get', () => ({ id }), ['experiment', 'run', 'model', 'dataset']);
+  const loaded = query('experiments.get', () => ({ id }), ['experiment', 'run', 'model', 'dataset', 'annotation']);
+  const halfDone = query('experiments.stateBytes', () => ({ id }), ['experiment', 'job']);
   const experiment = $derived(loaded.value);
   const job = $derived(jobOf(id));
   const live = $derived(job?.state === 'running' ? (job.progress?.detail as LiveTrial | undefined) : undefined);
@@ -66,7 +68,11 @@
       <span class="muted">{done} of {planned} done</span>
       {#if failed > 0}<span class="badge bad">{failed} failed</span>{/if}
       <span class="muted number grow">Checkpoints: {bytes(experiment.bytes)} of {spec.keep.gigabytes} GB</span>
+      {#if halfDone.value}<span class="muted number">Half-done trainings: {bytes(halfDone.value)}</span>{/if}
     </div>
+    {#if experiment.editedSince}
+      <p class="notice">{EDITED_SINCE} For a table with the edits, choose Edit a copy and start that.</p>
+    {/if}
     {#if tab === 'Trials'}<Trials {experiment} {live} />{:else}<ResultsView {id} />{/if}
     {#if removing}
       <Dialog

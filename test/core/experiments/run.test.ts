@@ -113,6 +113,20 @@ describe('a finished experiment', () => {
     expect(alone).toEqual({ measured: false, unstable: [] });
   });
 
+  test('is named among the dependents of its runs, models and datasets', async () => {
+    const [trial] = trialsOf(ODD_NAME);
+    const of = async (kind, id) => {
+      const { tables, experiments } = await core.call('items.dependents', { kind, id });
+      return [tables, experiments];
+    };
+    expect(await of('run', trial.runs[0].id)).toEqual([['study'], []]);
+    expect(await of('dataset', core.idOf('dataset', 'test'))).toEqual([['study'], []]);
+    expect(await of('model', trial.modelId)).toEqual([[], ['study']]);
+    expect(await of('dataset', core.idOf('dataset', 'train'))).toEqual([[], ['study']]);
+    expect(await of('dataset', (await modelOf(trial)).origin.data.id)).toEqual([[], ['study']]);
+    expect(await of('dataset', await addDataset(core, 'unused', digitPassages('no', 2)))).toEqual([[], []]);
+  });
+
   test('makes a run again from its record, with the same training', async () => {
     const trial = trialsOf(ODD_NAME).find(({ bytes }) => bytes === 0);
     const record = await core.call('experiments.record', { runId: trial.runs[0].id });
@@ -175,6 +189,7 @@ test('a failed trial stops no other, and can be retried', async () => {
   expect(readFileSync(file, 'utf8')).toContain('Seed noise was not measured');
 
   writeVectors('old new city river', vectors);
+  expect((await resumeExperiment(core, { id: broken.id })).failed).toBe(2);
   const retried = await resumeExperiment(core, { id: broken.id, retry: [broken.trials[1].id] });
   expect(retried.trials.map(({ state }) => state)).toEqual(['failed', 'done', 'done', 'done']);
 
@@ -182,6 +197,25 @@ test('a failed trial stops no other, and can be retried', async () => {
   await core.call('experiments.remove', { id: broken.id });
   expect(await core.call('runs.list', {})).toEqual(runs);
   expect(existsSync(join(core.workspace.folder, 'experiments', String(broken.id)))).toBe(false);
+});
+
+test('retrying the failed job retries its trials', async () => {
+  const vectors = join(tempFolder(), 'vectors.txt');
+  const stages = [{ augment: { techniques: 'glove', vectors }, train: { maxSteps: 1 } }];
+  const { job } = await runExperiment(core, { ...spec, name: 'late', rows: [], stages, seeds: [1] });
+  expect(job.state).toBe('failed');
+  writeVectors('old new city river', vectors);
+  await core.call('jobs.resume', job);
+  expect((await core.call('jobs.wait', job)).result).toMatchObject({ done: 1, failed: 0 });
+});
+
+test('a fixed seed measures no seed noise, and a set named twice is reported on once', async () => {
+  const stages = [{ train: { maxSteps: 1, seed: 42 } }];
+  const fixed = { ...spec, name: 'fixed', rows: spec.rows.slice(0, 2), stages, evaluate: ['val', 'val', 'test'] };
+  const { id, sets } = await runExperiment(core, fixed);
+  expect(sets).toEqual(['val', 'test']);
+  const { rows, questions } = await core.call('experiments.results', { id, set: 1 });
+  expect([questions, rows[1].gain.seedsMeasured]).toEqual([25, false]);
 });
 
 test.each([
