@@ -5,6 +5,21 @@ import { commands, type Groups } from './commands.ts';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
 
+/** Commander would keep only the last value. An option that gathers its values ends its help with "repeatable". */
+function refuseRepeats(command: Command): void {
+  for (const option of command.options) {
+    if (!option.required || option.variadic || option.description.endsWith('repeatable')) continue;
+    let first: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      first ??= value;
+      if (value === first) return;
+      const how = /list|,|sections|columns/.test(option.flags) ? ', with commas between its values' : '';
+      command.error(`error: ${option.long} is given twice, as "${first}" and "${value}". Give it once${how}.`);
+    });
+  }
+  command.commands.forEach(refuseRepeats);
+}
+
 /** Runs one command line and gives its exit status. */
 export async function runProgram(args: string[]): Promise<number> {
   const program = new Command('spanwise')
@@ -20,6 +35,7 @@ export async function runProgram(args: string[]): Promise<number> {
     export: program.command('export').description('write something of the workspace to a file'),
   };
   for (const add of commands) add(program, groups);
+  refuseRepeats(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

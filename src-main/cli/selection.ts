@@ -15,7 +15,7 @@ export interface SliceOptions {
 export function withSliceOptions(command: Command): Command {
   const both = (query: string, earlier?: string): string => (earlier ? `${earlier} ${query}` : query);
   return command
-    .option('--where <query>', 'only the questions that match, as in "domain:race qtype:why len>20"', both)
+    .option('--where <query>', 'only the questions that match, as in "domain:race qtype:why len>20"; repeatable', both)
     .option('--slice <name>', 'only the questions of a saved slice')
     .addOption(
       new Option('--gold <which>', 'the gold to score against').choices(['imported', 'corrected']).default('imported'),

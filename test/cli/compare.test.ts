@@ -58,6 +58,20 @@ describe('on invented runs', () => {
     expect(text).toContain('Where <b>tuned</b> gains most');
   });
 
+  test('every --where counts, and so does a saved slice', async () => {
+    const query = 'qtype:who,where -domain:north';
+    const runIds = runs.map((name) => core.idOf('run', name));
+    const { questions } = await core.call('slices.summary', { selection: { runIds, query } });
+    await core.call('slices.save', { name: 'people', query: 'qtype:who,where' });
+    for (const first of [
+      ['--where', 'qtype:who,where'],
+      ['--slice', 'people'],
+    ]) {
+      const { json } = await cli(folder, ['compare', ...runs, ...first, '--where', '-domain:north']);
+      expect(json.questions).toBe(questions);
+    }
+  });
+
   test('the exports follow the slice, and keep names, questions and answers as text', async () => {
     const [csv, tables, html] = ['questions.csv', 'tables.csv', 'report.html'].map((file) => join(tempFolder(), file));
     const files = ['--csv', relative('', csv), '--tables', relative('', tables), '--html', html];

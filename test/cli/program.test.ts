@@ -7,6 +7,8 @@ import { cli, tempFolder } from '../support/workspace.ts';
 test.each([
   [['frobnicate'], 2, 'unknown command'],
   [['train', '--data', 'x', '--name', 'y', '--epochs', 'many'], 2, 'must be a number'],
+  [['score', 'run', '--slice', 'a', '--slice', 'b'], 2, '--slice is given twice, as "a" and "b"'],
+  [['augment', 'x', '--name', 'y', '--technique', 'swap', '--technique', 'delete'], 2, 'once, with commas'],
   [['score', 'absent'], 1, 'no run named "absent"'],
 ])('%j exits with %i, a message and one JSON value', async (args, status, message) => {
   const result = await cli(tempFolder(), args);

@@ -1,16 +1,15 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { UserError } from '../../contract/errors.ts';
 import { continuesGroup, withAside } from '../../contract/report-layout.ts';
 import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Table } from '../../contract/report.ts';
-import { CSV_COLUMNS, type CsvColumn, type Selection } from '../../contract/slices.ts';
+import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
 import { plural } from '../../contract/wording.ts';
 import { action, list } from '../action.ts';
+import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
 
-interface Options {
-  where: string;
-  normalized: boolean;
-  gold: Selection['gold'];
+interface Options extends SliceOptions {
   show?: SectionName[];
   csv?: string;
   columns?: CsvColumn[];
@@ -31,16 +30,11 @@ const namesFrom =
   };
 
 export function compareCommand(program: Command): void {
-  program
-    .command('compare')
+  withSliceOptions(program.command('compare'))
     .description('set runs of one dataset side by side: where they differ, and whether a gain is real')
     .argument('<first>', 'the run that the others are measured against')
     .argument('<runs...>', 'the other runs')
-    .option('--where <query>', 'only these questions, as in "domain:race len>20"', '')
-    .option('--normalized', 'let answers agree when the scorer would call them equal', false)
-    .addOption(
-      new Option('--gold <which>', 'the gold to score against').choices(['imported', 'corrected']).default('imported'),
-    )
+    .option('--normalized', 'let answers agree when the scorer would call them equal')
     .option(
       '--show <sections>',
       `all, or some of: ${SECTION_NAMES.join(', ')} (search is "Where they differ")`,
@@ -52,8 +46,10 @@ export function compareCommand(program: Command): void {
     .option('--html <file>', 'write a self-contained report')
     .action(
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
-        const { where: query, normalized, gold, show, csv, columns, tables, html } = options;
-        const selection = { runIds: [first, ...others].map((name) => core.idOf('run', name)), query, normalized, gold };
+        const { show, csv, columns, tables, html } = options;
+        if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
+        const selection = await selectionOf(core, [first, ...others], options);
+        const { query } = selection;
         const comparison = await core.call('report.comparison', { selection });
 
         if (csv !== undefined)
