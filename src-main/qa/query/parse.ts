@@ -96,9 +96,20 @@ function checkValues(name: string, field: Field, typed: TypedTerm, vocabulary: V
     }
     default: {
       const noun = field.takes === 'choice' ? `value of "${name}" called` : field.takes;
-      return values.map((value) => oneOf(value, valuesOf(field, vocabulary), noun, field.takes === 'tag'));
+      const [names, isTag] = [valuesOf(field, vocabulary), field.takes === 'tag'];
+      return values.map((value) =>
+        isTag && typed.negated && isNewTag(value.text, names)
+          ? value.text.toLowerCase()
+          : oneOf(value, names, noun, isTag),
+      );
     }
   }
+}
+
+/** Neither the start of a tag nor a slip of the pen for one. No question has it, so `-tag:done` can start a to-do list. */
+function isNewTag(text: string, tags: string[]): boolean {
+  const typed = text.toLowerCase();
+  return !tags.some((tag) => tag.startsWith(typed) || distance(typed, tag) <= Math.min(2, typed.length / 5));
 }
 
 const NUMBER = /^(\d+(\.\d+)?|\.\d+)(e[-+]?\d{1,2})?$/;

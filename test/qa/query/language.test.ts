@@ -39,6 +39,8 @@ describe('an error points at its place', () => {
     ['len>2 domian:race', 'domian', /Did you mean domain/],
     ['right:bsae', 'bsae', /no run "bsae". Did you mean base/],
     ['qtype:why,zzzzz', 'zzzzz', /Choose from what, which/],
+    ['tag:later', 'later', /no tag "later"/],
+    ['-tag:corefrence', 'corefrence', /Did you mean coreference/],
     ['len>abc', 'abc', /number/],
     ['conf>50', '50', /0 to 1/],
     ['len:9..2', '9..2', /smaller number first/],
