@@ -61,7 +61,8 @@ export const runsOfDataset = (db: Db, datasetId: number): { id: number; name: st
     )
     .all(datasetId);
 
-const OF_LIVING_RUN = `(run_id IS NULL OR run_id IN (SELECT id FROM runs WHERE state = 'ready'))`;
+/** Tags and notes on a run in the trash are kept for its return, and count nowhere until then. */
+export const OF_LIVING_RUN = `(run_id IS NULL OR run_id IN (SELECT id FROM runs WHERE state = 'ready'))`;
 
 export function annotationReader(db: Db): (questionId: number) => QuestionAnnotations {
   type Row<Part extends 'taggings' | 'notes' | 'accepted'> = QuestionAnnotations[Part][number];
@@ -106,7 +107,8 @@ export function readMarks(db: Db, questionIds: number[]): AnnotationMarks[] {
 }
 
 export function annotatedQuestionIds(db: Db, datasetId: number): number[] {
-  const annotated = ['taggings', 'notes', 'verdicts', 'gold_corrections', 'reviews']
+  const remarks = ['taggings', 'notes'].map((table) => `${table} WHERE ${OF_LIVING_RUN}`);
+  const annotated = [...remarks, 'verdicts', 'gold_corrections', 'reviews']
     .map((table) => `SELECT question_id FROM ${table}`)
     .join(' UNION ');
   return db

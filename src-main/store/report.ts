@@ -1,5 +1,6 @@
 /** What the report reads. Every figure is built from the slice's own SQL, so it counts what its link shows. */
 import type { Kind } from '../qa/kinds.ts';
+import { OF_LIVING_RUN } from './annotations.ts';
 import type { Db } from './database.ts';
 import { relationSql, sumOf, voteSql, type AnswerColumns, type QuestionColumns } from './slices/columns.ts';
 import type { Slice } from './slices/slice.ts';
@@ -130,7 +131,7 @@ export function countTags(slice: Slice): [tag: string, anywhere: number, onQuest
   return slice.db
     .prepare<object, ReturnType<typeof countTags>[number]>(
       `SELECT name, count(DISTINCT question_id), count(*) FILTER (WHERE run_id IS NULL) ${onRuns}
-      FROM taggings JOIN tags ON tags.id = tag_id WHERE question_id IN (${tagged})
+      FROM taggings JOIN tags ON tags.id = tag_id WHERE question_id IN (${tagged}) AND ${OF_LIVING_RUN}
       GROUP BY tag_id ORDER BY 2 DESC, position`,
     )
     .raw()

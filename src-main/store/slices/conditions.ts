@@ -1,6 +1,7 @@
 /** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
 import type { FieldName } from '../../qa/query/fields.ts';
 import type { CheckedTerm } from '../../qa/query/parse.ts';
+import { OF_LIVING_RUN } from '../annotations.ts';
 import {
   allDifferSql,
   allOf,
@@ -70,7 +71,7 @@ const listedIn = (table: string, where = 'TRUE'): string =>
   `+f.id IN (SELECT question_id FROM ${table} WHERE ${where})`;
 
 const onRun = ({ runs }: CheckedTerm, scope: Scope): string =>
-  runs.length > 0 ? `run_id = ${named(runs, scope)[0].runId}` : 'TRUE';
+  runs.length > 0 ? `run_id = ${named(runs, scope)[0].runId}` : OF_LIVING_RUN;
 
 const tagged = (term: CheckedTerm, scope: Scope, where: string): string =>
   listedIn('taggings', `${where} AND tag_id IN (SELECT id FROM tags WHERE ${among('name', term, scope)})`);
@@ -136,8 +137,8 @@ const states = ({ state, unreachable }: QuestionColumns): Record<string, string>
   generated: 'q.original IS NOT NULL',
   corrected: 'f.corrected',
   reviewed: listedIn('reviews'),
-  tagged: listedIn('taggings'),
-  noted: listedIn('notes'),
+  tagged: listedIn('taggings', OF_LIVING_RUN),
+  noted: listedIn('notes', OF_LIVING_RUN),
 });
 
 const CONDITIONS: Record<FieldName, Condition> = {

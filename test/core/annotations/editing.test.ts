@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src-main/qa/random.ts';
 import { readCorrectedPassages } from '../../../src-main/store/corrections.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { annotatedExample, spanOf } from '../../support/annotations.ts';
 import { addDataset, addRun, CAFE, MILL } from '../../support/runs.ts';
+import { tempFolder } from '../../support/workspace.ts';
 
 test('tags go on a question, an answer or a slice, and are counted per run', async () => {
   const { core, runIds, on, keys } = await annotatedExample();
@@ -107,4 +109,30 @@ test('undo and redo walk back and forth through every state, scores included', a
     await core.call('annotations.redo', {});
     expect(state()).toEqual(expected);
   }
+});
+
+test('tags and notes on a run in the trash count nowhere, until it is restored', async () => {
+  const { core, dataset, runIds, on, keys } = await annotatedExample();
+  const [others, run] = [{ runIds: runIds.slice(1) }, { kind: 'run', id: runIds[0] }];
+  await on('fire', 'tag', { tag: 'article', runId: run.id });
+  await on('fire', 'note', { text: 'odd', runId: run.id });
+  const counts = async () => [
+    ...(
+      await Array.fromAsync(['tag:article', 'note:odd', 'is:tagged', 'is:noted'], (query) => keys(query, others))
+    ).map((found) => found.length),
+    (await core.call('annotations.tagCounts', { selection: others })).length,
+    (await core.call('annotations.export', { datasetId: dataset.id, file: join(tempFolder(), 'a.json') })).questions,
+  ];
+  await core.call('items.delete', run);
+  expect(await counts()).toEqual([0, 0, 0, 0, 0, 0]);
+  await core.call('items.restore', run);
+  expect(await counts()).toEqual([1, 1, 1, 1, 1, 1]);
+});
+
+test('a to-do list can be started before its tag exists', async () => {
+  const { on, keys } = await annotatedExample();
+  const all = await keys('');
+  expect(await keys('-tag:done')).toEqual(all);
+  await on(all[0], 'tag', { tag: 'done' });
+  expect(await keys('-tag:done')).toEqual(all.slice(1));
 });
