@@ -28,7 +28,12 @@ export interface DatasetContents {
   domains: { name: string; questions: number }[];
 }
 
+/** The questions as they stand: with gold corrections applied, and rejected variants counted apart. */
+export type CurrentCounts = Record<'labelled' | 'unanswerable' | 'unlabelled' | 'rejected', number>;
+
+/** `trainable` and `current` follow corrections and rejections. The other counts are of the imported gold. */
 export interface Dataset extends DatasetContents {
+  current: CurrentCounts;
   id: number;
   name: string;
   /** Milliseconds since 1970. */

@@ -1,9 +1,10 @@
 /** What an import found, in the same words in the window and on the command line. */
-import type { DatasetContents, ImportedPredictions } from './datasets.ts';
+import type { Dataset, ImportedPredictions } from './datasets.ts';
 import { count, plural } from './wording.ts';
 
-export function describeContents({ questions, passages, domains, unanswerable, unlabelled }: DatasetContents): string {
-  const states = Object.entries({ unanswerable, unlabelled }).flatMap(([state, size]) =>
+export function describeContents({ questions, passages, domains, current }: Dataset): string {
+  const { unanswerable, unlabelled, rejected } = current;
+  const states = Object.entries({ unanswerable, unlabelled, rejected }).flatMap(([state, size]) =>
     size === 0 ? [] : `${size === questions ? 'all' : count(size)} ${state}`,
   );
   const spread = domains.length > 1 ? ` in ${plural(domains.length, 'domain')}` : '';

@@ -2,10 +2,11 @@ import type { Dataset, DatasetContents, DatasetOrigin, ImportNote, NotedPassage 
 import type { NotedQuestion } from '../contract/datasets.ts';
 import type { Passage, QuestionState, Scoring } from '../qa/types.ts';
 import type { Db } from './database.ts';
+import { currentCounts } from './dataset-counts.ts';
 
 const PASSAGES_PER_PAGE = 100;
 
-type DatasetRow = Omit<Dataset, keyof DatasetContents | 'origin'> & { contents: string; origin: string };
+type DatasetRow = Omit<Dataset, keyof DatasetContents | 'current' | 'origin'> & { contents: string; origin: string };
 
 export interface QuestionRow {
   key: string;
@@ -32,7 +33,7 @@ export const QUESTION_COLUMNS = `q.key, q.text, q.state, q.answers, q.spans, q.o
   q.import_outcome AS outcome, q.import_note AS message`;
 
 function toDataset({ contents, origin, ...row }: DatasetRow): Dataset {
-  return { ...row, ...(JSON.parse(contents) as DatasetContents), origin: JSON.parse(origin) as DatasetOrigin };
+  return { ...row, ...currentCounts(contents), origin: JSON.parse(origin) as DatasetOrigin };
 }
 
 export function toQuestion({

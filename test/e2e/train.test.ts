@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { DEFAULT_MODEL } from '../../src-main/contract/models.ts';
 import { filesOf, startHub } from '../support/hub.ts';
-import { trainingWorkspace } from '../support/training.ts';
+import { addDataset, trainingWorkspace } from '../support/training.ts';
 import { tempFolder } from '../support/workspace.ts';
 import { launchWindow } from '../support/window.ts';
 
@@ -77,5 +77,26 @@ test('Ask answers as the text changes, and keeps the edit as an example', async 
   await button('Keep').click();
   await page.getByText('Added to written, which now has 1 question.').waitFor();
   expect((await core.call('datasets.list', {})).at(-1)).toMatchObject({ name: 'written', trainable: 1 });
+  expect(window.errors).toEqual([]);
+});
+
+test('an unlabelled dataset is offered once it is given a gold', async () => {
+  const questions = ['a', 'b'].map((key) => ({
+    key,
+    text: `Who ${key}?`,
+    state: 'unlabelled',
+    answers: [],
+    spans: [],
+  }));
+  const datasetId = await addDataset(core, 'bare', [{ domain: 'd', title: '', text: 'Ann ran.', questions }]);
+  await window.go('Datasets');
+  await page.getByRole('button', { name: /^bare/ }).click();
+  await page.getByText('(all unlabelled)').waitFor();
+  const questionId = await core.call('annotations.find', { datasetId, key: 'a' });
+  await core.call('annotations.correct', { questionId, edit: { action: 'add', span: { start: 0, end: 3 } } });
+  await page.getByText('(1 unlabelled)').waitFor();
+  await window.screenshot('labelled-dataset');
+  await button('Train', page.getByRole('main')).click();
+  await page.getByText(/1 of 2 questions to train\s+on/).waitFor();
   expect(window.errors).toEqual([]);
 });

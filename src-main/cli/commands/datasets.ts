@@ -94,9 +94,9 @@ export function datasetCommands(program: Command, groups: Groups): void {
     .action(
       action(async ({ core }) => {
         const all = await core.call('datasets.list', {});
-        const rows = all.map(({ name, questions, passages, unlabelled, flagged, domains }) => [
+        const rows = all.map(({ name, questions, passages, current, flagged, domains }) => [
           name,
-          ...[questions, passages, unlabelled, flagged].map(count),
+          ...[questions, passages, current.unlabelled, flagged].map(count),
           domains.map(({ name }) => name).join(', '),
         ]);
         const header = ['Name', 'Questions', 'Passages', 'Unlabelled', 'Flagged', 'Domains'];

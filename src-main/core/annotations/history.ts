@@ -1,8 +1,9 @@
-/** Every change of an annotation goes through here: one transaction, one step to undo, and scores kept true. */
+/** Every change of an annotation goes through here: one transaction, one step to undo, and scores and counts kept true. */
 import type { Edited } from '../../contract/annotations.ts';
 import { changesOf, dropStep, nextStep, pushStep, type Change } from '../../store/annotation-history.ts';
 import { openSlots, type Slot } from '../../store/annotation-slots.ts';
 import type { Db } from '../../store/database.ts';
+import { datasetsOf, recountDataset } from '../../store/dataset-counts.ts';
 import { rescoreQuestion } from '../runs/facts.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -17,6 +18,8 @@ export interface Editor {
 export function rescore(db: Db, changes: Change[]): void {
   const scored = changes.filter(({ kind }) => kind === 'gold' || kind === 'verdict');
   for (const questionId of new Set(scored.map((change) => change.questionId!))) rescoreQuestion(db, questionId);
+  const corrected = changes.flatMap(({ kind, questionId }) => (kind === 'gold' ? questionId! : []));
+  for (const datasetId of datasetsOf(db, corrected)) recountDataset(db, datasetId);
 }
 
 /** When the last step changed only the same slot, takes that step's place and its earlier value. */

@@ -1,5 +1,6 @@
 import type { augmentCalls, augmentJobs } from '../../contract/augment.ts';
 import { UserError } from '../../contract/errors.ts';
+import { recountDataset } from '../../store/dataset-counts.ts';
 import { setRejected } from '../../store/rejections.ts';
 import * as lineage from '../../store/variants.ts';
 import { requireDataset } from '../datasets/create.ts';
@@ -31,6 +32,7 @@ export const augmentHandlers: Handlers<typeof augmentCalls> = {
           throw new UserError('not-found', `The dataset "${name}" has no variant with the id "${key}".`);
         setRejected(workspace.db, id, rejected);
       }
+      recountDataset(workspace.db, datasetId);
     });
   },
 };

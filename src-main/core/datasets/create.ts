@@ -4,6 +4,7 @@ import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../qa/gold.ts';
 import type { Scoring } from '../../qa/types.ts';
 import { transaction } from '../../store/database.ts';
+import { recountDataset } from '../../store/dataset-counts.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
 import type { JobContext } from '../define.ts';
@@ -146,4 +147,5 @@ export function resurveyDataset(
   const survey = new Survey();
   for (const passage of datasets.readNotedPassages(workspace.db, id)) survey.add(passage);
   datasets.describeDataset(workspace.db, id, survey.finish(scoring));
+  recountDataset(workspace.db, id);
 }

@@ -50,7 +50,7 @@ export function checkPlan(workspace: Workspace, plan: Plan, inputs: Inputs, size
     );
     for (const id of [dataId, validationId]) {
       const dataset = id && requireDataset(workspace, id);
-      if (dataset && dataset.unlabelled === dataset.questions) {
+      if (dataset && dataset.current.labelled === 0) {
         throw new UserError(
           'refused',
           `"${dataset.name}" has no gold answers, so it can be reported on, but neither trained nor validated on.`,

@@ -53,7 +53,7 @@
         </button>.
       {/if}
       Added {new Date(dataset.createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}.
-      {#if dataset.unlabelled < dataset.questions}Scored as SQuAD {dataset.scoring === 'squad2' ? '2.0' : '1.1'}.{/if}
+      {#if dataset.current.labelled > 0}Scored as SQuAD {dataset.scoring === 'squad2' ? '2.0' : '1.1'}.{/if}
       Fingerprint <code title={dataset.fingerprint}>{dataset.fingerprint.slice(0, 12)}</code>
     </p>
   </header>

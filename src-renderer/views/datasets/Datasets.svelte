@@ -32,7 +32,7 @@
   {#if chosen || arriving.length > 0}
     <div class="split">
       <aside aria-label="Datasets">
-        {#each datasets as { id, name, questions, unlabelled, generated, flagged } (id)}
+        {#each datasets as { id, name, questions, current, generated, flagged } (id)}
           {const runs = $derived(runsByDataset.get(id)?.length)}
           <button
             class="list-item"
@@ -43,7 +43,7 @@
               <span class="name grow truncate" title={name}>{name}</span>
               {#if flagged > 0}<span class="badge warn">{count(flagged)} flagged</span>{/if}
               {#if generated > 0}<span class="badge">augmented</span>{/if}
-              {#if unlabelled === questions}<span class="badge">unlabelled</span>{/if}
+              {#if current.labelled === 0}<span class="badge">unlabelled</span>{/if}
             </span>
             <span class="muted small">{plural(questions, 'question')}{runs ? ` · ${plural(runs, 'run')}` : ''}</span>
           </button>

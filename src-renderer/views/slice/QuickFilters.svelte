@@ -20,15 +20,14 @@
       title: `${right} is right and ${wrong} is wrong`,
       terms: [term('right', right), term('wrong', wrong)],
     });
-    const { questions = 0, unlabelled = 0 } = selection.dataset ?? {};
+    const { questions = 0, unlabelled = 0, current } = selection.dataset ?? {};
+    const hasGold = selection.gold === 'corrected' ? Boolean(current?.labelled) : unlabelled < questions;
     return [
       { label: 'Disagree', title: 'Some runs give different answers', terms: ['differ:any'] },
       ...(vocabulary.compared.length > 2
         ? [{ label: 'All differ', title: 'No two runs agree', terms: ['differ:all'] }]
         : []),
-      ...(unlabelled < questions && !blind
-        ? [onlyRight('A right, B wrong', a, b), onlyRight('B right, A wrong', b, a)]
-        : []),
+      ...(hasGold && !blind ? [onlyRight('A right, B wrong', a, b), onlyRight('B right, A wrong', b, a)] : []),
     ];
   });
   const typed = $derived(termTexts(selection.query));

@@ -27,7 +27,7 @@
   const DEFAULTS = trainingSettings.parse({});
   const runtime = query('runtime.describe', () => ({}));
   const trainable = $derived(datasets.filter((dataset) => dataset.trainable > 0));
-  const labelled = $derived(datasets.filter(({ questions, unlabelled }) => unlabelled < questions));
+  const labelled = $derived(datasets.filter(({ current }) => current.labelled > 0));
 
   /** The first of the wanted datasets that is there, else the latest whose name suggests the purpose. */
   function choose(among: Dataset[], wanted: (number | null | undefined)[], purpose: RegExp): number | undefined {
