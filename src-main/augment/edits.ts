@@ -12,6 +12,17 @@ export interface Edited {
  * moved whole, so it keeps its characters and stays the same occurrence. Anything else is a technique's fault.
  */
 export function applyEdits(original: string, edits: Edit[], spans: Span[]): Edited {
+  const { text, mapped } = traceEdits(original, edits, spans);
+  if (!mapped.every((span) => span !== undefined)) throw new Error('An edit would break a gold answer.');
+  return { text, spans: mapped };
+}
+
+/** As `applyEdits`, for spans that the edits were not made to spare: one that they break is undefined. */
+export function traceEdits(
+  original: string,
+  edits: Edit[],
+  spans: Span[],
+): { text: string; mapped: (Span | undefined)[] } {
   const mapped: (Span | undefined)[] = spans.map(() => undefined);
   let text = '';
   const copy = (from: number, to: number): void => {
@@ -31,8 +42,7 @@ export function applyEdits(original: string, edits: Edit[], spans: Span[]): Edit
     position = edit.end;
   }
   copy(position, original.length);
-  if (!mapped.every((span) => span !== undefined)) throw new Error('An edit would break a gold answer.');
-  return { text, spans: mapped };
+  return { text, mapped };
 }
 
 /** The two edits that make two parts of a text change places. */

@@ -135,6 +135,17 @@ function getExample(db: Db, id: number): Example {
   return { ...row, spans: JSON.parse(row.spans) };
 }
 
+/** The questions generated from this one, whose ids start with its own. A split or an import has no edits. */
+export function variantsOf(db: Db, datasetId: number, key: string): { id: number; edits: Edits | null }[] {
+  return db
+    .prepare<object, { id: number; edits: string | null }>(
+      `SELECT id, edits FROM questions LEFT JOIN variants ON question_id = id
+       WHERE dataset_id = :datasetId AND key > :key AND key < :key || char(0x10FFFF) AND original = :key`,
+    )
+    .all({ datasetId, key })
+    .map(({ id, edits }) => ({ id, edits: edits === null ? null : JSON.parse(edits) }));
+}
+
 /** The row of a generated question. */
 export function generatedId(db: Db, datasetId: number, key: string): number | undefined {
   return db

@@ -2,15 +2,15 @@
 import type { annotationCalls, Edited } from '../../contract/annotations.ts';
 import type { ParsedOf } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import { plural } from '../../contract/wording.ts';
-import type { Gold } from '../../qa/explain.ts';
-import { editGold, goldEntries, sameGold, trimSpan } from '../../qa/gold-edits.ts';
+import { count, plural } from '../../contract/wording.ts';
+import { editGold, goldEntries, trimSpan } from '../../qa/gold-edits.ts';
 import type { Span } from '../../qa/types.ts';
 import { listTags, questionReader, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { openSlice } from '../slices/open.ts';
 import type { Workspace } from '../workspace.ts';
+import { putGold } from './gold.ts';
 import { edit, type Editor } from './history.ts';
 import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
@@ -93,12 +93,6 @@ export function markReviewed(workspace: Workspace, { questionId, on }: Input<'re
   });
 }
 
-/** A gold that is the imported one again is no correction. */
-export function putGold(editor: Editor, question: AnnotatedQuestion, { state, answers, spans }: Gold): void {
-  const gold = { state, answers, spans: spans.map(({ start, end }) => ({ start, end })) };
-  editor.turn(questionSlot('gold', question.id), !sameGold(gold, question.imported), JSON.stringify(gold));
-}
-
 const GOLD_LABELS: Record<Input<'correct'>['edit']['action'], string> = {
   add: 'Add a gold answer',
   replace: 'Replace the gold',
@@ -117,7 +111,11 @@ export function correctGold(workspace: Workspace, { questionId, edit: change }: 
       throw new UserError('not-found', 'The question has no such gold answer.');
     }
     if ('span' in change) change.span = checkSpan(passage, change.span);
-    putGold(editor, question, change.action === 'restore' ? imported : editGold(passage, gold, change));
-    return GOLD_LABELS[change.action];
+    const corrected = change.action === 'restore' ? imported : editGold(passage, gold, change);
+    const followed = putGold(editor, question, corrected);
+    const lost = followed.filter(({ state }) => state !== corrected.state).length;
+    const also = followed.length > 0 ? `, also in ${plural(followed.length, 'variant')}` : '';
+    const left = lost > 0 ? ` (${count(lost)} left unlabelled: the answer is lost in the edits)` : '';
+    return GOLD_LABELS[change.action] + also + left;
   });
 }

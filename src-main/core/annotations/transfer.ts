@@ -9,8 +9,8 @@ import { offsetMap } from '../../qa/offsets.ts';
 import * as store from '../../store/annotations.ts';
 import { findItem } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
+import { putGold } from './gold.ts';
 import { edit, type Editor } from './history.ts';
-import { putGold } from './questions.ts';
 import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
 

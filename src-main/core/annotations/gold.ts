@@ -1,0 +1,60 @@
+/** Writes a gold correction, and carries it to the question's variants, so that they never teach another answer. */
+import { traceEdits } from '../../augment/edits.ts';
+import type { Edits } from '../../contract/augment.ts';
+import type { Gold } from '../../qa/explain.ts';
+import { sameGold } from '../../qa/gold-edits.ts';
+import type { Span } from '../../qa/types.ts';
+import { questionReader, type AnnotatedQuestion } from '../../store/annotations.ts';
+import { correctedGold } from '../../store/facts.ts';
+import { variantsOf } from '../../store/variants.ts';
+import type { Editor } from './history.ts';
+import { questionSlot } from './slots.ts';
+
+const UNLABELLED: Gold = { state: 'unlabelled', answers: [], spans: [] };
+
+/** Without the edits, only a text that occurs once in each passage is sure to be the same place. */
+function findAgain(from: string, to: string, span: Span): Span | undefined {
+  if (from === to) return span;
+  const text = from.slice(span.start, span.end);
+  const start = to.indexOf(text);
+  const isSure = start >= 0 && start === to.lastIndexOf(text) && from.indexOf(text) === from.lastIndexOf(text);
+  return isSure ? { start, end: start + text.length } : undefined;
+}
+
+/** The original's gold as it lies in the variant, less the answers that an edit broke. */
+function carry(gold: Gold, original: AnnotatedQuestion, variant: AnnotatedQuestion, edits: Edits | null): Gold {
+  if (sameGold(gold, original.imported)) return variant.imported;
+  if (gold.spans.length === 0) return gold;
+  const { passage } = original;
+  const places = edits
+    ? traceEdits(passage, edits.passage, gold.spans).mapped
+    : gold.spans.map((span) => findAgain(passage, variant.passage, span));
+  const spans = places.filter((span) => span !== undefined);
+  if (spans.length === 0) return UNLABELLED;
+  const texts = gold.spans.map(({ start, end }) => passage.slice(start, end));
+  const isLost = (text: string): boolean =>
+    texts.includes(text) && !texts.some((each, i) => each === text && places[i]);
+  const kept = gold.answers.filter((text) => !isLost(text));
+  // Exports and training pair the first answer with the first span.
+  const answers = places[0] ? kept : [...new Set([variant.passage.slice(spans[0].start, spans[0].end), ...kept])];
+  return { state: gold.state, answers, spans };
+}
+
+/**
+ * Gives the new golds of the variants that followed. One that was corrected by itself keeps its own gold.
+ * A gold that is the imported one again is no correction.
+ */
+export function putGold(editor: Editor, question: AnnotatedQuestion, { state, answers, spans }: Gold): Gold[] {
+  const { db } = editor;
+  const goldOf = ({ id, imported }: AnnotatedQuestion): Gold => correctedGold(db, id) ?? imported;
+  const earlier = goldOf(question);
+  const gold = { state, answers, spans: spans.map(({ start, end }) => ({ start, end })) };
+  editor.turn(questionSlot('gold', question.id), !sameGold(gold, question.imported), JSON.stringify(gold));
+
+  return variantsOf(db, question.datasetId, question.key).flatMap(({ id, edits }) => {
+    const variant = questionReader(db)(id)!;
+    const [before, after] = [earlier, gold].map((each) => carry(each, question, variant, edits));
+    if (sameGold(before, after) || !sameGold(before, goldOf(variant))) return [];
+    return [after, ...putGold(editor, variant, after)];
+  });
+}
