@@ -50,6 +50,11 @@ export function setUndone(db: Db, stepId: number, undone: boolean): void {
   db.prepare('UPDATE annotation_steps SET undone = ? WHERE id = ?').run(Number(undone), stepId);
 }
 
+/** For a step of one change. */
+export function setAfter(db: Db, stepId: number, after: string): void {
+  db.prepare('UPDATE annotation_changes SET after = ? WHERE step_id = ?').run(after, stepId);
+}
+
 export function dropStep(db: Db, stepId: number): void {
   db.prepare('DELETE FROM annotation_steps WHERE id = ?').run(stepId);
 }

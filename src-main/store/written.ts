@@ -3,24 +3,16 @@ import type { Db } from './database.ts';
 
 export const WRITTEN = 'written';
 
-const WRITTEN_DATASETS = `SELECT id FROM datasets WHERE state = 'ready' AND origin ->> 'kind' = '${WRITTEN}'`;
-
-/** Things in the trash count, since they can come back. */
+/** Things in the trash count, since they can come back. So do things that are still being made. */
 export function isInUse(db: Db, datasetId: number): boolean {
   const select = db.prepare(`
     SELECT 1 FROM runs WHERE dataset_id = @datasetId
     UNION ALL SELECT 1 FROM datasets WHERE parent_id = @datasetId
-    UNION ALL SELECT 1 FROM models WHERE @datasetId IN (origin ->> '$.data.id', origin ->> '$.validation.id')
-    UNION ALL SELECT 1 FROM experiments, json_each(inputs, '$.datasets') WHERE value ->> 1 = @datasetId`);
+    UNION ALL SELECT 1 FROM experiments, json_each(inputs, '$.datasets') WHERE value ->> 1 = @datasetId
+    UNION ALL SELECT 1 FROM models WHERE @datasetId IN (dataset_id, validation_id)
+    UNION ALL SELECT 1 FROM jobs WHERE state = 'running' AND input ->> 'datasetId' = @datasetId
+      AND kind NOT LIKE '%export'`);
   return select.get({ datasetId }) !== undefined;
-}
-
-/** The latest written dataset that holds the question. */
-export function findWritten(db: Db, key: string): { id: number; datasetId: number } | undefined {
-  const select = db.prepare<[string], { id: number; datasetId: number }>(`
-    SELECT id, dataset_id AS datasetId FROM questions
-    WHERE dataset_id IN (${WRITTEN_DATASETS}) AND key = ? ORDER BY dataset_id DESC`);
-  return select.get(key);
 }
 
 /** Its passage goes with it, unless another question is on it. */

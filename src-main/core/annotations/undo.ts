@@ -1,10 +1,10 @@
-import type { NewQuestion, Travelled } from '../../contract/annotations.ts';
+import type { Travelled } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
-import { changesOf, dropStep, nextStep, setUndone, type Step } from '../../store/annotation-history.ts';
+import { changesOf, dropStep, nextStep, setAfter, setUndone, type Step } from '../../store/annotation-history.ts';
 import { openSlots, type Slot } from '../../store/annotation-slots.ts';
 import type { Workspace } from '../workspace.ts';
 import { rescore } from './history.ts';
-import { placeQuestion, withdrawQuestion } from './written.ts';
+import { restoreQuestion, withdrawQuestion, type PlacedQuestion } from './written.ts';
 
 type Direction = 'undo' | 'redo';
 
@@ -13,15 +13,16 @@ async function travelQuestion(
   workspace: Workspace,
   direction: Direction,
   step: Step,
-  input: NewQuestion,
+  placed: PlacedQuestion,
 ): Promise<void> {
   const { db } = workspace;
   try {
-    if (direction === 'redo') await placeQuestion(workspace, input);
-    else if (!withdrawQuestion(workspace, input)) {
-      throw new UserError('refused', `The question stays in "${input.dataset}", since something was made from it.`);
-    }
-    workspace.write('annotation', () => setUndone(db, step.id, direction === 'undo'));
+    if (direction === 'undo') withdrawQuestion(workspace, placed);
+    else placed = await restoreQuestion(workspace, placed);
+    workspace.write('annotation', () => {
+      setAfter(db, step.id, JSON.stringify(placed));
+      setUndone(db, step.id, direction === 'undo');
+    });
   } catch (error) {
     if (error instanceof UserError) workspace.write('annotation', () => dropStep(db, step.id));
     throw error;
@@ -43,6 +44,8 @@ export async function travel(workspace: Workspace, direction: Direction): Promis
     return { step, changes };
   });
   if (changes[0].kind === 'question') await travelQuestion(workspace, direction, step, JSON.parse(changes[0].after!));
-  const questionIds = [...new Set(changes.flatMap(({ questionId }) => questionId ?? []))];
+  // A gold correction starts with its own question, and goes on to the variants.
+  const shown = changes.every(({ kind }) => kind === 'gold') ? changes.slice(0, 1) : changes;
+  const questionIds = [...new Set(shown.flatMap(({ questionId }) => questionId ?? []))];
   return { label: step.label, changed: changes.length, questionId: questionIds.length === 1 ? questionIds[0] : null };
 }

@@ -11,13 +11,16 @@ import { readCorrectedPassages } from '../../store/corrections.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { withoutRejected } from '../../store/rejections.ts';
-import { findWritten, isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
+import { isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
 import { createDataset, requireDataset, resurveyDataset } from '../datasets/create.ts';
 import type { JobContext } from '../define.ts';
 import { discardItem, freeName } from '../items.ts';
 import { indexQuestions } from '../runs/facts.ts';
 import type { Workspace } from '../workspace.ts';
 import { checkSpan } from './questions.ts';
+
+/** A question with the dataset that took it, as the history keeps it. */
+export type PlacedQuestion = NewQuestion & { datasetId: number };
 
 const keyOf = ({ passage, question }: NewQuestion): string =>
   `${WRITTEN}-${hash('sha256', JSON.stringify([passage.text, question])).slice(0, 12)}`;
@@ -45,7 +48,7 @@ function latestOf(workspace: Workspace, name: string): Dataset | undefined {
 }
 
 /** A dataset that was imported, or that anything was made from, never changes: a copy of it takes the question. */
-export async function placeQuestion(workspace: Workspace, input: NewQuestion): Promise<Dataset> {
+async function placeQuestion(workspace: Workspace, input: NewQuestion): Promise<Dataset> {
   const { db } = workspace;
   const question = toQuestion(input);
   const passage: Passage = { ...input.passage, domain: WRITTEN, questions: [question] };
@@ -75,29 +78,39 @@ export async function placeQuestion(workspace: Workspace, input: NewQuestion): P
   return createDataset(workspace, { name, origin: { kind: WRITTEN, summary }, parentId: target?.id }, passages(), job);
 }
 
-/** Says whether it could: a question stays in a dataset that something was made from. */
-export function withdrawQuestion(workspace: Workspace, input: NewQuestion): boolean {
+export function withdrawQuestion(workspace: Workspace, placed: PlacedQuestion): void {
   const { db } = workspace;
-  return workspace.write('dataset', () => {
-    const question = findWritten(db, keyOf(input));
-    if (!question) return true;
-    if (isInUse(db, question.datasetId)) return false;
-    const dataset = requireDataset(workspace, question.datasetId);
+  workspace.write('dataset', () => {
+    const dataset = getDataset(db, placed.datasetId);
+    if (!dataset) {
+      throw new UserError('refused', `The question cannot be taken back, since "${placed.dataset}" was deleted.`);
+    }
+    if (isInUse(db, dataset.id)) {
+      throw new UserError('refused', `The question stays in "${dataset.name}", since something was made from it.`);
+    }
+    const questionId = questionFinder(db, dataset.id)(keyOf(placed));
+    if (questionId === undefined) return;
     if (dataset.questions === 1) discardItem(workspace, 'dataset', dataset.id);
     else {
-      removeQuestion(db, question.id);
+      removeQuestion(db, questionId);
       // The question may have been the only unanswerable one.
       const scoring = (dataset.parentId && getDataset(db, dataset.parentId)?.scoring) || 'squad1';
       resurveyDataset(workspace, dataset.id, scoring);
     }
-    return true;
   });
+}
+
+/** Follows a dataset that was renamed. One that went with its last question is made anew. */
+export async function restoreQuestion(workspace: Workspace, placed: PlacedQuestion): Promise<PlacedQuestion> {
+  const dataset = getDataset(workspace.db, placed.datasetId)?.name ?? placed.dataset;
+  const { id, name } = await placeQuestion(workspace, { ...placed, dataset });
+  return { ...placed, dataset: name, datasetId: id };
 }
 
 export async function addQuestion(workspace: Workspace, input: NewQuestion): Promise<AddedQuestion> {
   const { id, name, questions } = await placeQuestion(workspace, input);
   const key = keyOf(input);
-  const after = JSON.stringify({ ...input, dataset: name });
+  const after = JSON.stringify({ ...input, dataset: name, datasetId: id } satisfies PlacedQuestion);
   workspace.write('annotation', () =>
     pushStep(workspace.db, `Add a question to ${name}`, [
       { kind: 'question', questionId: null, runId: null, key, before: null, after },

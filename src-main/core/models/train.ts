@@ -11,10 +11,10 @@ import type { TrainingResult, TrainingTask } from '../../engine/train.ts';
 import { transaction } from '../../store/database.ts';
 import { describeModel, insertModel } from '../../store/models.ts';
 import type { JobContext } from '../define.ts';
-import { buildItem, checkpointFolder, requireFreeName } from '../items.ts';
+import { buildItem, checkpointFolder } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
 import { getModel } from './models.ts';
-import { resolveModel } from './resolve.ts';
+import { locateModel, resolveModel } from './resolve.ts';
 import { withStage, type Shared } from './stage.ts';
 import { prepareTrainingData } from './training-data.ts';
 
@@ -36,25 +36,26 @@ export async function trainModel(
   const input = check(trainInput, unchecked);
   const { db } = workspace;
   const { name, datasetId, validationId = null } = input;
-  requireFreeName(workspace, 'model', name);
 
-  const id = await withStage(job, shared, async ({ scratch, worker }) => {
-    const { data, validation, hasUnanswerable, notes } = await prepareTrainingData(workspace, input, scratch, job);
-    const { source, checkpoint: start } = await resolveModel(workspace, input.from, job);
-    checkTraining(input.settings, start);
-    const settings = { ...input.settings, ...fitWindows(input.settings, start) };
-    const abstains = hasUnanswerable || start.habits.abstains;
-    const identity = JSON.stringify([
-      source,
-      source.kind === 'folder' && start.stamp,
-      data.hash,
-      validation?.hash,
-      settings,
-    ]);
+  const from = locateModel(workspace, input.from).found?.source;
+  const parentId = from?.kind === 'workspace' ? from.id : null;
+  // The row comes before the data is read: from then on, the datasets count as used and do not change.
+  const insert = (): number => insertModel(db, { name, parentId, datasetId, validationId });
+  const id = await buildItem(workspace, 'model', name, insert, (id) =>
+    withStage(job, shared, async ({ scratch, worker }) => {
+      const { data, validation, hasUnanswerable, notes } = await prepareTrainingData(workspace, input, scratch, job);
+      const { source, checkpoint: start } = await resolveModel(workspace, input.from, job);
+      checkTraining(input.settings, start);
+      const settings = { ...input.settings, ...fitWindows(input.settings, start) };
+      const abstains = hasUnanswerable || start.habits.abstains;
+      const identity = JSON.stringify([
+        source,
+        source.kind === 'folder' && start.stamp,
+        data.hash,
+        validation?.hash,
+        settings,
+      ]);
 
-    const parentId = source.kind === 'workspace' ? source.id : null;
-    const insert = (): number => insertModel(db, { name, parentId, datasetId, validationId });
-    return buildItem(workspace, 'model', name, insert, async (id) => {
       const task: TrainingTask = {
         start,
         settings,
@@ -83,8 +84,8 @@ export async function trainModel(
         describeModel(db, id, { origin, summary: summarise(result, abstains, notes), curves, bytes }),
       );
       return id;
-    });
-  });
+    }),
+  );
   if (stateFolder) await rm(stateFolder, { recursive: true, force: true });
   return getModel(workspace, id);
 }

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { trainModel } from '../../../src-main/core/models/train.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { annotatedExample, spanOf } from '../../support/annotations.ts';
 import { addRun, CAFE, MILL } from '../../support/runs.ts';
-import { openCore } from '../../support/workspace.ts';
+import { writeTinyModel } from '../../support/tiny-model.ts';
+import { quietJob } from '../../support/training.ts';
+import { openCore, tempFolder } from '../../support/workspace.ts';
 
 const write = (core, question, text, answer, dataset = 'mine') =>
   core.call('annotations.addQuestion', {
@@ -64,4 +68,45 @@ test('a copy of an imported dataset takes its corrected golds', async () => {
     ['village-2', 8],
   ]);
   expect([...readPassages(core.workspace.db, datasetId)][1].questions[1].answers).toEqual(['nine']);
+});
+
+test('undo and redo keep to the dataset that took the question, whatever it is called by then', async () => {
+  const core = openCore();
+  const { datasetId: id } = await write(core, 'Who rebuilt it?', MILL, 'Otto', 'w1');
+  await write(core, 'Who bakes?', CAFE, 'Zoë', 'w2');
+  await write(core, 'Who bakes?', CAFE, 'Zoë', 'w1');
+  await core.call('items.rename', { kind: 'dataset', id, name: 'first' });
+  const after = async (...steps) => {
+    for (const step of steps) await core.call(`annotations.${step}`, {});
+    return Object.fromEntries(await sizes(core));
+  };
+  expect(await after('undo')).toEqual({ first: 1, w2: 1 });
+  expect(await after('undo', 'redo', 'redo')).toEqual({ first: 2, w2: 1 });
+  expect(await after('undo', 'undo')).toEqual({ first: 1 });
+});
+
+test('undo touches no other dataset when its own is in the trash', async () => {
+  const core = openCore();
+  await write(core, 'Who bakes?', CAFE, 'Zoë', 'w1');
+  const { datasetId: id } = await write(core, 'Who bakes?', CAFE, 'Zoë', 'w2');
+  await core.call('items.delete', { kind: 'dataset', id });
+  await expect(core.call('annotations.undo', {})).rejects.toThrow('"w2" was deleted');
+  expect(await sizes(core)).toEqual([['w1', 1]]);
+});
+
+test('a dataset does not change from the moment that a training or a prediction starts on it', async () => {
+  const core = openCore();
+  const from = await writeTinyModel(join(tempFolder(), 'tiny'), { config: { n_layers: 1 } });
+  const { datasetId } = await write(core, 'Who rebuilt it?', MILL, 'Otto');
+  const training = trainModel(core.workspace, { from, datasetId, name: 'm', settings: { maxSteps: 1 } }, quietJob());
+  const copy = await write(core, 'Who bakes?', CAFE, 'Zoë');
+  await training;
+  expect(copy.dataset).toBe('mine-2');
+
+  let added;
+  await core.run('predict', { models: [from], datasetId: copy.datasetId, name: 'run' }, ({ progress }) => {
+    if (progress?.phase?.startsWith('Loading')) added ??= write(core, 'Who sells?', CAFE, 'Otto');
+  });
+  await added;
+  expect((await sizes(core)).map(([, questions]) => questions)).toEqual([1, 2, 3]);
 });
