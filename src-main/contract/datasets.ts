@@ -136,7 +136,12 @@ export const datasetCalls = {
   /** The ids of the questions that pass, in order. */
   'datasets.find': returning<number[]>()(questionFilter),
   'datasets.questions': returning<QuestionSummary[]>()(z.object({ ids: z.array(rowId).max(1000) })),
-  'datasets.question': returning<{ id: number; question: NotedQuestion; passage: Omit<Passage, 'questions'> }>()(byId),
+  'datasets.question': returning<{
+    id: number;
+    question: NotedQuestion;
+    passage: Omit<Passage, 'questions'>;
+    corrected: boolean;
+  }>()(byId),
   /** How many of its golds have been corrected. */
   'datasets.corrections': returning<number>()(byId),
   'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(inputFile) })),

@@ -1,10 +1,13 @@
-/** Looking questions up, to browse a dataset and to match predictions to it. */
+/** Looking questions up, to browse a dataset with its corrected golds and to match predictions to it. */
 import type { NotedQuestion, QuestionFilter, QuestionSummary } from '../contract/datasets.ts';
 import type { Passage } from '../qa/types.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
 
 const PAGE = 5000;
+
+const CORRECTION = 'LEFT JOIN gold_corrections c ON c.question_id = q.id';
+const [STATE, ANSWERS] = ['state', 'answers'].map((column) => `ifnull(c.${column}, q.${column})`);
 
 export interface SearchedRow {
   id: number;
@@ -19,12 +22,13 @@ export function* filteredQuestions(
   { datasetId, search, domain, only }: QuestionFilter,
 ): Generator<SearchedRow[]> {
   const words = search
-    ? `concat_ws(char(10), key, text, (SELECT group_concat(value, char(10)) FROM json_each(answers)))`
+    ? `concat_ws(char(10), key, text, (SELECT group_concat(value, char(10)) FROM json_each(${ANSWERS})))`
     : `''`;
   const page = db.prepare<object, SearchedRow>(
-    `SELECT id, passage_id AS passageId, ${words} AS words FROM questions INDEXED BY questions_by_dataset
+    `SELECT id, passage_id AS passageId, ${words} AS words FROM questions q INDEXED BY questions_by_dataset ${CORRECTION}
      WHERE dataset_id = :datasetId AND id > :after AND (:domain IS NULL OR domain = :domain)
-       AND (:only IS NULL OR :only IN (state, import_outcome))
+       AND (:only IS NULL OR :only = import_outcome
+         OR (:only = ${STATE} AND q.id NOT IN (SELECT question_id FROM rejections)))
      ORDER BY id LIMIT ${PAGE}`,
   );
   const read = (after: number): SearchedRow[] =>
@@ -40,8 +44,8 @@ export function passageTextReader(db: Db): (passageId: number) => string {
 export function questionSummaries(db: Db, ids: number[]): QuestionSummary[] {
   return db
     .prepare<[string], Omit<QuestionSummary, 'answers'> & { answers: string }>(
-      `SELECT id, key, text, domain, state, answers, import_outcome AS outcome
-       FROM questions WHERE id IN (SELECT value FROM json_each(?))`,
+      `SELECT id, key, text, domain, ${STATE} AS state, ${ANSWERS} AS answers, import_outcome AS outcome
+       FROM questions q ${CORRECTION} WHERE id IN (SELECT value FROM json_each(?))`,
     )
     .all(JSON.stringify(ids))
     .map((row) => ({ ...row, answers: JSON.parse(row.answers) }));

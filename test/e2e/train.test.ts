@@ -95,6 +95,7 @@ test('an unlabelled dataset is offered once it is given a gold', async () => {
   const questionId = await core.call('annotations.find', { datasetId, key: 'a' });
   await core.call('annotations.correct', { questionId, edit: { action: 'add', span: { start: 0, end: 3 } } });
   await page.getByText('(1 unlabelled)').waitFor();
+  await page.getByRole('article', { name: 'Question' }).getByText('corrected').waitFor();
   await window.screenshot('labelled-dataset');
   await button('Train', page.getByRole('main')).click();
   await page.getByText(/1 of 2 questions to train\s+on/).waitFor();

@@ -5,6 +5,7 @@ import { UserError } from '../../contract/errors.ts';
 import { readCorrections } from '../../store/corrections.ts';
 import * as questions from '../../store/dataset-questions.ts';
 import { listDatasets } from '../../store/datasets.ts';
+import { correctedGold } from '../../store/facts.ts';
 import type { Handlers, Runners } from '../define.ts';
 import { findItem, requireFreeName } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
@@ -40,7 +41,8 @@ export const datasetHandlers: Handlers<typeof datasetCalls> = {
   'datasets.question': ({ db }, { id }) => {
     const found = questions.questionWithPassage(db, id);
     if (!found) throw new UserError('not-found', 'That question is no longer in the workspace.');
-    return { id, ...found };
+    const gold = correctedGold(db, id);
+    return { id, ...found, question: { ...found.question, ...gold }, corrected: gold !== undefined };
   },
   'datasets.corrections': ({ db }, { id }) => readCorrections(db, id).size,
   'datasets.preview': async (workspace, { files }) => {

@@ -23,13 +23,21 @@
   let pickedId = $state<number>();
   let list = $state<VListHandle>();
 
-  const kinds = $derived(KINDS.filter((kind) => dataset[kind] > 0 && dataset[kind] < dataset.questions));
-  const found = query('datasets.find', () => ({ datasetId: dataset.id, search, domain, only }), ['dataset']);
+  const sizes = $derived({
+    ...dataset,
+    ...dataset.current,
+    answered: dataset.current.labelled - dataset.current.unanswerable,
+  });
+  const kinds = $derived(KINDS.filter((kind) => sizes[kind] > 0 && sizes[kind] < dataset.questions));
+  const found = query('datasets.find', () => ({ datasetId: dataset.id, search, domain, only }), [
+    'dataset',
+    'annotation',
+  ]);
   const ids = $derived(found.value ?? []);
   const near = query(
     'datasets.questions',
     () => ({ ids: ids.slice(Math.max(0, page - 1) * PAGE, (page + 2) * PAGE) }),
-    ['dataset'],
+    ['dataset', 'annotation'],
   );
   const rows = $derived(new Map(near.value?.map((row) => [row.id, row])));
   const place = $derived(Math.max(0, ids.indexOf(pickedId ?? 0)));
@@ -84,7 +92,7 @@
     {#if kinds.length > 0}
       <select aria-label="Show" bind:value={only}>
         <option value={undefined}>All questions</option>
-        {#each kinds as kind (kind)}<option value={kind}>Only {kind} ({count(dataset[kind])})</option>{/each}
+        {#each kinds as kind (kind)}<option value={kind}>Only {kind} ({count(sizes[kind])})</option>{/each}
       </select>
     {/if}
     <span class="total muted small number" role="status">

@@ -8,11 +8,11 @@
     unanswerable: 'The passage holds no answer.',
     unlabelled: 'No gold answer: it is neither scored nor trained on.',
   };
-  const detail = query('datasets.question', () => ({ id }), ['dataset']);
+  const detail = query('datasets.question', () => ({ id }), ['dataset', 'annotation']);
 </script>
 
 {#if detail.value}
-  {const { question, passage } = $derived(detail.value)}
+  {const { question, passage, corrected } = $derived(detail.value)}
   <article aria-label="Question">
     <header>
       <h3>{question.text}</h3>
@@ -22,6 +22,7 @@
         {:else}
           <span class="muted">{STATES[question.state]}</span>
         {/if}
+        {#if corrected}<span class="badge">corrected</span>{/if}
       </p>
       <p class="muted small truncate">
         <code>{question.key}</code>

@@ -81,9 +81,12 @@ test('without edits, variants follow only where the place is sure', async () => 
 test('golds that are added make a dataset trainable, and undo takes that back', async () => {
   const core = openCore();
   const bare = { key: 'u', text: 'Who?', state: 'unlabelled', answers: [], spans: [] };
-  const { correct, counts } = tools(core, await addDataset(core, 'bare', [passageOf(bare)]));
+  const datasetId = await addDataset(core, 'bare', [passageOf(bare)]);
+  const { correct, counts } = tools(core, datasetId);
   await correct('u', { action: 'add', span: spanOf(TEXT, 'Ann') });
   expect(await counts()).toMatchObject({ trainable: 1, unlabelled: 1, current: { labelled: 1, unlabelled: 0 } });
+  const ids = await core.call('datasets.find', { datasetId, only: 'answered' });
+  expect(await core.call('datasets.questions', { ids })).toMatchObject([{ state: 'answered', answers: ['Ann'] }]);
   await core.call('annotations.undo', {});
   expect(await counts()).toMatchObject({ trainable: 0, current: { labelled: 0, unlabelled: 1 } });
 });
