@@ -19,6 +19,9 @@ const LENIENT: Options = {
   max_record_size: LIMITS.recordCharacters,
 };
 
+const STRAY_QUOTE =
+  'a quotation mark is never closed, or the file is cut short. Put quotes around a cell that holds quotation marks, and double those inside';
+
 /** An export puts an apostrophe before a formula, and one more before what already looks so; import takes one off. */
 const needsGuard = (cell: string): boolean => isFormula(cell.replace(/^'+/, ''));
 const guard = (cell: string | number): string | number =>
@@ -47,10 +50,17 @@ async function* readLines(source: Source, options: Options, width: number): Asyn
       if (chunk) yield chunk;
     }
   };
-  const records: AsyncIterable<string[]> = pipeline(Readable.from(text()), parse(options), () => {});
+  const records: AsyncIterable<{ record: string[]; raw: string }> = pipeline(
+    Readable.from(text()),
+    parse({ ...options, raw: true }),
+    () => {},
+  );
   let [row, lastWidth] = [0, width];
   try {
-    for await (const cells of records) {
+    for await (const { record: cells, raw } of records) {
+      // Lenient reading closes a quotation at any mark, and would take the rows up to it for one cell.
+      if (cells.some((cell) => /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`)))
+        throw source.error(STRAY_QUOTE, `row ${row + 1}`);
       lastWidth = cells.join('').trim() === '' ? width : cells.length;
       yield { cells, where: `row ${++row}` };
     }
@@ -58,14 +68,60 @@ async function* readLines(source: Source, options: Options, width: number): Asyn
     if (!(error instanceof CsvError)) throw error;
     if (error.code === 'CSV_MAX_RECORD_SIZE')
       throw source.pastLimit(`has a row past the limit of ${count(LIMITS.recordCharacters)} characters`);
-    const problem =
-      error.code === 'CSV_QUOTE_NOT_CLOSED'
-        ? 'a quotation mark is never closed, or the file is cut short'
-        : error.message;
+    const problem = error.code === 'CSV_QUOTE_NOT_CLOSED' ? STRAY_QUOTE : error.message;
     throw source.error(problem, `row ${Number(error.records) + 1}`);
   }
   if (lastWidth < width && !/[\r\n]/.test(ending))
     throw source.error(`the file is cut short: the row has ${lastWidth} of ${width} cells`, `row ${row}`);
+}
+
+/** Spreadsheets and data frames quote a TSV's cells, and scripts do not. Reads up to the first row that tells which. */
+async function isQuoted(source: Source, options: Options, width: number): Promise<boolean> {
+  let [row, doubtful, isBroken] = [0, 0, false];
+  // Skipping keeps the rows before a fault, which an error on the stream would discard.
+  const strict = parse({
+    ...options,
+    relax_quotes: false,
+    skip_records_with_error: true,
+    on_skip: () => {
+      if (!isBroken) strict.push([]);
+      isBroken = true;
+    },
+  });
+  const records: AsyncIterable<string[]> = pipeline(Readable.from(source.text()), strict, () => {});
+  for await (const cells of records) {
+    row++;
+    if (cells.length === 0) return false;
+    const lines = cells.join('\t').split(/[\r\n]+/);
+    const couldBeRows =
+      cells.some((cell) => cell.includes('\t')) &&
+      lines.every((line) => line.includes('\t') && line.split('\t').length <= width);
+    if (couldBeRows && cells.length < width) return false;
+    if (couldBeRows) doubtful ||= row;
+    else if (cells.some((cell) => /["\t\r\n]/.test(cell))) return true;
+  }
+  if (!doubtful) return true;
+  throw source.error(
+    'the quotation marks may enclose one cell of several lines, or be text in several rows. Save the table as CSV or JSONL',
+    `row ${doubtful}`,
+  );
+}
+
+/** Until a cell starts with a quotation mark, a TSV reads the same whether or not it quotes. */
+async function* readTabbedLines(source: Source, options: Options, width: number, header: number): AsyncGenerator<Line> {
+  let done = 0;
+  let quotes: boolean | undefined;
+  for await (const line of readLines(source, { ...options, quote: false }, width)) {
+    if (line.cells.some((cell) => cell.startsWith('"')))
+      quotes ??= done <= header || (await isQuoted(source, options, width));
+    if (quotes) break;
+    // Half of a quoted cell, in a file whose other quotation marks are text.
+    if (quotes === false && line.cells.length < width && line.cells.some((cell) => /^"[^"]*$|^[^"]*"$/.test(cell)))
+      throw source.error(STRAY_QUOTE, line.where);
+    done++;
+    yield line;
+  }
+  if (quotes) for await (const line of readLines(source, options, width)) if (done-- <= 0) yield line;
 }
 
 /** The separator is the one under which a header is recognised, or else gives the widest header. */
@@ -88,7 +144,9 @@ export function openDelimited(
   const names = ltrim ? (firstLines(head, options)[index] ?? header) : header;
   const lines = async function* (): AsyncGenerator<Line> {
     const isGuarded = isOwnExport(names);
-    for await (const line of readLines(source, options, names.findLastIndex(Boolean) + 1)) {
+    const width = names.findLastIndex(Boolean) + 1;
+    const read = delimiter === '\t' && !isGuarded ? readTabbedLines : readLines;
+    for await (const line of read(source, options, width, index)) {
       yield isGuarded ? { ...line, cells: line.cells.map(unguard) } : line;
     }
   };
