@@ -4,20 +4,24 @@ import { isObject } from './json.ts';
 export interface CellAnswer {
   text: unknown;
   answer_start?: unknown;
+  /** Of a span that Label Studio marked, which may lack its text. */
+  end?: unknown;
 }
 
-const STRUCTURED = /^\s*(\{\s*['"](text|answer_start|answer_end)['"]\s*:|\[\s*(\{|['"]|\]\s*$))/;
-const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|,\s*dtype=[^)]*\)|array\(|\)|None/gs;
+const STRUCTURED = /^\s*(\{\s*['"](text|answer_start|answer_end)['"]\s*:|\[\s*(\{|['"]|np\.str_\(|\]\s*$))/;
+const PYTHON_TOKEN =
+  /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|,\s*dtype=[^)]*\)|(?:array|np\.\w+)\(|\)|None|(?<=['"}\]\d])\s+(?=['"{[\d-])/gs;
 const PYTHON_ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8}|.)/gs;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
-/** A data frame saves a list or a dictionary as Python prints it. */
+/** A data frame saves a list or a dictionary as Python prints it, and NumPy prints no commas. */
 function pythonToJson(cell: string): string {
   return cell.replace(PYTHON_TOKEN, (token, single?: string, double?: string) => {
     const text = (single ?? double)?.replace(PYTHON_ESCAPE, (_, code: string) =>
       code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPED[code] ?? code),
     );
-    return text !== undefined ? JSON.stringify(text) : token === 'None' ? 'null' : '';
+    if (text !== undefined) return JSON.stringify(text);
+    return token === 'None' ? 'null' : token.trim() === '' ? ',' : '';
   });
 }
 
@@ -37,6 +41,8 @@ export function parseCell(cell: string): unknown {
 /** Takes a text, a list of texts, `{text: [], answer_start: []}` or a list of `{text, answer_start}`. */
 export function answerCell(value: unknown, start?: unknown): CellAnswer[] {
   if (value == null) return [];
+  if (isObject(value) && 'labels' in value && 'end' in value)
+    return [{ text: value.text ?? '', answer_start: value.start, end: value.end }];
   if (isObject(value))
     return 'text' in value ? answerCell(value.text, value.answer_start ?? value.start) : [{ text: value }];
   const starts: unknown[] = Array.isArray(start) ? start : [start];

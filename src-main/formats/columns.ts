@@ -83,6 +83,9 @@ export function mapColumns(headers: string[], chosen: ColumnMapping = {}): Colum
     const free = headers.filter((header) => !Object.values(mapping).includes(header));
     mapping[role] = findColumn(free, HEADERS[role]) ?? null;
   }
+  // The hub's copy of MRQA names each question's source set so. Elsewhere it may be a split.
+  if (chosen.domain === undefined && headers.includes('subset') && headers.includes('detected_answers'))
+    mapping.domain ??= 'subset';
   return mapping;
 }
 

@@ -4,14 +4,20 @@ import { z } from 'zod';
 import type { NotedQuestion } from '../contract/datasets.ts';
 import { distinctSpans, joinNotes } from '../qa/gold.ts';
 import { offsetMap } from '../qa/offsets.ts';
-import { AnswerPlacer, type GivenAnswer } from '../qa/place-answer.ts';
+import { AnswerPlacer, type GivenAnswer, type PlacedAnswer } from '../qa/place-answer.ts';
 import type { Passage, Question, Scoring } from '../qa/types.ts';
+import { honourEdits } from './edited-export.ts';
 import type { Source } from './source.ts';
+
+export interface FileAnswer extends GivenAnswer {
+  /** Why the reader already knows that it has no place. */
+  problem?: string;
+}
 
 export interface GivenQuestion extends Extras {
   key?: string | null;
   text: string;
-  answers: GivenAnswer[];
+  answers: FileAnswer[];
   /** The texts that scores use, where the format lists them apart from the places. */
   scored?: string[];
 }
@@ -63,8 +69,10 @@ export const isTrue = (value: unknown): boolean =>
 export const extras = z.object({
   /** Without it, a question with no answer takes its state from its file. 'answered' with no answer is unlabelled. */
   state: z.enum(['answered', 'unanswerable', 'unlabelled']).nullish().catch(undefined),
-  /** Given when they are not just the spans' texts. The places are then final, and none is searched for. */
+  /** Given when they are not just the spans' texts. The exported places are then final, and none is searched for. */
   accepted_answers: z.array(text).nullish(),
+  /** The answers that the export put in this record's ordinary fields, by which an edit of those is noticed. */
+  exported_answers: z.array(text).nullish(),
   original_id: text.nullish(),
   /** Given when the states alone do not imply it. */
   scoring: z.enum(['squad1', 'squad2']).nullish().catch(undefined),
@@ -96,7 +104,9 @@ export const hasAnswer = ({ answers, scored, accepted_answers }: GivenQuestion):
 /** Places a passage's answers. A question with neither an answer nor a state gets `blankState`. */
 export function settleQuestions(passage: GivenPassage, blankState: 'unanswerable' | 'unlabelled'): NotedQuestion[] {
   const placer = new AnswerPlacer(passage.text);
-  return passage.questions.map((given) => {
+  const shownIn = ({ answers, scored }: GivenQuestion): string[] =>
+    scored ?? answers.filter(isGiven).map((answer) => answer.text ?? placer.place(answer).text);
+  return honourEdits(passage.questions, shownIn).map((given) => {
     // Made from the content, an id is the same in every import, and a repeated row becomes a second answer.
     const key = given.key?.trim() || hash('sha1', JSON.stringify([given.text, passage.text])).slice(0, 16);
     const question = { key, text: given.text, ...(given.original_id ? { original: given.original_id } : {}) };
@@ -107,10 +117,13 @@ export function settleQuestions(passage: GivenPassage, blankState: 'unanswerable
     const final = given.accepted_answers?.length ? given.accepted_answers : undefined;
     const scored = final ?? given.scored?.filter((answer) => answer.trim() !== '');
     let places = given.answers.filter(isGiven);
-    if (final) places = places.filter(({ start = -1 }) => start >= 0);
+    if (final)
+      places = places.filter(({ text = '', start = -1 }) => start >= 0 || !given.exported_answers?.includes(text));
     else if (places.length === 0) places = (scored ?? []).map((text) => ({ text }));
 
-    const placed = places.map((answer) => placer.place(answer));
+    const placed = places.map(({ problem, ...answer }): PlacedAnswer =>
+      problem ? { text: answer.text ?? '', note: { outcome: 'flagged', message: problem } } : placer.place(answer),
+    );
     const answers = [...new Set(scored?.length ? scored : placed.map(({ text }) => text).filter(Boolean))];
     const spans = distinctSpans(placed.flatMap(({ span }) => span ?? []));
     const note =
@@ -159,6 +172,11 @@ export function writtenQuestions({ text, questions }: Passage, scoring?: Scoring
       },
     };
   });
+}
+
+/** A question's extras, for a record whose ordinary fields hold the `shown` answers. */
+export function extrasBeside(extras: Extras, shown: string[]): Extras {
+  return { ...extras, exported_answers: (extras.state ?? extras.accepted_answers) ? shown : undefined };
 }
 
 /** For formats with one answer a record: the spans, or else a single record that has no place. */

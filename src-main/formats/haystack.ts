@@ -10,7 +10,7 @@ export function writeHaystack(dataset: Outgoing): AsyncIterable<string> {
       const id = /^(0|[1-9]\d{0,14})$/.test(question.key) ? Number(question.key) : question.key;
       // A second answer is the question again, under the same id.
       return oneAnswerEach(question).map((answer) => ({
-        ...squadQuestion(question, true),
+        ...squadQuestion({ ...question, written: answer ? [answer] : [] }, true),
         id,
         answers: answer
           ? [{ answer_id: ++answers, document_id, question_id: id, ...squadAnswer(answer), answer_end: answer.end }]

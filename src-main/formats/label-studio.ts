@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { GivenAnswer } from '../qa/place-answer.ts';
-import { extras, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
-import type { GivenPassage, Outgoing } from './given.ts';
+import { extras, extrasBeside, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
+import type { GivenPassage, GivenQuestion, Outgoing } from './given.ts';
 import { jsonItems } from './json-items.ts';
 import { jsonArray } from './json.ts';
 import type { Source } from './source.ts';
 
-/** A marked span, or with a list of texts a typed answer. Other kinds of result have neither. */
+/** A marked span, or with a list of texts something typed. Other kinds of result have neither. */
 const result = z.object({
+  from_name: text.nullish(),
   value: z
     .object({ start: offset, end: offset, text: z.union([text, z.array(text)], 'should be text').nullish() })
     .nullish(),
@@ -30,14 +31,34 @@ const task = z.object({
   completions: annotations,
 });
 
-function answersOf({ value }: z.output<typeof result>, passage: string): GivenAnswer[] {
-  if (Array.isArray(value?.text)) return value.text.map((text) => ({ text }));
-  if (value?.start === undefined) return [];
-  // Label Studio writes a line break in a span's text as a backslash and an n.
-  const text =
-    value.text?.includes('\\n') && !passage.includes(value.text) ? value.text.replaceAll('\\n', '\n') : value.text;
-  return [{ text: text || undefined, start: value.start, end: value.end }];
+const REMARK = /comment|note|remark|reason|feedback/i;
+
+/** Label Studio writes a line break in a span's text as a backslash and an n. */
+export const spanText = (text: string, passage: string): string =>
+  text.includes('\\n') && !passage.includes(text) ? text.replaceAll('\\n', '\n') : text;
+
+/** An annotation's spans. Without any, what was typed into a field for answers, or copied from the passage. */
+function answersOf(results: z.output<typeof result>[], passage: string): GivenAnswer[] {
+  const spans = results.flatMap(({ value }) =>
+    value?.start === undefined || Array.isArray(value.text)
+      ? []
+      : { text: value.text ? spanText(value.text, passage) : undefined, start: value.start, end: value.end },
+  );
+  if (spans.length > 0) return spans;
+  return results.flatMap(({ from_name, value }) => {
+    const field = from_name ?? 'answer';
+    if (!Array.isArray(value?.text) || REMARK.test(field)) return [];
+    return value.text
+      .filter((text) => /answer/i.test(field) || passage.includes(text.trim()))
+      .map((text) => ({ text }));
+  });
 }
+
+/** What a submitted annotation with no answer makes of a task. The task's data is as it was exported. */
+export const noAnswer = ({ state, accepted_answers }: Partial<GivenQuestion>): Partial<GivenQuestion> => ({
+  state: state === 'unanswerable' || state === 'unlabelled' || accepted_answers ? 'unanswerable' : undefined,
+  accepted_answers: undefined,
+});
 
 export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPassage> {
   for await (const { value, where } of jsonItems(source)) {
@@ -48,15 +69,14 @@ export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPass
     const results = (annotations ?? completions ?? [])
       .filter(({ was_cancelled }) => !isTrue(was_cancelled))
       .map(({ result }) => result ?? []);
-    const answers = results.flat().flatMap((result) => answersOf(result, passage));
+    const answers = results.flatMap((result) => answersOf(result, passage));
     const given = { ...rest, key: question_id ?? id, text: question, answers };
-    const saysNoAnswer = results.some((result) => result.length === 0);
-    // A state in `data` is from the export, and is stale once somebody has marked an answer.
-    const state =
-      answers.length > 0 || !saysNoAnswer ? 'answered' : rest.state === 'unanswerable' ? rest.state : undefined;
-    const disagreeing =
-      answers.length > 0 && saysNoAnswer ? [{ ...given, answers: [], state: 'unanswerable' as const }] : [];
-    yield { title, domain, text: passage, questions: [{ ...given, state }, ...disagreeing] };
+    const questions: GivenQuestion[] = [{ ...given, state: 'answered' }];
+    if (results.some((result) => result.length === 0)) {
+      if (answers.length === 0) questions[0] = { ...given, ...noAnswer(rest) };
+      else questions.push({ ...given, answers: [], state: 'unanswerable' });
+    }
+    yield { title, domain, text: passage, questions };
   }
 }
 
@@ -79,7 +99,10 @@ async function* tasks({ scoring, passages }: Outgoing): AsyncGenerator<object> {
           question_id: key,
           title: passage.title,
           domain: passage.domain,
-          ...extras,
+          ...extrasBeside(
+            extras,
+            result.map(({ value }) => value.text),
+          ),
         },
         annotations: result.length > 0 || state === 'unanswerable' ? [{ result }] : [],
       };

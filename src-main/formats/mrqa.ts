@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { offsetMap } from '../qa/offsets.ts';
 import type { GivenAnswer } from '../qa/place-answer.ts';
-import { extras, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
+import { extras, extrasBeside, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
 import type { GivenPassage, Outgoing } from './given.ts';
 import { jsonItems } from './json-items.ts';
 import { isObject, jsonLines } from './json.ts';
@@ -35,6 +35,21 @@ export const isMrqaHeader = (value: unknown): boolean => isObject(value) && 'hea
 function places({ text, char_spans }: z.output<typeof detected>): GivenAnswer[] {
   if (char_spans.length === 0) return [{ text }];
   return char_spans.map(([start, last]) => ({ text, start, end: last === undefined ? last : last + 1, loose: true }));
+}
+
+/** The Hugging Face hub's copy has a question a row, and lists where MRQA has objects and pairs. */
+const hubDetected = z.object({
+  detected_answers: z.object({
+    text: z.array(text),
+    char_spans: z.array(z.object({ start: z.array(offset), end: z.array(offset) })),
+  }),
+});
+
+export function hubPlaces(detected_answers: unknown, source: Source, where: string): GivenAnswer[] {
+  const { text, char_spans } = shaped(hubDetected, { detected_answers }, source, where).detected_answers;
+  return char_spans.flatMap(({ start, end }, i) =>
+    places({ text: text[i], char_spans: start.map((first, j) => [first, end[j]]) }),
+  );
 }
 
 export async function* readMrqa(source: Source): AsyncGenerator<GivenPassage> {
@@ -83,8 +98,7 @@ async function* records({ name, scoring, passages }: Outgoing): AsyncGenerator<o
         char_spans: [[start, end - 1]],
         token_spans: [[tokenAt(start), tokenAt(end - 1)]],
       })),
-      ...extras,
-      accepted_answers: spans.length > 0 ? undefined : extras.accepted_answers,
+      ...extrasBeside(spans.length > 0 ? { ...extras, accepted_answers: undefined } : extras, answers),
     }));
     yield { domain: passage.domain, title: passage.title, context: passage.text, context_tokens, qas };
   }

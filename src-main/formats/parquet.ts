@@ -27,6 +27,8 @@ export async function openParquet(source: Source): Promise<Table> {
   const { metadata, schema } = await parquetMetadataAsync(file)
     .then((metadata) => ({ metadata, schema: parquetSchema(metadata) }))
     .catch(damaged);
+  const headers = schema.children.map(({ element }) => element.name);
+  if (headers.some((name) => typeof name !== 'string')) damaged(new Error('a column has no name'));
   const sizes = metadata.row_groups.map(({ columns }) =>
     columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size ?? 0), 0),
   );
@@ -40,7 +42,7 @@ export async function openParquet(source: Source): Promise<Table> {
     );
   }
   return {
-    headers: schema.children.map(({ element }) => element.name),
+    headers,
     typed: false,
     async *rows(columns) {
       let done = 0;
@@ -93,8 +95,7 @@ const COLUMNS: SchemaElement[][] = [
     ...list('text', text('element')),
     ...list('answer_start', { name: 'element', type: 'INT32', repetition_type: 'OPTIONAL' }),
   ],
-  list('accepted_answers', text('element')),
-  ...['domain', 'state', 'original_id', 'scoring'].map((name) => [text(name)]),
+  ...['domain', 'state', 'accepted_answers', 'exported_answers', 'original_id', 'scoring'].map((name) => [text(name)]),
 ];
 
 export async function* writeParquet(dataset: Outgoing): AsyncGenerator<Uint8Array> {

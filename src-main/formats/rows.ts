@@ -3,10 +3,13 @@ import { z } from 'zod';
 import { COLUMN_ROLES, type ColumnMapping, type ColumnRole } from '../contract/formats.ts';
 import { answerCell, parseCell } from './answer-cell.ts';
 import { findColumn, plainHeader } from './columns.ts';
-import { extras, isTrue, offset, oneAnswerEach, shaped, text, writtenQuestions } from './given.ts';
-import type { GivenPassage, Outgoing } from './given.ts';
+import { convertedAnswer } from './converted-cell.ts';
+import { extras, hasAnswer, isTrue, offset, oneAnswerEach, shaped, text, writtenQuestions } from './given.ts';
+import type { FileAnswer, GivenPassage, GivenQuestion, Outgoing } from './given.ts';
 import { jsonItems } from './json-items.ts';
 import { isObject, jsonLines, type JsonObject } from './json.ts';
+import { noAnswer, spanText } from './label-studio.ts';
+import { hubPlaces } from './mrqa.ts';
 import type { Source } from './source.ts';
 import type { Table } from './table.ts';
 
@@ -22,6 +25,7 @@ export const FLAT_HEADERS = [
   'accepted_answers',
   'original_id',
   'scoring',
+  'exported_answers',
 ];
 const EXTRA_COLUMNS = Object.keys(extras.shape);
 const ROWS_SEARCHED_FOR_KEYS = 100;
@@ -32,10 +36,16 @@ const row = extras.extend({
   passage: text,
   title: text.nullish(),
   domain: text.nullish(),
-  answers: z.array(z.object({ text, answer_start: offset })),
+  answers: z.array(z.object({ text, answer_start: offset, end: offset, column: z.string().optional() })),
 });
 
-export const isOwnExport = (headers: string[]): boolean => EXTRA_COLUMNS.every((name) => headers.includes(name));
+/** Other tools carry Spanwise's own fields along, but spell the answers their way. */
+export const isOwnExport = (headers: string[]): boolean =>
+  ['answer_start', 'state', 'original_id', 'scoring'].every((name) => headers.includes(name));
+
+/** A list as JSON text, which has the same type in every row. Arrow cannot tell the type of an empty list. */
+const listCell = (texts?: string[] | null): string => (texts ? JSON.stringify(texts) : '');
+const cellList = (cell: unknown): unknown => (typeof cell === 'string' ? (cell ? parseCell(cell) : null) : cell);
 
 /** Says what keeps a table from being read with this mapping, if anything does. */
 export function mappingProblem(headers: string[], mapping: ColumnMapping): string | undefined {
@@ -63,6 +73,7 @@ function furtherAnswers(headers: string[], mapping: ColumnMapping): string[] {
 export function usedColumns(headers: string[], mapping: ColumnMapping): string[] {
   const impossible = findColumn(headers, ['isimpossible', 'unanswerable']);
   const used = [...Object.values(mapping), ...furtherAnswers(headers, mapping), ...EXTRA_COLUMNS, impossible];
+  if (mapping.answer) used.push('detected_answers', 'annotation_id');
   return headers.filter((header) => used.includes(header));
 }
 
@@ -75,7 +86,7 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
     isHandMade && typeof value === 'string' ? (value.trim() as Value) : value;
   let passage: GivenPassage | undefined;
 
-  for await (const { cells, where } of table.rows(usedColumns(headers, mapping))) {
+  for await (const { cells, converted, where } of table.rows(usedColumns(headers, mapping))) {
     const cell = (role: ColumnRole): unknown => (mapping[role] ? cells[mapping[role]] : undefined);
     // A cell that only looks like a list, and stands in the passage, is an answer like any other.
     const unpack = (value: unknown): unknown =>
@@ -91,7 +102,6 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
     for (const role of isHandMade ? (['question', 'passage'] as const) : []) {
       if (!tidy(cell(role))) throw source.error(`the ${role} is empty. Fill in the cell, or remove the row`, where);
     }
-    const accepted = cells.accepted_answers;
     const {
       id,
       question,
@@ -104,7 +114,8 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
       row,
       {
         state: isImpossible ? 'unanswerable' : (cells.state ?? (!typed && answer === undefined ? 'answered' : null)),
-        accepted_answers: typeof accepted === 'string' ? (accepted ? parseCell(accepted) : null) : accepted,
+        accepted_answers: cellList(cells.accepted_answers),
+        exported_answers: cellList(cells.exported_answers),
         original_id: cells.original_id,
         scoring: cells.scoring,
         id: cell('id'),
@@ -112,7 +123,10 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
         passage: cell('passage'),
         title: tidy(cell('title')),
         domain: tidy(cell('domain')),
-        answers: [...answerCell(unpack(answer), starts), ...further.flatMap((name) => answerCell(cells[name]))],
+        answers: [
+          ...answerCell(unpack(answer), starts).map((answer) => ({ ...answer, column: mapping.answer ?? undefined })),
+          ...further.flatMap((column) => answerCell(cells[column]).map((answer) => ({ ...answer, column }))),
+        ],
       },
       source,
       where,
@@ -128,15 +142,26 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
       passage = undefined;
     }
     passage ??= { text, title, domain, questions: [] };
-    passage.questions.push({
+    const given: GivenQuestion = {
       ...rest,
       key: id,
       text: question,
-      answers: answers.map(({ text, answer_start }) => ({
-        text: answer_start === undefined ? tidy(text) : text,
-        start: answer_start,
-      })),
-    });
+      answers: answers.map(({ text: spelled, answer_start: start, end, column = '' }): FileAnswer => {
+        if (converted?.[column]) return convertedAnswer(converted[column], text, start);
+        if (end !== undefined) return { text: spanText(spelled, text) || undefined, start, end };
+        return { text: start === undefined ? tidy(spelled) : spelled, start };
+      }),
+    };
+    if (cells.state === 'unanswerable' && !isImpossible && !rest.exported_answers && hasAnswer(given))
+      throw source.error('the state is "unanswerable", but there is an answer. Remove one of the two', where);
+    const detected = mapping.answer && cellList(cells.detected_answers);
+    if (isObject(detected)) {
+      given.scored = answers.map(({ text }) => text);
+      given.answers = hubPlaces(detected, source, where);
+    }
+    // Label Studio's flat exports have a row for each annotation.
+    const isSubmittedEmpty = mapping.answer && cells.annotation_id && answers.every(({ text, end }) => !text && !end);
+    passage.questions.push(isSubmittedEmpty ? { ...given, ...noAnswer(given) } : given);
   }
   if (passage) yield passage;
 }
@@ -170,7 +195,8 @@ export async function* huggingFaceRows({ scoring, passages }: Outgoing): AsyncGe
         answers: { text: written.map(({ text }) => text), answer_start: written.map(({ start }) => start) },
         domain: passage.domain,
         state,
-        accepted_answers: extras.accepted_answers ?? [],
+        accepted_answers: listCell(extras.accepted_answers),
+        exported_answers: listCell(written.map(({ text }) => text)),
         original_id: extras.original_id ?? '',
         scoring,
       };
@@ -189,7 +215,7 @@ export async function* flatRows({ scoring, passages }: Outgoing): AsyncGenerator
         yield [
           ...[question.key, passage.domain, passage.title, question.text, passage.text],
           ...[answer?.text ?? '', answer && answer.start >= 0 ? answer.start : '', question.state],
-          ...[accepted_answers ? JSON.stringify(accepted_answers) : '', original_id ?? '', scoring],
+          ...[listCell(accepted_answers), original_id ?? '', scoring, listCell(answer ? [answer.text] : [])],
         ];
       }
     }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Passage } from '../qa/types.ts';
-import { extras, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
+import { extras, extrasBeside, isTrue, offset, shaped, text, writtenQuestions } from './given.ts';
 import type { FileFacts, GivenPassage, Outgoing, WrittenAnswer, WrittenQuestion } from './given.ts';
 import { datasetRecords, isParagraph } from './json-items.ts';
 import { isObject, type JsonObject } from './json.ts';
@@ -61,7 +61,11 @@ export const squadAnswer = ({ text, start }: WrittenAnswer): JsonObject => ({ te
 export function squadQuestion({ key, text, written, state, extras }: WrittenQuestion, isVersion2: boolean): JsonObject {
   const is_impossible = isVersion2 ? state === 'unanswerable' : undefined;
   // A SQuAD file tells the states apart by itself.
-  return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...extras, state: undefined };
+  const own = extrasBeside(
+    { ...extras, state: undefined },
+    written.map(({ text }) => text),
+  );
+  return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...own };
 }
 
 /** Consecutive passages with one title and domain make an article. */

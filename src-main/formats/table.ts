@@ -2,11 +2,14 @@
 import type { ColumnMapping } from '../contract/formats.ts';
 import { count } from '../contract/wording.ts';
 import { headerScore, plainHeader } from './columns.ts';
+import type { ConvertedCell } from './converted-cell.ts';
 import { LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
 
 interface Row {
   cells: Record<string, unknown>;
+  /** The cells that a workbook stores as numbers or dates. */
+  converted?: Record<string, ConvertedCell | undefined>;
   where: string;
 }
 
@@ -23,6 +26,9 @@ export interface Table {
 /** A row of a grid, before any header gives its cells names. */
 export interface Line {
   cells: string[];
+  converted?: (ConvertedCell | undefined)[];
+  /** The columns, from 0, whose formula has no saved result. */
+  uncalculated?: number[];
   where: string;
 }
 
@@ -63,20 +69,30 @@ export function gridTable(
   );
   const isHeader = (cells: string[]): boolean =>
     given.every((name, i) => (cells[i] ?? '').length < 100 && plainHeader(cells[i] ?? '') === plainHeader(name));
+  const named = <Cell>(cells: Cell[]): Record<string, Cell> =>
+    Object.fromEntries(headers.map((name, i) => [name, cells[i]]));
   return {
     headers,
     typed: true,
-    async *rows() {
+    async *rows(columns) {
       let index = 0;
-      for await (const { cells, where } of lines()) {
-        if (index++ <= headerIndex || filled(cells) === 0 || isHeader(cells)) continue;
+      for await (const { cells, converted, uncalculated, where } of lines()) {
+        if (index++ <= headerIndex) continue;
+        const unknown = uncalculated?.find((i) => columns?.includes(headers[i]));
+        if (unknown !== undefined) {
+          throw source.error(
+            `the formula under "${headers[unknown]}" has no saved result. Open the workbook in a spreadsheet and save it`,
+            where,
+          );
+        }
+        if (filled(cells) === 0 || isHeader(cells)) continue;
         if (filled(cells.slice(header.length)) > 0) {
           throw source.error(
             `there are ${cells.length} cells under ${header.length} headers. Put quotes around a text that holds the separator`,
             where,
           );
         }
-        yield { cells: Object.fromEntries(headers.map((name, i) => [name, cells[i]])), where };
+        yield { cells: named(cells), converted: converted && named(converted), where };
       }
     },
   };

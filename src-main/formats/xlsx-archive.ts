@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path/posix';
 import { promisify } from 'node:util';
 import ExcelJS from 'exceljs';
 import JSZip from 'jszip';
@@ -7,9 +8,10 @@ import { UserError } from '../contract/errors.ts';
 import { bytes, count } from '../contract/wording.ts';
 import { LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
+import { columnNumber, plainSheet, withoutPrefix } from './xlsx-markup.ts';
 
-const CELL_PARTS =
-  /^xl\/(workbook\.xml|_rels\/workbook\.xml\.rels|sharedStrings\.xml|styles\.xml|worksheets\/[^/]+\.xml)$/;
+const BOOK_PARTS = /^xl\/(workbook\.xml|_rels\/workbook\.xml\.rels|sharedStrings\.xml|styles\.xml)$/;
+const SHEET_PART = /^xl\/worksheets\/[^/]+\.xml$/;
 const IGNORED_NODES = [
   'cols',
   'conditionalFormatting',
@@ -53,13 +55,11 @@ async function checkArchive(source: Source): Promise<void> {
 }
 
 function mergedCells(sheet: string): number {
-  const column = (letters: string): number =>
-    [...letters].reduce((sum, letter) => sum * 26 + parseInt(letter, 36) - 9, 0);
   return sheet
     .matchAll(/<mergeCell\s+ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)/g)
     .reduce(
       (sum, [, left, top, right, bottom]) =>
-        sum + (Math.abs(column(right) - column(left)) + 1) * (Math.abs(Number(bottom) - Number(top)) + 1),
+        sum + (Math.abs(columnNumber(right) - columnNumber(left)) + 1) * (Math.abs(Number(bottom) - Number(top)) + 1),
       0,
     );
 }
@@ -73,10 +73,22 @@ export async function loadCells(source: Source): Promise<ExcelJS.Workbook> {
     await checkArchive(source);
     const [whole, cells] = [await JSZip.loadAsync(await readFile(source.path)), new JSZip()];
     let merged = 0;
-    for (const part of whole.file(CELL_PARTS)) {
-      const xml = await part.async('string');
+    // exceljs finds a sheet only under a name like sheet1.xml.
+    const sheets = whole.file(SHEET_PART).map(({ name }) => basename(name));
+    const numbered = (name: string): string => `worksheets/sheet${sheets.indexOf(name) + 1}.xml`;
+    for (const part of whole.file(BOOK_PARTS)) {
+      const xml = withoutPrefix(await part.async('string'));
+      cells.file(
+        part.name,
+        part.name.endsWith('.rels')
+          ? xml.replace(/(?<=Target=["'])(?:\/xl\/)?worksheets\/([^"'/]+)/g, (_, name: string) => numbered(name))
+          : xml.replace(/<definedNames>.*<\/definedNames>/s, ''),
+      );
+    }
+    for (const part of whole.file(SHEET_PART)) {
+      const xml = withoutPrefix(await part.async('string'));
       merged += mergedCells(xml);
-      cells.file(part.name, xml.replace(/<definedNames>.*<\/definedNames>/s, ''));
+      cells.file(`xl/${numbered(basename(part.name))}`, plainSheet(xml));
     }
     if (merged > LIMITS.mergedCells)
       throw source.pastLimit(`is past the limit of ${count(LIMITS.mergedCells)} merged cells`);

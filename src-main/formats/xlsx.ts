@@ -2,6 +2,7 @@ import ExcelJS from 'exceljs';
 import { UserError } from '../contract/errors.ts';
 import type { TableOptions } from '../contract/formats.ts';
 import { bytes, count } from '../contract/wording.ts';
+import { convertedText } from './converted-cell.ts';
 import type { Outgoing } from './given.ts';
 import { LIMITS } from './limits.ts';
 import { FLAT_HEADERS, flatRows } from './rows.ts';
@@ -14,50 +15,29 @@ const EXCEL = { cellCharacters: 32_767, rows: 1_048_576 };
 /** What XML would drop or change, and text that looks like the escape for it. */
 const NEEDS_ESCAPE = /[^\P{Cc}\t\n]|[\uFFFE\uFFFF]|_(?=x[\dA-Fa-f]{4})/gu;
 
-/** A cell as the sheet shows it, as far as answers and ids need: typing "25%" or "007" stores a number. */
-function shown(value: ExcelJS.CellValue, format = ''): string {
-  if (value == null) return '';
-  if (value instanceof Date)
-    return Number.isNaN(value.getTime()) ? '' : value.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
-  if (typeof value === 'number') {
-    const [, grouped, zeros, decimals = '', percent] = /^(#,##)?(0+)(?:\.(0+))?(%)?$/.exec(format) ?? [];
-    if (!zeros) return String(value);
-    return value.toLocaleString('en', {
-      style: percent ? 'percent' : 'decimal',
-      useGrouping: Boolean(grouped),
-      minimumIntegerDigits: Math.min(zeros.length, 21),
-      minimumFractionDigits: Math.min(decimals.length, 20),
-      maximumFractionDigits: Math.min(decimals.length, 20),
-    });
-  }
-  if (typeof value !== 'object') return String(value);
-  if ('richText' in value) return value.richText.map(({ text }) => text).join('');
-  if ('error' in value) return value.error;
-  return shown('hyperlink' in value ? value.text : value.result, format);
-}
-
-/** Typing "5 March 2020" stores a date. The row's passage shows how it was spelled, if just one spelling is there. */
-function spelledIn(texts: string[], date: Date): string | undefined {
-  const forms: Intl.DateTimeFormatOptions[] = [{ dateStyle: 'long' }, { dateStyle: 'medium' }, {}];
-  if (date.getUTCDate() === 1) forms.push({ month: 'long', year: 'numeric' });
-  const spellings = forms.flatMap((form) =>
-    ['en-GB', 'en-US'].map((locale) => date.toLocaleDateString(locale, { ...form, timeZone: 'UTC' })),
-  );
-  const found = [...new Set(spellings)].filter((spelling) =>
-    texts.some((text) => new RegExp(`\\b${spelling}\\b`).test(text)),
-  );
-  return found.length === 1 ? found[0] : undefined;
+function cellText(value: ExcelJS.CellValue): string {
+  if (typeof value !== 'object') return String(value ?? '');
+  if (value && 'richText' in value) return value.richText.map(({ text }) => text).join('');
+  return value && 'error' in value ? value.error : '';
 }
 
 function linesOf(sheet: ExcelJS.Worksheet): Line[] {
   const lines: Line[] = [];
   sheet.eachRow((row, number) => {
-    const cells: string[] = [];
-    row.eachCell((cell, column) => void (cells[column - 1] = shown(cell.value, cell.numFmt)));
-    row.eachCell(({ value }, column) => {
-      if (value instanceof Date) cells[column - 1] = spelledIn(cells, value) ?? cells[column - 1];
+    const line: Required<Line> = {
+      cells: [],
+      converted: [],
+      uncalculated: [],
+      where: `sheet "${sheet.name}", row ${number}`,
+    };
+    row.eachCell(({ master: { value, type, numFmt } }, column) => {
+      if (type === ExcelJS.ValueType.Formula) line.uncalculated.push(column - 1);
+      const isNumeric = (typeof value === 'number' || value instanceof Date) && Number.isFinite(Number(value));
+      const converted = isNumeric ? { value, format: numFmt ?? '' } : undefined;
+      line.converted[column - 1] = converted;
+      line.cells[column - 1] = converted ? convertedText(converted) : cellText(value);
     });
-    lines.push({ cells: Array.from(cells, (cell) => cell ?? ''), where: `sheet "${sheet.name}", row ${number}` });
+    lines.push({ ...line, cells: Array.from(line.cells, (cell) => cell ?? '') });
   });
   return lines;
 }
@@ -83,7 +63,7 @@ export async function openWorkbook(source: Source, { sheet, columns }: TableOpti
   const { lines, index, name } = chosen;
   // A sheet has no separator to get wrong: a cell beside the table is a remark.
   const header = lines[index].cells;
-  const within = (): Line[] => lines.map(({ cells, where }) => ({ cells: cells.slice(0, header.length), where }));
+  const within = (): Line[] => lines.map((line) => ({ ...line, cells: line.cells.slice(0, header.length) }));
   const rivals =
     sheet === undefined ? ranked.filter(({ isVisible, score }) => isVisible && score >= 2).map(({ name }) => name) : [];
   return {

@@ -81,7 +81,8 @@ test.each([...Object.keys(DATASET_FORMATS), 'mrqa.gz'])(
 test.each(Object.keys(DATASET_FORMATS))(
   'a %s file with bytes changed is read or refused, never a crash',
   async (format) => {
-    const whole = readFileSync(await exportDataset((await importContent(GOOD)).id, format));
+    // The file's name becomes the domain, and must not depend on the tests before.
+    const whole = readFileSync(await exportDataset((await importFiles(file(GOOD, 'good'))).id, format));
     const random = seededRandom(format);
     const pick = (size) => Math.floor(random() * size);
     const kinds = new Set();

@@ -131,6 +131,22 @@ describe('MRQA', () => {
     expect(await importRun(dataset.id, { a: 'home-made' })).toMatchObject({ em: 100 });
   });
 
+  test("the hub's copy keeps its spans and its subsets", async () => {
+    const detected_answers = { text: ['loom'], char_spans: [{ start: [14, 2], end: [17, 5] }] };
+    const row = { subset: 'Looms', context: 'A loom, and a loom.', qid: 'a', question: 'What?', detected_answers };
+    expect((await importContent(lines({ ...row, answers: ['a loom'] }))).all).toMatchObject([
+      {
+        key: 'a',
+        domain: 'Looms',
+        answers: ['a loom'],
+        spans: [
+          { start: 14, end: 18 },
+          { start: 2, end: 6 },
+        ],
+      },
+    ]);
+  });
+
   test('its SQuAD export has a true span first, and still accepts the answer', async () => {
     const [question] = questionsOf(await exported((await importContent(lines(record))).id));
     expect(question.answers).toEqual([
@@ -198,6 +214,29 @@ describe('Label Studio', () => {
       { key: '1', state: 'answered', marked: ['six'], note: { outcome: 'repaired' } },
     ]);
     expect(questionsOf(await exported(dataset.id))[0].answers).toEqual([{ text: 'six', answer_start: 10 }]);
+  });
+
+  test('a comment is no answer, and a typed answer counts where nothing is marked', async () => {
+    const typed = (from_name, text) => ({ from_name, type: 'textarea', value: { text: [text] } });
+    const { all } = await importContent([
+      task(1, 'Take four.', [{ result: [...mark(5, 9).result, typed('other', 'Take')] }]),
+      task(2, 'Take five.', [{ result: [typed('answer_comment', 'Take'), typed('other', 'not sure')] }]),
+      task(3, 'Take six.', [{ result: [typed('answer', '6'), typed('reply', 'six')] }]),
+    ]);
+    expect(all.map(({ state, answers }) => [state, ...answers])).toEqual([
+      ['answered', 'four'],
+      ['unlabelled'],
+      ['answered', '6', 'six'],
+    ]);
+  });
+
+  test('JSON-MIN has the same spans', async () => {
+    const answer = [mark(5, 11, 'two\\nor'), mark(12, 17)].map(({ result }) => result[0].value);
+    const dataset = await importContent([{ id: 1, text: 'Take two\nor three.', question: 'How many?', answer }]);
+    expect(dataset).toMatchObject({
+      flagged: 0,
+      all: [{ answers: ['two\nor', 'three'], marked: ['two\nor', 'three'] }],
+    });
   });
 
   test('an empty result is no answer, no annotation is unlabelled, and old exports say completions', async () => {

@@ -6,7 +6,7 @@ import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
 import { datasetBench, qa, squad } from '../support/datasets.ts';
 
-const { core, file, importContent, exportDataset } = datasetBench();
+const { core, file, importContent, importRun, exportDataset } = datasetBench();
 const ROWS = ['Who rows?,"Ines rows, and Bo steers.",Ines', 'What is the code?,The code is 007.,007'];
 const CLEAN = `question,context,answer\n${ROWS.join('\n')}\n`;
 const READ = [
@@ -37,9 +37,55 @@ test.each([
   [`"{'text': array(['Ines', ""Bo's aunt""], dtype=object), 'answer_start': array([0, 6], dtype=int32)}"`],
   [`"[{""text"": ""Ines"", ""answer_start"": 0}, {""text"": ""Bo's aunt"", ""answer_start"": 6}]"`],
   [`"[""Ines"", ""Bo's aunt""]"`],
+  [`"['Ines' ""Bo's aunt""]"`],
+  [`"['Ines'\n ""Bo's aunt""]"`],
+  [`"[np.str_('Ines'), np.str_(""Bo's aunt"")]"`],
+  [`"[{'text': 'Ines', 'answer_start': 0}\n {'text': ""Bo's aunt"", 'answer_start': 6}]"`],
 ])('a cell may hold a list of answers: %s', async (cell) => {
   const { all } = await importContent(`,id,question,context,answers\n0,a,Who?,"Ines, Bo's aunt, rows.",${cell}\n`);
   expect(all).toMatchObject([{ key: 'a', marked: ['Ines', "Bo's aunt"] }]);
+});
+
+describe('quotation marks in a TSV', () => {
+  const tsv = (...rows) => ['question\tcontext\tanswer', ...rows, ''].join('\n');
+  const passages = async (content) => (await importContent(content)).all.map(({ passage }) => passage);
+  const rowsOf = (texts) => texts.map((text, i) => `q${i}\t${text}\tBo`);
+
+  test.each([
+    [['"Hello, said Bo.', 'Ann met Bo.', 'Bo sang "Help"']],
+    [['"Bo"', '"Yes," said Bo. "No."']],
+    [['Bo rows.', '"Bo never ends']],
+    [[...Array.from({ length: 30 }, (_, i) => `Bo ${i}${' rows'.repeat(9000)}`), '"Hello, Bo.', 'Bo sang "Help"']],
+  ])('are text when the file does not quote (%#)', async (texts) => {
+    expect(await passages(tsv(...rowsOf(texts)))).toEqual(texts);
+  });
+
+  test.each([[['Bo, rows.']], [['Bo said "hi".', 'Bo\trows\nBo\tsteers']], [['Bo rows.\nBo steers.']]])(
+    'enclose cells when it does: %j',
+    async (texts) => {
+      const quoted = texts.map((text) => `"${text.replaceAll('"', '""')}"`);
+      expect(await passages(tsv(...rowsOf(['Bo', ...quoted])))).toEqual(['Bo', ...texts]);
+    },
+  );
+
+  test('are text in predictions too', async () => {
+    const { id } = await importContent(
+      squad(['Hello, Bo.', qa('a', 'What?', ['Hello', 0]), qa('b', 'Who?', ['Bo', 7])]),
+    );
+    expect(await importRun(id, 'Id\tPredicted\na\t"Hello\nb\tthe "Bo"\n')).toMatchObject({ answered: 2, em: 100 });
+  });
+
+  test('are refused when they read both ways, or neither', async () => {
+    await expect(passages(tsv(...rowsOf(['"Hello, Bo.', 'Bo is 6"'])))).rejects.toThrow(
+      /row 2: .* may enclose one cell/,
+    );
+    await expect(passages(tsv(...rowsOf(['Bo is 6"', '"Bo\nrows"'])))).rejects.toThrow(/row 3: .* never closed/);
+  });
+});
+
+test('a stray quotation mark in a CSV does not swallow rows', async () => {
+  const content = 'question,context,answer\na,"Hello Bo.,Bo\nb,Bo rows.,Bo\nc,Bo sang "Help",Bo\n';
+  await expect(importContent(content)).rejects.toThrow(/row 2: a quotation mark is never closed/);
 });
 
 test.each(['1200', '1200.0', '"1,200"', '1.2E+03', ' 1 200'])('an offset may be spelled %s', async (start) => {
@@ -112,6 +158,75 @@ describe('a workbook', () => {
     ]);
     const { all } = await importContent(await workbook({ Quiz: [header, ...rows] }));
     expect(all).toMatchObject([{ marked: ['5 March 1920'] }, { marked: ['March 5, 1920'] }]);
+  });
+
+  const typed = (passage, value, format) =>
+    workbook({ Quiz: [header, ['What?', passage, value]] }, (book) => {
+      book.getWorksheet('Quiz').getCell('C2').numFmt = format;
+    });
+
+  test.each([
+    ['10:30', 0.4375, 'h:mm'],
+    ['3 p.m.', 0.625, 'h:mm AM/PM'],
+    ['25:30', 1.0625, '[h]:mm:ss'],
+    ['3:59.4', 239.4 / 86_400, 'mm:ss.0'],
+    ['March 5', new Date('2026-03-05'), 'd-mmm'],
+    ['5 Sept', new Date('2026-09-05'), 'd-mmm'],
+    ['May 1920', new Date('1920-05-01'), 'mmm-yy'],
+    ['1/2', new Date('2026-01-02'), 'd-mmm'],
+    ['1/2', 0.5, '# ?/?'],
+    ['2 1/3', 7 / 3, '# ?/?'],
+    ['$1,500', 1500, '"$"#,##0_);[Red]\\("$"#,##0\\)'],
+    ['1.500,50 €', 1500.5, '#,##0.00 [$€-407]'],
+    ['12.5%', 0.125, '0.00%'],
+    ['1,500', 1500, 'General'],
+    ['007', 7, 'General'],
+  ])('reads %s as it was typed', async (answer, value, format) => {
+    const dataset = await importContent(await typed(`Of 15,000 it was ${answer}, not 110:30.`, value, format));
+    expect(dataset).toMatchObject({ flagged: 0, repaired: 0, all: [{ answers: [answer], marked: [answer] }] });
+  });
+
+  test.each([
+    ['It left at half past ten.', 0.4375, 'h:mm', /converted .*“10:30”.* does not have/],
+    ['On 5 March, or March 5.', new Date('2026-03-05'), 'd-mmm', /converted .* several ways/],
+  ])('says that a cell was converted when the passage is: %s', async (passage, value, format, message) => {
+    const { all } = await importContent(await typed(passage, value, format));
+    expect(all).toMatchObject([{ spans: [], note: { outcome: 'flagged', message: expect.stringMatching(message) } }]);
+  });
+
+  test("takes a formula's saved result, and is refused without one where it counts", async () => {
+    const rows = [0, false, 'cats', ''].map((result, i) => [
+      `Q${i}?`,
+      'It is false: 0 cats.',
+      { formula: 'X1', result },
+      { formula: 'X2' },
+    ]);
+    const { all } = await importContent(await workbook({ Quiz: [[...header, 'Check'], ...rows] }));
+    expect(all.map(({ answers }) => answers)).toEqual([['0'], ['false'], ['cats'], []]);
+    await expect(importContent(await typed('No cats.', { formula: 'X1' }, 'General'))).rejects.toThrow(
+      /row 2: the formula under "Answer" has no saved result/,
+    );
+  });
+
+  test('may have prefixed tags, no addresses, inline text and any name for its sheet', async () => {
+    const office = 'http://schemas.openxmlformats.org';
+    const relations = `${office}/officeDocument/2006/relationships`;
+    const part = (root, xml) =>
+      `\uFEFF<?xml version="1.0"?><${root} xmlns:x="${office}/spreadsheetml/2006/main" xmlns:r="${relations}">${xml}</${root}>`.replace(
+        /<\/?(?=\w)/g,
+        '$&x:',
+      );
+    const inline = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
+    const rows = `<row><c/>${header.map(inline).join('')}</row><row><c/>${inline('Who?')}${inline('One._x000D_\n&amp;lt; Bo')}<c t="str"><v>&amp;lt; Bo</v></c></row>`;
+    const zip = new JSZip()
+      .file('xl/workbook.xml', part('workbook', '<sheets><sheet name="Quiz" sheetId="1" r:id="R1"/></sheets>'))
+      .file('xl/worksheets/sheet.xml', part('worksheet', `<sheetData>${rows}</sheetData>`))
+      .file(
+        'xl/_rels/workbook.xml.rels',
+        `<Relationships><Relationship Type="${relations}/worksheet" Target="/xl/worksheets/sheet.xml" Id="R1"/></Relationships>`,
+      );
+    const { all } = await importContent(await zip.generateAsync({ type: 'uint8array' }));
+    expect(all).toMatchObject([{ passage: 'One.\r\n&lt; Bo', marked: ['&lt; Bo'] }]);
   });
 
   async function withMarkup(markup) {
