@@ -39,6 +39,8 @@ whole_job() {
   spanwise doctor
   spanwise import dataset "$work"/sample/train/*.json --name train
   spanwise import dataset "$work"/sample/dev/*.json --name dev
+  spanwise export dataset dev --out "$name.parquet"
+  spanwise import dataset "$name.parquet" --name again
   spanwise augment train --name more --technique wordnet
   spanwise train --from "$work/model" --data more --name tuned --max-steps 2
   spanwise predict "$work/model" --dataset dev --name before

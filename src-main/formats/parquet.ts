@@ -1,30 +1,28 @@
-import { open } from 'node:fs/promises';
-import {
-  cachedAsyncBuffer,
-  type AsyncBuffer,
-  parquetMetadataAsync,
-  parquetReadObjects,
-  parquetSchema,
-} from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { bytes } from '../contract/wording.ts';
+import { parquetEntry } from '../paths.ts';
 import type { Outgoing } from './given.ts';
 import type { JsonObject } from './json.ts';
 import { LIMITS } from './limits.ts';
+import { fileBuffer } from './parquet-buffer.ts';
+import type { ParquetFile, ParquetPart } from './parquet-thread.ts';
 import { huggingFaceRows } from './rows.ts';
 import type { Source } from './source.ts';
 import type { Table } from './table.ts';
 
 const ROWS_PER_GROUP = 1000;
 const BYTES_PER_PART = 16e6;
+/** A part that takes longer than this is damaged. A sound one is decoded dozens of times as fast. */
+const [PATIENCE_SECONDS, BYTES_PER_SECOND] = [15, 1e6];
 
 export async function openParquet(source: Source): Promise<Table> {
   const damaged = (error: Error): never => {
     throw source.error(`is a damaged Parquet file, or is cut short (${error.message})`);
   };
-  const file = fileBuffer(source);
-  const { metadata, schema } = await parquetMetadataAsync(file)
+  const { metadata, schema } = await parquetMetadataAsync(fileBuffer(source.path, source.size))
     .then((metadata) => ({ metadata, schema: parquetSchema(metadata) }))
     .catch(damaged);
   const headers = schema.children.map(({ element }) => element.name);
@@ -45,35 +43,38 @@ export async function openParquet(source: Source): Promise<Table> {
     headers,
     typed: false,
     async *rows(columns) {
-      let done = 0;
-      for (const [group, { num_rows }] of metadata.row_groups.entries()) {
-        // pandas may write a whole file as one group. Its packed bytes are kept, and decoded a part at a time.
-        const options = { file: cachedAsyncBuffer(file, { minSize: 0 }), metadata, compressors, columns };
-        const step = Math.ceil(Number(num_rows) / Math.max(1, sizes[group] / BYTES_PER_PART));
-        for (let [rowStart, end] = [done, done + Number(num_rows)]; rowStart < end; rowStart += step) {
-          const rows = await parquetReadObjects({ ...options, rowStart, rowEnd: Math.min(rowStart + step, end) }).catch(
-            damaged,
-          );
-          for (const cells of rows) {
-            source.position = Math.round((++done / Number(metadata.num_rows)) * source.size);
-            yield { cells, where: `row ${done}` };
+      const workerData: ParquetFile = { path: source.path, size: source.size, metadata, columns };
+      const thread = new Worker(parquetEntry, { workerData, execArgv: [] });
+      const decode = async (part: ParquetPart): Promise<JsonObject[]> => {
+        const overdue = AbortSignal.timeout(
+          Math.ceil(1000 * (PATIENCE_SECONDS + Math.max(0, sizes[part.group]) / BYTES_PER_SECOND)),
+        );
+        thread.postMessage(part);
+        try {
+          return (await once(thread, 'message', { signal: AbortSignal.any([overdue, source.signal ?? overdue]) }))[0];
+        } catch (error) {
+          source.signal?.throwIfAborted();
+          return damaged(overdue.aborted ? new Error('a page has no end') : (error as Error));
+        }
+      };
+      try {
+        let done = 0;
+        for (const [group, { num_rows }] of metadata.row_groups.entries()) {
+          const step = Math.ceil(Number(num_rows) / Math.max(1, sizes[group] / BYTES_PER_PART));
+          for (let [rowStart, end] = [done, done + Number(num_rows)]; rowStart < end; rowStart += step) {
+            for (const cells of await decode({ group, rowStart, rowEnd: Math.min(rowStart + step, end) })) {
+              source.position = Math.round((++done / Number(metadata.num_rows)) * source.size);
+              yield { cells, where: `row ${done}` };
+            }
           }
         }
+      } finally {
+        // Other columns of a damaged part may still fail.
+        await thread.on('error', () => {}).terminate();
       }
     },
   };
 }
-
-/** hyparquet's own reader holds each range twice over. */
-const fileBuffer = ({ path, size }: Source): AsyncBuffer => ({
-  byteLength: size,
-  async slice(start, end = size) {
-    const range = new Uint8Array(Math.max(0, Math.min(end, size) - start));
-    const file = await open(path);
-    await file.read(range, 0, range.length, start).finally(() => file.close());
-    return range.buffer;
-  },
-});
 
 const text = (name: string): SchemaElement => ({
   name,

@@ -29,12 +29,12 @@ export class Source {
   readonly path: string;
   readonly size: number;
   readonly container: Container;
-  readonly #signal?: AbortSignal;
+  readonly signal?: AbortSignal;
   /** How far the latest reading has come, in the file's own bytes. */
   position = 0;
 
   private constructor(path: string, size: number, container: Container, signal?: AbortSignal) {
-    [this.path, this.size, this.container, this.#signal] = [path, size, container, signal];
+    [this.path, this.size, this.container, this.signal] = [path, size, container, signal];
   }
 
   static async open(path: string, signal?: AbortSignal): Promise<Source> {
@@ -75,7 +75,7 @@ export class Source {
 
   /** The file's text in chunks, unpacked, without a byte-order mark. */
   async *text(): AsyncGenerator<string> {
-    const file = createReadStream(this.path, { signal: this.#signal });
+    const file = createReadStream(this.path, { signal: this.signal });
     const gunzip = this.container === 'gzip' ? createGunzip({ chunkSize: 2 ** 16 }) : undefined;
     // The error reaches the loop below through the last stream.
     const stream: Readable = gunzip ? pipeline(file, gunzip, () => {}) : file;

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { DATASET_FORMATS } from '../../src-main/contract/formats.ts';
@@ -99,6 +100,14 @@ test.each(Object.keys(DATASET_FORMATS))(
     expect([...kinds]).toEqual(['bad-input']);
   },
 );
+
+test('a Parquet page that claims billions of values is refused, and can be cancelled before that', async () => {
+  const path = join(import.meta.dirname, '../fixtures/endless-page.parquet');
+  const read = async () =>
+    Array.fromAsync((await openDatasetFile(await Source.open(path, AbortSignal.timeout(1000)))).passages('endless'));
+  await expect(read()).rejects.toMatchObject({ name: 'TimeoutError' });
+  await expectRefusal(() => importFiles(path), /is a damaged Parquet file/);
+});
 
 test('a missing file and a folder are named', async () => {
   await expectRefusal(() => importFiles(`${folder}/nowhere.json`), /No such file.*nowhere\.json/);
