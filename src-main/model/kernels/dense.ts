@@ -15,9 +15,12 @@ export function forProducts(pass: Pass, x: Rows): Rows {
   return x.tracked ? pass.record(value, (gradient) => pass.sendBack(x, gradient)) : untracked(value);
 }
 
+/** oneDNN's fused product pays in bfloat16. In float32, the plain product and separate passes are up to a quarter quicker. */
+const fuses = (pass: Pass, x: Tensor): boolean => pass.arithmetic.fused && x.type === Type.bfloat16;
+
 function affine(pass: Pass, x: Tensor, { weight, bias }: Affine, fusedActivation?: Activation): Tensor {
   const [w, b] = [weight.as(x.type), bias.as(x.type)];
-  if (!pass.arithmetic.fused) return scope(() => run('BiasAdd', [product(x, w, 'NT'), b]));
+  if (!fuses(pass, x)) return scope(() => run('BiasAdd', [product(x, w, 'NT'), b]));
   return run('_MklNativeFusedMatMul', [x, w, b], {
     T: x.type,
     transpose_b: true,
@@ -43,7 +46,7 @@ export function dense(pass: Pass, x: Rows, layer: Affine): Rows {
 /** x·Φ(x), with Φ the normal distribution function, and on request its slope Φ(x) + x·φ(x). */
 function gelu(input: Tensor, withSlope: boolean): Tensor[] {
   const x = cast(input, Type.float32);
-  const below = scope(() => add(multiply(run('Erf', [multiply(x, Math.SQRT1_2)]), 0.5), 0.5));
+  const below = scope(() => multiply(run('Erfc', [multiply(x, -Math.SQRT1_2)]), 0.5));
   const value = scope(() => cast(multiply(x, below), input.type));
   if (!withSlope) return [value];
   const density = scope(() => multiply(run('Exp', [multiply(multiply(x, x), -0.5)]), 1 / Math.sqrt(2 * Math.PI)));
@@ -56,7 +59,7 @@ function relu(x: Tensor, withSlope: boolean): Tensor[] {
 }
 
 export function activatedDense(pass: Pass, x: Rows, layer: Affine, activation: Activation): Rows {
-  if (pass.arithmetic.fused && !pass.tracks(x, layer)) return untracked(affine(pass, x.value, layer, activation));
+  if (fuses(pass, x.value) && !pass.tracks(x, layer)) return untracked(affine(pass, x.value, layer, activation));
   const sums = dense(pass, x, layer);
   const [value, slope] = scope(() => ({ gelu, relu })[activation](sums.value, sums.tracked));
   if (!sums.tracked) return untracked(value);
