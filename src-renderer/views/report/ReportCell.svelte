@@ -104,6 +104,7 @@
   }
   svg {
     display: block;
+    overflow: visible;
     fill: currentColor;
     stroke: currentColor;
     stroke-width: 1.5;
