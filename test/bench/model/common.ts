@@ -34,11 +34,10 @@ export async function readPassages(paths) {
 }
 
 /** A throw-away environment with the pinned peers, unless the user names a Python that has them. */
-export function peerPython(given, scratch) {
+export function peerPython(given, scratch, requirements = join(import.meta.dirname, 'requirements.txt')) {
   if (given) return given;
-  console.error('Installing PyTorch, transformers and ONNX Runtime in a throw-away environment');
+  console.error('Installing the Python peers in a throw-away environment');
   const python = join(scratch, 'python/bin/python');
-  const requirements = join(import.meta.dirname, 'requirements.txt');
   execFileSync('python3', ['-m', 'venv', join(scratch, 'python')], { stdio: 'inherit' });
   execFileSync(python, ['-m', 'pip', 'install', '--quiet', '-r', requirements], { stdio: 'inherit' });
   return python;

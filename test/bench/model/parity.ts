@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { DEFAULT_WINDOWS } from '../../../src-main/contract/models.ts';
 import { answerQuestions } from '../../../src-main/engine/reader.ts';
+import { cpuHasBfloat16 } from '../../../src-main/model/hardware.ts';
 import { loadNetwork } from '../../../src-main/model/index.ts';
 import { dataFolder, peerPython, readPassages, realModel, scratchFolder } from './common.ts';
 
@@ -27,9 +28,10 @@ async function answerAll(network) {
   return { answers, windows };
 }
 
-const rounded = await loadNetwork(model, { precision: 'bfloat16', seed: 1 });
-const { answers: roundedAnswers } = await answerAll(rounded);
-rounded.dispose();
+// A CPU without bfloat16 would take hours over it, and never uses it by default.
+const rounded = cpuHasBfloat16() ? await loadNetwork(model, { precision: 'bfloat16', seed: 1 }) : undefined;
+const roundedAnswers = rounded && (await answerAll(rounded)).answers;
+rounded?.dispose();
 const network = await loadNetwork(model, { precision: 'float32', seed: 1 });
 const { answers, windows } = await answerAll(network);
 
