@@ -109,7 +109,7 @@ export interface StoredVariant extends VariantPair {
   answers: { runId: number; run: string; original: GivenAnswer; variant: GivenAnswer; flipped: boolean }[];
 }
 
-export const MAX_VARIANTS_LISTED = 500;
+const MAX_VARIANTS_LISTED = 500;
 
 export const augmentInput = z.object({ datasetId: rowId, name: itemName, recipe: recipe.prefault({}) });
 

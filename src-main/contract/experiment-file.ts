@@ -100,7 +100,6 @@ export const experimentSpec = z.strictObject({
 });
 
 export type ExperimentSpec = z.output<typeof experimentSpec>;
-export type ExperimentDraft = z.input<typeof experimentSpec>;
 
 /** One row of the table: the stages that it runs, with nothing left to inherit. */
 export interface SetUp {

@@ -31,7 +31,7 @@ export type ColumnRole = keyof typeof COLUMN_ROLES;
 export const columnRole = z.enum(Object.keys(COLUMN_ROLES) as [ColumnRole, ...ColumnRole[]]);
 
 /** Each role's column, by its header. Null leaves a role out; one that is not given is recognised. */
-export const columnMapping = z.partialRecord(columnRole, z.string().nullable());
+const columnMapping = z.partialRecord(columnRole, z.string().nullable());
 export type ColumnMapping = z.infer<typeof columnMapping>;
 
 export const tableOptions = z.object({

@@ -16,7 +16,7 @@ export const TECHNIQUE_LABELS: Record<Technique, string> = {
 
 /** The languages whose OPUS-MT models are known by name. */
 export const PIVOTS = { de: 'German', ru: 'Russian', zh: 'Chinese' };
-export const MAX_REPEATS = 50;
+const MAX_REPEATS = 50;
 
 const share = z.number().gt(0).max(1);
 

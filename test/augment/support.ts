@@ -2,7 +2,7 @@ import { Augmenter } from '../../src-main/augment/augmenter.ts';
 import { recipe } from '../../src-main/contract/recipe.ts';
 import { goldIn } from '../support/runs.ts';
 
-export const standIns = {
+const standIns = {
   findNeighbours: async (words) => words.map((word) => `${word}ish`),
   roundTrip: async (sentences) => sentences.map((sentence) => `So ${sentence}`),
 };

@@ -11,7 +11,7 @@ export interface Checkpoint<Id> {
   inUse: boolean;
 }
 
-export const GIGABYTE = 1e9;
+const GIGABYTE = 1e9;
 
 /** Drops all but the best seed of each row, then the lowest scores until the rest fits. A tie keeps the earlier. */
 export function toDrop<Id>(checkpoints: Checkpoint<Id>[], keep: ExperimentSpec['keep']): Id[] {

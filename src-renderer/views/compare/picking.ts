@@ -20,7 +20,7 @@ export const wordAt = (text: string, offset: number): Span | null =>
   unitsAround(text, offset, 'word').find(({ end }) => end > offset) ?? null;
 
 /** The next or previous word, or the first word of the next or previous sentence. */
-export function step(text: string, span: Span, unit: 'word' | 'sentence', direction: Direction): Span {
+function step(text: string, span: Span, unit: 'word' | 'sentence', direction: Direction): Span {
   const edge = direction > 0 && unit === 'word' ? span.end : span.start;
   const units = unitsAround(text, edge, unit);
   const next = direction > 0 ? units.find(({ start }) => start >= span.end) : units.findLast(({ end }) => end <= edge);
@@ -28,7 +28,7 @@ export function step(text: string, span: Span, unit: 'word' | 'sentence', direct
 }
 
 /** Moves one end of the span, which never becomes empty. */
-export function stretch(text: string, span: Span, side: keyof Span, unit: Unit, direction: Direction): Span {
+function stretch(text: string, span: Span, side: keyof Span, unit: Unit, direction: Direction): Span {
   const stops = unitsAround(text, span[side], unit).map((each) => each[side]);
   const stop = direction > 0 ? stops.find((at) => at > span[side]) : stops.findLast((at) => at < span[side]);
   const moved = { ...span, [side]: stop ?? span[side] };
