@@ -50,11 +50,14 @@ whole_job() {
   echo "PROVED: $name"
 }
 
-# A window that starts makes its workspace and fills it with the sample.
+# A user's first window fills its workspace with the sample. It may have to fetch Electron first.
 window_opens() {
   local workspace=$work/home/$1-window command=$2
-  as_user SPANWISE_WORKSPACE="$workspace" xvfb-run -a timeout 45 "$command" || [ $? = 124 ]
-  as_user "$command" list runs --workspace "$workspace" | grep sample
+  # shellcheck disable=SC2016
+  as_user XDG_CONFIG_HOME="$workspace-settings" SPANWISE_WORKSPACE="$workspace" xvfb-run -a timeout 600 bash -c '
+    setsid "$0" &
+    trap "kill -- -$!" EXIT
+    until "$0" list runs | grep sample-tuned; do sleep 3; done' "$command"
   echo "PROVED: $1 window"
 }
 
