@@ -1,8 +1,7 @@
 import { seededRandom } from '../random.ts';
-import { MAX_UNITS } from './bundles.ts';
 
-/** Multiples of four. Large samples get fewer: their intervals are narrow, and so is the error of their ends. */
-const DRAWS = { usual: 10_000, large: 2000 };
+/** Large samples get fewer draws: their intervals are narrow, and so is the error of their ends. */
+const MOST = { draws: 10_000, picks: 2 ** 20 };
 
 /** Seeded draws of some units with replacement. */
 export class Resamples {
@@ -11,7 +10,7 @@ export class Resamples {
   readonly #picks: Uint8Array;
 
   constructor(units: number) {
-    this.#count = units < MAX_UNITS ? DRAWS.usual : DRAWS.large;
+    this.#count = Math.min(MOST.draws, 4 * Math.floor(MOST.picks / units / 4));
     const picks = (this.#picks = new Uint8Array(this.#count * units));
     const random = seededRandom('bootstrap');
     for (let row = 0; row < picks.length; row += units) {

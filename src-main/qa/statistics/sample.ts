@@ -17,10 +17,17 @@ export interface Difference extends Interval {
 /** For each passage, the sum of its questions' scores, each from 0 to 1. */
 export type Sums = ArrayLike<number>;
 
+/** A slice and its domains. Each takes up to a megabyte. */
+const SIZES_KEPT = 16;
+
 /** Resamples and flips depend on the number of units alone, and every large sample has the same number. */
 function keepingLatest<Made>(make: (units: number) => Made): (units: number) => Made {
-  let latest: { units: number; made: Made } | undefined;
-  return (units) => (latest = latest?.units === units ? latest : { units, made: make(units) }).made;
+  const kept = new Map<number, Made>();
+  return (units) => {
+    if (!kept.has(units)) kept.set(units, make(units));
+    if (kept.size > SIZES_KEPT) kept.delete(kept.keys().next().value!);
+    return kept.get(units)!;
+  };
 }
 const resamplesOf = keepingLatest((units) => new Resamples(units));
 const flipsOf = keepingLatest((units) => new SignFlips(units));
