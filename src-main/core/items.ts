@@ -5,6 +5,7 @@ import { itemKind, MAX_NAME_LENGTH, type ItemKind } from '../contract/define.ts'
 import { UserError } from '../contract/errors.ts';
 import { transaction } from '../store/database.ts';
 import * as items from '../store/items.ts';
+import { trashedItems } from '../store/trash.ts';
 import { isAlive } from '../store/owners.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -19,6 +20,9 @@ export function findItem(workspace: Workspace, kind: ItemKind, idOrName: number 
   const found = all.find(({ id, name }) => id === idOrName || name === idOrName);
   if (found) return found;
   if (typeof idOrName === 'number') throw new UserError('not-found', `That ${kind} is no longer in the workspace.`);
+  if (trashedItems(workspace.db).some((item) => item.kind === kind && item.name === idOrName)) {
+    throw new UserError('not-found', `The ${kind} "${idOrName}" is in the trash. Restore it first.`);
+  }
   const names = all.slice(-NAMES_SUGGESTED).map(({ name }) => name);
   const known = names.length > 0 ? `It has: ${names.join(', ')}.` : `It has no ${kind} yet.`;
   throw new UserError('not-found', `The workspace has no ${kind} named "${idOrName}". ${known}`);

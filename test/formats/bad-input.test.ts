@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -8,7 +8,7 @@ import { Source } from '../../src-main/formats/source.ts';
 import { seededRandom } from '../../src-main/qa/random.ts';
 import { datasetBench, lines, qa, squad } from '../support/datasets.ts';
 
-const { core, folder, file, importContent, importFiles, exportDataset } = datasetBench();
+const { core, folder, file, importContent, importFiles, importRun, exportDataset } = datasetBench();
 const GOOD = squad(
   ['Otters hold hands.', qa('a', 'Who holds hands?', ['Otters', 0])],
   ['Crows keep grudges.', qa('b', 'Who?', ['Crows', 0])],
@@ -112,6 +112,25 @@ test('a Parquet page that claims billions of values is refused, and can be cance
 test('a missing file and a folder are named', async () => {
   await expectRefusal(() => importFiles(`${folder}/nowhere.json`), /No such file.*nowhere\.json/);
   await expectRefusal(() => importFiles(folder), /is a folder/);
+});
+
+test('no export overwrites a file that a dataset was imported from, under any of its names', async () => {
+  const source = file(GOOD, 'labelled.json');
+  const { id: datasetId } = await importFiles(source);
+  const { id: runId } = await importRun(datasetId, { a: 'Otters' });
+  symlinkSync(source, join(folder, 'link.json'));
+  for (const file of [source, join(folder, 'link.json')]) {
+    const selection = { runIds: [runId] };
+    for (const [kind, input] of Object.entries({
+      'datasets.export': { datasetId },
+      'predictions.export': { runId },
+      'slices.export': { selection },
+      'report.export': { selection, format: 'html' },
+    })) {
+      await expect(core.run(kind, { ...input, file })).rejects.toThrow(/never overwritten/);
+    }
+  }
+  expect(JSON.parse(readFileSync(source, 'utf8'))).toEqual(GOOD);
 });
 
 test('a failed export leaves the earlier file, and nothing else', async () => {

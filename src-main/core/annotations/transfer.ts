@@ -7,6 +7,7 @@ import { readAnnotationFile, writeAnnotationFile, type FileQuestion } from '../.
 import type { Gold } from '../../qa/explain.ts';
 import { offsetMap } from '../../qa/offsets.ts';
 import * as store from '../../store/annotations.ts';
+import { exportTarget } from '../datasets/sources.ts';
 import { findItem } from '../items.ts';
 import type { Workspace } from '../workspace.ts';
 import { putGold } from './gold.ts';
@@ -70,7 +71,7 @@ export async function exportAnnotations(
     };
   });
   const taxonomy = tags.map(({ name, description }) => ({ name, description }));
-  await writeAnnotationFile(file, { dataset, tags: taxonomy, questions });
+  await writeAnnotationFile(exportTarget(workspace, file), { dataset, tags: taxonomy, questions });
   return { questions: questions.length, file: resolve(file) };
 }
 

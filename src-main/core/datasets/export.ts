@@ -7,6 +7,7 @@ import type { JobContext } from '../define.ts';
 import type { Workspace } from '../workspace.ts';
 import { batches, requireDataset } from './create.ts';
 import { currentDataset } from './current.ts';
+import { exportTarget } from './sources.ts';
 
 type Export = (typeof datasetJobs)['datasets.export'];
 
@@ -36,6 +37,11 @@ export async function exportDataset(
     requireDataset(workspace, datasetId);
   }
   const scoring = current.gainsUnanswerable ? 'squad2' : dataset.scoring;
-  await writeDatasetFile(file, format, { name: dataset.name, scoring, passages: passages() }, job.signal);
+  await writeDatasetFile(
+    exportTarget(workspace, file),
+    format,
+    { name: dataset.name, scoring, passages: passages() },
+    job.signal,
+  );
   return { file: resolve(file), format, questions, corrected: current.corrected };
 }

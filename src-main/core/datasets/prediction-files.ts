@@ -9,6 +9,7 @@ import type { JobContext } from '../define.ts';
 import { findItem } from '../items.ts';
 import { createRun } from '../runs/create.ts';
 import type { Workspace } from '../workspace.ts';
+import { exportTarget } from './sources.ts';
 
 const IDS_NAMED = 300;
 
@@ -65,6 +66,10 @@ export async function exportPredictions(
   findItem(workspace, 'run', runId);
   const { predictionsJson, submissionCsv } = await import('../../formats/predictions.ts');
   const answers = [...readPredictions(workspace.db, runId, { nbest: false })];
-  await writeFileAtomic(file, extension === 'csv' ? submissionCsv(answers) : predictionsJson(answers), job.signal);
+  await writeFileAtomic(
+    exportTarget(workspace, file),
+    extension === 'csv' ? submissionCsv(answers) : predictionsJson(answers),
+    job.signal,
+  );
   return { file: resolve(file), answered: answers.length };
 }

@@ -3,6 +3,7 @@ import { writeResults } from '../../formats/results-table.ts';
 import { writeFileAtomic } from '../../formats/write-file.ts';
 import * as store from '../../store/experiments.ts';
 import { requeueJob } from '../../store/jobs.ts';
+import { exportTarget } from '../datasets/sources.ts';
 import type { Handlers, Runners } from '../define.ts';
 import { voteRunner } from '../ensembles/vote.ts';
 import { findItem, requireFreeName } from '../items.ts';
@@ -18,7 +19,8 @@ export const experimentHandlers: Handlers<typeof experimentCalls> = {
   'experiments.presets': readPresets,
   'experiments.read': async (_workspace, { source, ...overrides }) =>
     withOverrides(await readExperiment(source), overrides),
-  'experiments.save': (_workspace, { spec, file }) => writeFileAtomic(file, experimentText(spec, file)),
+  'experiments.save': (workspace, { spec, file }) =>
+    writeFileAtomic(exportTarget(workspace, file), experimentText(spec, file)),
   'experiments.estimate': (workspace, { spec }) => estimateExperiment(workspace, spec),
   'experiments.create': async (workspace, { spec }) =>
     records.describeExperiment(workspace, await records.createExperiment(workspace, spec)),
@@ -41,7 +43,10 @@ export const experimentHandlers: Handlers<typeof experimentCalls> = {
     resultsOf(workspace, records.requireExperiment(workspace, input.id), input),
   'experiments.curves': (workspace, { id, rows }) => records.curvesOf(workspace, id, rows),
   'experiments.export': async (workspace, input) =>
-    writeResults(input.file, await resultsOf(workspace, records.requireExperiment(workspace, input.id), input)),
+    writeResults(
+      exportTarget(workspace, input.file),
+      await resultsOf(workspace, records.requireExperiment(workspace, input.id), input),
+    ),
   'experiments.seedNoise': seedNoise,
   'experiments.record': (workspace, { runId }) => recordOf(workspace, runId),
 };

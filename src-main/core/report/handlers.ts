@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import type { reportCalls, reportJobs } from '../../contract/report.ts';
 import { writeFileAtomic } from '../../formats/write-file.ts';
+import { exportTarget } from '../datasets/sources.ts';
 import type { Handlers, Runners } from '../define.ts';
 import { buildSection, buildSections } from './build.ts';
 import { comparisonOf } from './comparison.ts';
@@ -28,12 +29,16 @@ export const reportRunners: Runners<typeof reportJobs> = {
       const sections = await buildSections(subject, names, options, job);
       if (format === 'html') {
         const { reportHtml } = await import('../../formats/report/html.ts');
-        await writeFileAtomic(file, reportHtml(documentOf(workspace, subject, sections)), job.signal);
+        await writeFileAtomic(
+          exportTarget(workspace, file),
+          reportHtml(documentOf(workspace, subject, sections)),
+          job.signal,
+        );
       } else {
         const { reportCsv } = await import('../../formats/report/csv.ts');
         const tables = sections.flatMap((section) => section.tables).filter(({ title }) => title === (table ?? title));
         if (tables.length === 0) throw new UserError('refused', 'The report has no table to export for this slice.');
-        await writeFileAtomic(file, reportCsv(tables), job.signal);
+        await writeFileAtomic(exportTarget(workspace, file), reportCsv(tables), job.signal);
       }
       return { file };
     },

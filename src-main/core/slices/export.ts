@@ -7,6 +7,7 @@ import { offsetMap } from '../../qa/offsets.ts';
 import { orderSql, rowsById } from '../../store/slices/questions.ts';
 import type { Slice } from '../../store/slices/slice.ts';
 import { tableColumns, type TableColumn } from '../../store/slices/table.ts';
+import { exportTarget } from '../datasets/sources.ts';
 import type { JobContext, Runners } from '../define.ts';
 import { passageCache } from '../runs/facts.ts';
 import { openSlice } from './open.ts';
@@ -44,7 +45,11 @@ export const sliceRunners: Runners<typeof sliceJobs> = {
       if (columns.length === 0) throw new UserError('usage', 'These columns need a run. Choose one, or other columns.');
       const ids = slice.questionIds(orderSql(slice, order));
       const header = columns.map((column) => column.header);
-      await writeFileAtomic(file, spreadsheetCsv(header, tableRows(slice, ids, columns, job)), job.signal);
+      await writeFileAtomic(
+        exportTarget(workspace, file),
+        spreadsheetCsv(header, tableRows(slice, ids, columns, job)),
+        job.signal,
+      );
       return { file, questions: ids.length };
     },
   },
