@@ -12,7 +12,9 @@ import { hasTool, packageScript, run } from './setup/tools.ts';
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 /** Commands that may load a model or search word vectors. The others never wait for TensorFlow's download. */
-const MODEL_COMMANDS = new Set('doctor train predict ask augment robustness experiment resume ensemble rerun demo'.split(' '));
+const MODEL_COMMANDS = new Set(
+  'doctor train predict ask augment robustness experiment resume ensemble rerun demo'.split(' '),
+);
 
 /** Everything but training and prediction works without TensorFlow, so a failure is said and no more. */
 async function tryTensorFlow(): Promise<void> {
@@ -63,6 +65,14 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   },
 
   async cli(args) {
+    // Without "--", npm keeps the options for itself, and a dry run would be a real one.
+    const kept = ['dry_run', 'json'].find((option) => process.env[`npm_config_${option}`] === 'true');
+    if (kept) {
+      throw new UserError(
+        'usage',
+        `npm kept --${kept.replace('_', '-')} for itself. Write: npm run -s cli -- COMMAND …`,
+      );
+    }
     if (args.some((word) => MODEL_COMMANDS.has(word))) await tryTensorFlow();
     // npm moves to the project's root, but the user's paths are relative to where they typed the command.
     process.chdir(process.env.INIT_CWD ?? '.');

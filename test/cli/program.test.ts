@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeTinyModel } from '../support/tiny-model.ts';
-import { cli, tempFolder } from '../support/workspace.ts';
+import { cli, root, tempFolder } from '../support/workspace.ts';
 
 test.each([
   [['frobnicate'], 2, 'unknown command'],
@@ -23,4 +24,13 @@ test('the demo does the whole job', async () => {
   const { json } = await cli(tempFolder(), ['demo', '--from', from, '--csv', csv]);
   expect(json).toMatchObject({ questions: 60, pairs: [{ a: 'demo-before', b: 'demo-after' }] });
   expect(readFileSync(csv, 'utf8').match(/-dev-/g)).toHaveLength(60);
+});
+
+test('options that npm kept for itself stop the command', () => {
+  const args = [join(root, 'build/tasks.ts'), 'cli', 'list', 'runs', '--workspace', tempFolder()];
+  const env = { ...process.env, npm_config_dry_run: 'true' };
+  expect(spawnSync(process.execPath, args, { env, encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('npm kept --dry-run'),
+  });
 });
