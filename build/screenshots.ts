@@ -28,6 +28,7 @@ try {
   await click('All');
   for (const screen of ['Report', 'Datasets', 'Augment']) {
     await click(screen);
+    if (screen === 'Datasets') await page.getByText('sample-dev', { exact: true }).first().click();
     await save(screen.toLowerCase());
   }
 } finally {

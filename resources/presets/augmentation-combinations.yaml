@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "First paper: synonyms alone, synonyms with deletion, and all four techniques together."
+description: "Synonyms alone, synonyms with deletion, and all four techniques together."
 stages:
   - train: { evalEvery: 50 }
 rows:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "First paper: four techniques, each at two rates and three sampling values, against plain fine-tuning."
+description: "Four techniques, each at two rates and three sampling values, against plain fine-tuning."
 stages:
   - train: { evalEvery: 50 }
 rows:

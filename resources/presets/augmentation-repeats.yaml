@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "First paper: synonyms with deletion, applied one to four times."
+description: "Synonyms with deletion, applied one to four times."
 stages:
   - augment: { techniques: [glove, delete] }
     train: { evalEvery: 50 }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Second paper: its best learning rate and WordNet synonyms in one model, against its baseline."
+description: "A higher learning rate and WordNet synonyms in one model, against neither."
 from: distilbert/distilbert-base-uncased
 stages:
   - name: in-domain

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Second paper: learning rate, epochs, frozen layers and batch size, one at a time."
+description: "Learning rate, epochs, frozen layers and batch size, one at a time."
 from: distilbert/distilbert-base-uncased
 data: { catalogue: [mrqa-squad-train, mrqa-newsqa-train, mrqa-natural-questions-train] }
 val: { catalogue: [mrqa-duorc-dev, mrqa-race-dev, mrqa-relation-extraction-dev] }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Second paper: back-translation through German, Russian and Chinese."
+description: "Back-translation through German, Russian and Chinese."
 from: distilbert/distilbert-base-uncased
 data: { catalogue: [mrqa-squad-train, mrqa-newsqa-train, mrqa-natural-questions-train] }
 val: { catalogue: [mrqa-duorc-dev, mrqa-race-dev, mrqa-relation-extraction-dev] }

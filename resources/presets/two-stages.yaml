@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Second paper: in-domain training, then your out-of-domain set from its best checkpoint."
+description: "In-domain training, then your out-of-domain set from its best checkpoint."
 from: distilbert/distilbert-base-uncased
 stages:
   - name: in-domain

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Second paper: words replaced by WordNet synonyms. It names no rate, so a few words and all of them are tried."
+description: "Words replaced by WordNet synonyms: a few of them, or all."
 from: distilbert/distilbert-base-uncased
 data: { catalogue: [mrqa-squad-train, mrqa-newsqa-train, mrqa-natural-questions-train] }
 val: { catalogue: [mrqa-duorc-dev, mrqa-race-dev, mrqa-relation-extraction-dev] }

@@ -13,7 +13,7 @@ const MAX_DIMENSIONS = 4096;
 /** 2 GB as float32. */
 const MAX_VALUES = 500e6;
 const LINES_PER_REPORT = 20_000;
-/** The one that the first paper used, of the four in glove.6B.zip. */
+/** One of the four in glove.6B.zip. */
 const PREFERRED_ENTRY = /\.200d\.txt$/;
 
 export interface Vectors {

@@ -43,7 +43,7 @@ const START_HELP = 'where the answer starts, in code points, if it occurs severa
 
 export const printEdit = (edited: Edited): Printed => ({
   json: edited,
-  text: `${edited.label}: ${edited.changed > 0 ? 'done' : 'nothing to change'}.`,
+  text: `${edited.changed > 0 ? 'Done' : 'Nothing to change'}: ${edited.label}.`,
 });
 
 export type DatasetSlice = SliceOptions & { dataset: string; runs?: string[] };

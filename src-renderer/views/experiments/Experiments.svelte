@@ -58,7 +58,7 @@
     {:else if list.value}
       <EmptyState
         title="No experiments yet"
-        text="An experiment augments, trains, predicts and scores every set-up with several seeds, and says which differences are beyond noise. Start from one of the papers' studies, or build your own."
+        text="An experiment augments, trains, predicts and scores every set-up with several seeds, and says which differences are beyond noise. Start from a preset, or build your own."
       >
         <button type="button" class="button primary" onclick={() => draft.edit()}>Build an experiment</button>
       </EmptyState>
