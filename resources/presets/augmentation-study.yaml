@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-description: "Does augmentation help? Four rows of 40 steps each; a fifth of the training set picks the checkpoints."
+description: "Does augmentation help? Four rows of equal steps; a fifth of the training set picks the checkpoints."
 stages:
   - holdout: 0.2
     train: { maxSteps: 40, evalEvery: 20 }
