@@ -71,7 +71,7 @@ test('an export has the gold corrections unless told otherwise, and no rejected 
   await core.call('annotations.correct', { questionId: a, edit: { action: 'replace', span: { start: 0, end: 4 } } });
   await core.call('annotations.correct', { questionId: b, edit: { action: 'unanswerable' } });
   setRejected(core.workspace.db, c, true);
-  const back = async (gold) => importFiles(await exportDataset(datasetId, 'squad', 'gold.json', { gold }));
+  const back = async (gold) => importFiles(await exportDataset(datasetId, 'squad', undefined, { gold }));
   expect(await back(undefined)).toMatchObject({
     scoring: 'squad2',
     all: [{ answers: ['Oats'] }, { state: 'unanswerable' }],
