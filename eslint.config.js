@@ -34,6 +34,8 @@ const importRules = layers.map((layer) => ({
   },
 }));
 
+const pageReads = /^(inner(Text|HTML)|textContent|all\w+|count|inputValue|is[A-Z]\w+|getAttribute|evaluateAll)$/;
+
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results'] },
   js.configs.recommended,
@@ -51,6 +53,18 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   { files: ['src-renderer/**', 'test/e2e/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['test/e2e/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `CallExpression[callee.name=expect] > AwaitExpression > CallExpression[callee.property.name=${pageReads}]`,
+          message: 'The page may not have caught up yet: read it inside expect.poll.',
+        },
+      ],
+    },
+  },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   importRules,
 );

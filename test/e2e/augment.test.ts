@@ -36,13 +36,13 @@ test('the preview and the size follow the settings', async () => {
   await page.getByText('36 questions').waitFor();
   const example = region('Word deletion').locator('.pair').first();
   await expect.poll(() => example.locator('.before.passage mark.bad').count()).toBeGreaterThan(3);
-  expect(await example.locator('mark.gold').allTextContents()).toEqual(['Mara Lund', 'Mara Lund']);
-  expect(await example.locator('.before.passage').textContent()).toContain('<b>mill</b>');
+  await expect.poll(() => example.locator('mark.gold').allTextContents()).toEqual(['Mara Lund', 'Mara Lund']);
+  await expect.poll(() => example.locator('.before.passage').textContent()).toContain('<b>mill</b>');
   expect(await window.accessibilityFindings()).toEqual([]);
 
   await page.getByLabel('Rate', { exact: true }).fill('3');
   await page.getByRole('alert').getByText('rate').waitFor();
-  expect(await button('Create').isDisabled()).toBe(true);
+  await expect.poll(() => button('Create').isDisabled()).toBe(true);
   await page.getByLabel('Rate', { exact: true }).fill('0.3');
 });
 

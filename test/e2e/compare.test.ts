@@ -28,22 +28,22 @@ test('each answer is explained, and marked in a passage whose text is untouched'
   const { page } = window;
   await press('j');
   await opened('year');
-  expect(await textOf('table', 'Answers')).toMatch(/base\s+in 1874\s+vs gold in 1874\s+Too long\s+0\s+67\s+57/);
-  expect(await page.locator('ins').allInnerTexts()).toEqual(['in ']);
+  await expect
+    .poll(() => textOf('table', 'Answers'))
+    .toMatch(/base\s+in 1874\s+vs gold in 1874\s+Too long\s+0\s+67\s+57/);
+  await expect.poll(() => page.locator('ins').allInnerTexts()).toEqual(['in ']);
   const passage = page.getByRole('region', { name: 'Passage' });
-  expect(await passage.textContent()).toBe(MILL);
-  expect(await passage.locator('.open').evaluateAll((all) => all.map((i) => i.dataset.label))).toEqual([
-    'A',
-    'Gold',
-    'BC',
-  ]);
+  await expect.poll(() => passage.textContent()).toBe(MILL);
+  await expect
+    .poll(() => passage.locator('.open').evaluateAll((all) => all.map((i) => i.dataset.label)))
+    .toEqual(['A', 'Gold', 'BC']);
 
   await press('j j j');
   await opened('bakes');
-  expect(await textOf('region', 'Candidates')).toMatch(/rye bread\s+90.0%\s+bread\s+10.0%/);
+  await expect.poll(() => textOf('region', 'Candidates')).toMatch(/rye bread\s+90.0%\s+bread\s+10.0%/);
   await press('j');
   await opened('opens');
-  expect(await textOf('article', 'Question')).toMatch(/The gold is not in the passage[^]*Flagged on import/);
+  await expect.poll(() => textOf('article', 'Question')).toMatch(/The gold is not in the passage[^]*Flagged on import/);
 });
 
 test('keys annotate the question that they were meant for, however fast they come', async () => {
@@ -127,7 +127,7 @@ test('the blind review queue names no run, and counts progress', async () => {
   await opened('opens');
   await press('Enter');
   await shows('2 of 7 reviewed');
-  expect(await page.locator('main').innerHTML()).not.toMatch(/\bbase\b|tuned|late\b|90%/);
+  await expect.poll(() => page.locator('main').innerHTML()).not.toMatch(/\bbase\b|tuned|late\b|90%/);
   await press('b q');
   await opened('built');
 });
@@ -140,11 +140,13 @@ test('after a restart it is all there, and can still be undone', async () => {
   window = await launchWindow(window.workspace, { userData: window.userData });
   const { page } = window;
   await opened('fire');
-  expect(await page.getByRole('textbox', { name: 'Note' }).inputValue()).toBe(MARKUP);
+  await expect.poll(() => page.getByRole('textbox', { name: 'Note' }).inputValue()).toBe(MARKUP);
   for (const name of ['coreference', 'needs-cause', 'Reviewed']) {
-    expect(await page.getByRole('checkbox', { name }).isChecked()).toBe(true);
+    await expect.poll(() => page.getByRole('checkbox', { name }).isChecked()).toBe(true);
   }
-  expect(await textOf('table', 'Answers')).toMatch(/Gold 2\s+lightning struck\s[^]*A: distractor[^]*Accepted/);
+  await expect
+    .poll(() => textOf('table', 'Answers'))
+    .toMatch(/Gold 2\s+lightning struck\s[^]*A: distractor[^]*Accepted/);
   await window.screenshot('compare');
   expect(await window.accessibilityFindings()).toEqual([]);
   await press('z');
@@ -188,7 +190,7 @@ test('twenty runs on a 100,000-word passage without gold open at the answer, and
   };
   await expect.poll(isInView).toBe(true);
   await window.screenshot('compare-long');
-  expect(await textOf('heading', MARKUP)).toBe(MARKUP);
-  expect(await page.locator('main img').count()).toBe(0);
+  await expect.poll(() => textOf('heading', MARKUP)).toBe(MARKUP);
+  await expect.poll(() => page.locator('main img').count()).toBe(0);
   expect(window.errors).toEqual([]);
 });

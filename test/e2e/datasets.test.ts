@@ -65,13 +65,13 @@ test('browses by keyboard and by search, with the gold marked', async () => {
     page.getByRole('article', { name: 'Question' }),
   ];
   await textOf(question).toContain('Who built lock 0?');
-  expect(await list.getByRole('button').count()).toBeLessThan(60);
+  await expect.poll(() => list.getByRole('button').count()).toBeLessThan(60);
   await list.press('End');
   await textOf(question).toContain('“the abbey” is not in the passage.');
   await textOf(list).toContain('Who built lock 399?');
   await page.getByRole('searchbox', { name: 'Search' }).fill('is GROUND');
-  await textOf(question).toContain('The <b>mill</b> grinds rye.');
-  expect(await question.locator('mark').allInnerTexts()).toEqual(['rye']);
+  await textOf(question).toMatch(/What is ground\?.*The <b>mill<\/b> grinds rye\./s);
+  await expect.poll(() => question.locator('mark').allInnerTexts()).toEqual(['rye']);
 });
 
 test('the import report opens in Compare', async () => {
@@ -83,7 +83,7 @@ test('the import report opens in Compare', async () => {
 test('maps the columns of a table', async () => {
   await offer(file('Frage;Absatz;Antwort\nWer backt?;Ida backt Brot.;Ida\n', 'quiz.csv'));
   await textOf(dialog()).toContain('no question or passage column');
-  expect(await button('Import', dialog()).isDisabled()).toBe(true);
+  await expect.poll(() => button('Import', dialog()).isDisabled()).toBe(true);
   for (const [role, header] of Object.entries({ Question: 'Frage', Passage: 'Absatz', Answer: 'Antwort' })) {
     await dialog().getByRole('combobox', { name: role, exact: true }).selectOption(header);
   }

@@ -46,7 +46,7 @@ test('a preset shows its cost before it starts, and a wrong setting its reason',
     .getByRole('alert')
     .getByText(/Cannot freeze 12 layers: the model has 6/)
     .waitFor();
-  expect(await button('Start').isDisabled()).toBe(true);
+  await expect.poll(() => button('Start').isDisabled()).toBe(true);
 });
 
 test('an experiment is opened, changed in the builder and run to its table', async () => {
@@ -81,7 +81,7 @@ test('an experiment is opened, changed in the builder and run to its table', asy
   await button('Results').click();
   for (const name of ['Loss', 'F1', 'Steps to the best score, by batch size'])
     await page.getByRole('img', { name, exact: true }).waitFor();
-  expect(await region('Heat map').getByRole('cell').count()).toBe(4);
+  await expect.poll(() => region('Heat map').getByRole('cell').count()).toBe(4);
   await window.screenshot('experiment-results');
   expect(await window.accessibilityFindings()).toEqual([]);
 });
@@ -90,7 +90,7 @@ test('the table sorts, exports, votes and opens rows in Compare', async () => {
   const [{ id }] = await core.call('experiments.list', {});
   const { rows } = await core.call('experiments.results', { id });
   await button('F1').click();
-  expect(await rowNames()).toEqual(rows.toSorted((a, b) => b.f1.mean - a.f1.mean).map(({ name }) => name));
+  await expect.poll(() => rowNames()).toEqual(rows.toSorted((a, b) => b.f1.mean - a.f1.mean).map(({ name }) => name));
 
   await choose('Baseline', rows[1].name);
   await page.getByText(`paired difference from "${rows[1].name}"`).waitFor();

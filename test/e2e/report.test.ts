@@ -60,8 +60,10 @@ test('a difference shows its two runs, with the largest gain first', async () =>
   await openTab('Scores');
   await table('Differences in F1').getByRole('button', { name: /^\+/ }).first().click();
   await page.getByRole('article').getByText('<i>tuned</i>').first().waitFor();
-  expect(await page.getByRole('article').getByText('other', { exact: true }).count()).toBe(0);
-  expect(await page.locator('option:checked').allInnerTexts()).toContainEqual(expect.stringMatching(/Largest F1 gain/));
+  await expect.poll(() => page.getByRole('article').getByText('other', { exact: true }).count()).toBe(0);
+  await expect
+    .poll(() => page.locator('option:checked').allInnerTexts())
+    .toContainEqual(expect.stringMatching(/Largest F1 gain/));
   await window.menu('back');
   await table('Differences in F1').getByText('other').first().waitFor();
 });
@@ -82,7 +84,7 @@ test('the report follows the slice, and a circular one loses its verdicts', asyn
   await queryBox().press('Enter');
   await section('Is the gain real?').getByText('no verdict on this slice').waitFor();
   await settled();
-  expect(await page.getByText(/a real gain|could be noise/).count()).toBe(0);
+  await expect.poll(() => page.getByText(/a real gain|could be noise/).count()).toBe(0);
   await window.menu('back');
   await section('Is the gain real?').getByText('a real gain').first().waitFor();
 });

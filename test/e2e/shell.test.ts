@@ -14,7 +14,7 @@ beforeAll(async () => {
 test('the first start shows the sample, with real answers that disagree', async () => {
   await page.getByText(/They disagree on \d+ of 60 questions/).waitFor();
   await page.getByRole('button', { name: /^(CPU|GPU) · / }).waitFor();
-  expect(await page.getByRole('button', { name: 'Fine-tune on the sample' }).isEnabled()).toBe(true);
+  await expect.poll(() => page.getByRole('button', { name: 'Fine-tune on the sample' }).isEnabled()).toBe(true);
   await window.screenshot('home');
   expect(await window.accessibilityFindings()).toEqual([]);
 });

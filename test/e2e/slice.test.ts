@@ -24,7 +24,7 @@ test('a slice is clicked, typed, saved, exported, and still there after a restar
   await shows('6 of 7 questions');
   await button('B right, A wrong').click();
   await shows('2 of 7 questions');
-  expect(await box().inputValue()).toBe('right:tuned wrong:base');
+  await expect.poll(() => box().inputValue()).toBe('right:tuned wrong:base');
   await window.menu('back');
   await shows('6 of 7 questions');
 
@@ -36,11 +36,11 @@ test('a slice is clicked, typed, saved, exported, and still there after a restar
   await box().press('ArrowDown');
   await box().press('Enter');
   await shows('4 of 7 questions');
-  expect(await box().inputValue()).toBe('differ:any domain:history ');
+  await expect.poll(() => box().inputValue()).toBe('differ:any domain:history ');
 
   await box().pressSequentially('right:bsae');
   await page.getByRole('alert').getByText('Did you mean base?').waitFor();
-  expect(await page.getByRole('search').locator('mark').textContent()).toBe('bsae');
+  await expect.poll(() => page.getByRole('search').locator('mark').textContent()).toBe('bsae');
   await window.screenshot('slice-error');
   await box().press('Escape');
 
@@ -56,7 +56,7 @@ test('a slice is clicked, typed, saved, exported, and still there after a restar
   await shows('0 of 7 questions');
   await button('Remove -domain:history').click();
   await shows('2 of 7 questions');
-  expect(await box().inputValue()).toBe('differ:any kind@base:long,short');
+  await expect.poll(() => box().inputValue()).toBe('differ:any kind@base:long,short');
   await page.keyboard.press('Escape');
 
   await button('Saved slices').click();
@@ -96,6 +96,6 @@ test('a slice is clicked, typed, saved, exported, and still there after a restar
   await button('Saved slices').click();
   await page.getByRole('button', { name: /^boundaries/ }).click();
   await shows('2 of 7 questions');
-  expect(await page.getByTitle('Choose runs').textContent()).toMatch(/A\s*tuned\s*B\s*base/);
+  await expect.poll(() => page.getByTitle('Choose runs').textContent()).toMatch(/A\s*tuned\s*B\s*base/);
   expect(window.errors).toEqual([]);
 });

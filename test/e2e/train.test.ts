@@ -45,7 +45,7 @@ test('a training shows its curves as it runs, and a cancelled one leaves nothing
   await page.getByRole('main').getByText('Cancelled').waitFor();
   expect(await core.call('models.list', {})).toEqual([]);
   await button('Change settings…').click();
-  expect(await page.getByLabel('Steps', { exact: true }).inputValue()).toBe('1000000');
+  await expect.poll(() => page.getByLabel('Steps', { exact: true }).inputValue()).toBe('1000000');
 });
 
 test('a finished training opens its model, which predicts', async () => {
@@ -55,7 +55,7 @@ test('a finished training opens its model, which predicts', async () => {
   await button('Predict', page.getByRole('dialog')).click();
   const row = page.getByRole('row', { name: /tuned-on-val/ });
   const [{ best }] = await core.call('models.list', {});
-  expect(await row.innerText()).toMatch(new RegExp(`picked the checkpoint[^]*${best.f1.toFixed(1)}`));
+  await expect.poll(() => row.innerText()).toMatch(new RegExp(`picked the checkpoint[^]*${best.f1.toFixed(1)}`));
   expect(await window.accessibilityFindings()).toEqual([]);
 });
 
@@ -69,7 +69,7 @@ test('Ask answers as the text changes, and keeps the edit as an example', async 
     await expect.poll(() => answer.allInnerTexts()).toEqual([digit]);
   }
   await page.getByRole('region', { name: /^Answer of distilbert/ }).waitFor();
-  expect(await answer.getAttribute('title')).toMatch(/^Start [\d.]+%, end [\d.]+%$/);
+  await expect.poll(() => answer.getAttribute('title')).toMatch(/^Start [\d.]+%, end [\d.]+%$/);
   expect(await window.accessibilityFindings()).toEqual([]);
 
   await button('Keep as example…').click();
