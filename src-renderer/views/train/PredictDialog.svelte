@@ -61,7 +61,7 @@
   title="Predict"
   submitLabel="Predict"
   width={480}
-  canSubmit={dataset !== undefined && runtime.value?.available !== false}
+  canSubmit={dataset !== undefined && models.value !== undefined && runtime.value?.available !== false}
   onsubmit={predict}
   onclose={props.onclose}
 >
