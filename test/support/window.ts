@@ -71,6 +71,19 @@ export async function launchWindow(
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
       }, paths),
 
+    /** Acts while the core answers nothing, as when it is busy with a large import. */
+    async whileCoreStalls(act) {
+      const host = await app.evaluate(
+        ({ app }) => app.getAppMetrics().find(({ serviceName }) => serviceName?.startsWith('node')).pid,
+      );
+      process.kill(host, 'SIGSTOP');
+      try {
+        await act();
+      } finally {
+        process.kill(host, 'SIGCONT');
+      }
+    },
+
     /** Writes test-results/NAME-light.png and NAME-dark.png. */
     screenshot: (name) =>
       inBothThemes((theme) => page.screenshot({ path: join(root, `test-results/${name}-${theme}.png`) })),

@@ -40,10 +40,7 @@
     get tags() {
       return tags.value ?? [];
     },
-    open(name) {
-      if (name !== 'question' || !desk.moving) dialog = name;
-      else desk.act(() => void (dialog = name));
-    },
+    open: (name) => (dialog = name),
     focus: (field) =>
       screen.querySelector<HTMLElement>(field === 'filter' ? '[data-find]' : `[data-field=${field}]`)?.focus(),
     toggleQueue: () => route.push({ order: order === 'review' ? null : 'review', question: null }),

@@ -1,6 +1,6 @@
 <!-- The note on the question or the chosen answer, saved while it is typed. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { MAX_NOTE_LENGTH } from '../../../src-main/contract/annotations.ts';
   import { call } from '../../api/index.ts';
   import type { Desk, OpenQuestion } from './desk.svelte.ts';
@@ -12,6 +12,8 @@
   let field: HTMLTextAreaElement;
   /** What is typed and not yet sent. It names its own question, which may no longer be the open one. */
   let unsaved: { questionId: number; runId: number | null; text: string } | undefined;
+  /** What is typed while earlier keys still decide whose note it is. */
+  let early: { text: string } | undefined;
   let continued = false;
   let timer: ReturnType<typeof setTimeout>;
 
@@ -26,7 +28,21 @@
     desk.act(() => saving);
   }
 
+  function begin(): void {
+    if (!desk.moving) return;
+    const typed = (early = { text: (field.value = '') });
+    desk.act(async ({ id, annotations }) => {
+      // The field follows the move first, or that would wipe the text.
+      await tick();
+      const { runId } = desk;
+      const text = (annotations.notes.find((note) => note.runId === runId)?.text ?? '') + typed.text;
+      if (early === typed) [early, field.value, continued] = [undefined, text, typed.text !== ''];
+      return typed.text ? call('annotations.note', { questionId: id, runId, text }) : undefined;
+    });
+  }
+
   function type(): void {
+    if (early) return void (early.text = field.value);
     unsaved = { questionId: question.id, runId: desk.runId, text: field.value };
     clearTimeout(timer);
     timer = setTimeout(save, PAUSE_MS);
@@ -37,6 +53,11 @@
     continued = false;
   }
 
+  function blur(): void {
+    if (early) [early, field.value] = [undefined, saved];
+    finish();
+  }
+
   function leave(event: KeyboardEvent): void {
     if (event.key !== 'Escape' && !(event.key === 'Enter' && !event.shiftKey && !event.isComposing)) return;
     event.preventDefault();
@@ -45,14 +66,14 @@
 
   $effect(() => {
     void place;
-    field.value = untrack(() => saved);
+    if (!early) field.value = untrack(() => saved);
     return () => untrack(finish);
   });
 
   // A reply must not overwrite what has been typed since it was sent.
   $effect(() => {
     const text = saved;
-    if (!unsaved && !continued) field.value = text;
+    if (!early && !unsaved && !continued) field.value = text;
   });
 </script>
 
@@ -66,9 +87,9 @@
     dir="auto"
     rows="4"
     maxlength={MAX_NOTE_LENGTH}
-    readonly={desk.moving}
+    onfocus={begin}
     oninput={type}
-    onblur={finish}
+    onblur={blur}
     onkeydown={leave}></textarea>
 </label>
 

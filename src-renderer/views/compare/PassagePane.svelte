@@ -69,7 +69,8 @@
 
   function select(index: number): void {
     match = (index + matches.length) % matches.length || 0;
-    desk.pick(matches[match] ?? null);
+    const [wanted, nth] = [words, match];
+    desk.act(({ passage }) => desk.pick(findAll(passage.text, wanted)[nth] ?? null));
   }
 
   function copyPicked(event: ClipboardEvent): void {
@@ -82,7 +83,7 @@
     if (event.isComposing) return;
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') select(match + (event.key === 'ArrowUp' ? -1 : 1));
     else if (event.key === 'Enter' || event.key === 'Escape') {
-      if (event.key === 'Escape') desk.pick(null);
+      if (event.key === 'Escape') desk.act(() => desk.pick(null));
       controls.focus('list');
     } else return;
     event.preventDefault();

@@ -1,26 +1,26 @@
 <!-- Writes a new question on the open passage, or on any text pasted over it. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { onMount } from 'svelte';
   import { count, plural } from '../../../src-main/contract/wording.ts';
   import { trimSpan } from '../../../src-main/qa/gold-edits.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import Passage from '../../components/Passage.svelte';
-  import type { Desk } from './desk.svelte.ts';
+  import type { Desk, OpenQuestion } from './desk.svelte.ts';
   import { findAll } from './picking.ts';
 
   const { desk, onclose }: { desk: Desk; onclose(): void } = $props();
 
-  const { source, picked } = untrack(() => ({ source: desk.question?.passage, picked: desk.picked }));
   const written = query('annotations.writtenDatasets', () => ({}));
 
-  let text = $state(source?.text ?? '');
-  let editing = $state(!source);
+  let source: OpenQuestion['passage'] | undefined;
+  let text = $state('');
+  let editing = $state(false);
   let question = $state('');
-  let answer = $state(picked ? source!.text.slice(picked.start, picked.end) : '');
+  let answer = $state('');
   /** Which occurrence of the answer is meant. */
-  let start = $state(picked?.start);
+  let start = $state<number>();
   let unanswerable = $state(false);
   let dataset = $derived(written.value?.at(0)?.name ?? 'written');
 
@@ -32,6 +32,15 @@
     ),
   );
   const span = $derived(places.at(place));
+
+  // The passage is the one that the keys pressed before lead to.
+  onMount(() =>
+    desk.decide(() => {
+      source = desk.question?.passage;
+      [text, editing] = [source?.text ?? '', !source];
+      if (desk.picked) [answer, start] = [text.slice(desk.picked.start, desk.picked.end), desk.picked.start];
+    }),
+  );
 
   async function add(): Promise<void> {
     const passage = { text, title: text === source?.text ? source.title : '' };

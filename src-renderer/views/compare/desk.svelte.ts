@@ -47,7 +47,7 @@ export class Desk {
   problem = $state('');
   /** What the last edit did. */
   status = $state('');
-  /** Whether another question is on its way. */
+  /** Whether another question or target is on its way. */
   moving = $state(false);
   /** Whether a tag on an answer goes to every compared run that gave it. */
   tagsAlike = $state(true);
@@ -107,7 +107,7 @@ export class Desk {
   }
 
   /** Runs an edit in its turn. It gives what it did, or a line that says why it did nothing. */
-  act(edit: (question: OpenQuestion) => Promise<Edited | string> | void): void {
+  act(edit: (question: OpenQuestion) => Promise<Edited | string | undefined> | void): void {
     this.#run(async () => {
       const done = this.question && (await edit(this.question));
       if (!done) return;
@@ -158,7 +158,7 @@ export class Desk {
 
   /** With `differing`, passes over runs that repeat an answer. */
   stepTarget(by: number, differing = false): void {
-    this.act(() => {
+    this.#move(() => {
       const golds = this.golds.map((_, entry) => ({ entry }));
       const stops = differing
         ? this.groups.map((group) => group.find((answer) => answer === this.answer) ?? group[0])

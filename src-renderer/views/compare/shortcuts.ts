@@ -53,7 +53,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       desk.stepTarget(key === 'Shift+H' ? -1 : 1, true),
     ),
     once('Esc', 'Drop the selection, then choose the question', ({ desk }) =>
-      desk.act(() => (desk.picked ? desk.pick(null) : void (desk.target = {}))),
+      desk.decide(() => (desk.picked ? desk.pick(null) : void (desk.target = {}))),
     ),
     once('/', 'Filter', ({ focus }) => focus('filter')),
   ],
@@ -106,7 +106,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   Review: [
     once('Q', 'Review queue', ({ toggleQueue }) => toggleQueue()),
-    once('B', 'Blind mode', ({ desk }) => desk.setBlind(!desk.blind)),
+    once('B', 'Blind mode', ({ desk }) => desk.decide(() => desk.setBlind(!desk.blind))),
     once('Enter', 'Mark as reviewed, and go to the next', ({ desk }) => finishReview(desk)),
     once('R', 'Reviewed, or not', ({ desk }) => toggleReviewed(desk)),
   ],

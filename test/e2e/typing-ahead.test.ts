@@ -1,0 +1,59 @@
+import { beforeAll, expect, test } from 'vitest';
+import { annotatedExample, spanOf } from '../support/annotations.ts';
+import { CAFE } from '../support/runs.ts';
+import { launchWindow } from '../support/window.ts';
+
+let example, window;
+const press = async (keys) => {
+  for (const key of keys.split(' ')) await window.page.keyboard.press(key);
+};
+const type = (text) => window.page.keyboard.type(text);
+const opened = (key) => window.page.locator(`article[data-question="${key}"]`).waitFor();
+const stored = (key) => expect.poll(() => example.on(key, 'get'));
+
+beforeAll(async () => {
+  example = await annotatedExample();
+  await example.on('year', 'note', { text: 'Earlier' });
+  window = await launchWindow(example.core.workspace.folder);
+  await window.go('Compare');
+  await opened('built');
+});
+
+test('notes typed ahead of the core go where the keys before them lead', async () => {
+  await window.whileCoreStalls(async () => {
+    await press('j j k n');
+    await type(', later\n');
+    await press('j Shift+L Shift+L n');
+    await type('Too ');
+  });
+  await stored('fire').toMatchObject({ notes: [{ runId: example.runIds[0], text: 'Too ' }] });
+  await type('short\n');
+  await stored('fire').toMatchObject({ notes: [{ runId: example.runIds[0], text: 'Too short' }] });
+  await stored('year').toMatchObject({ notes: [{ runId: null, text: 'Earlier, later' }] });
+  await stored('built').toMatchObject({ notes: [] });
+});
+
+test('text is found in the passage that is on its way', async () => {
+  await window.whileCoreStalls(async () => {
+    await press('End k f');
+    await type('nine\n');
+    await press('m');
+  });
+  await stored('opens').toMatchObject({ correction: { spans: [spanOf(CAFE, 'nine')] } });
+});
+
+test('the letters of a new question are never taken for shortcuts', async () => {
+  await window.whileCoreStalls(async () => {
+    await press('Home f');
+    await type('otto\n');
+    await press('w');
+    await type('Whose mother built it?');
+  });
+  await window.page.getByRole('button', { name: 'Add question' }).click();
+  await window.page.getByText('Added to written (1 question)').waitFor();
+  const selection = { datasetId: example.core.idOf('dataset', 'written') };
+  const { rows } = await example.core.call('questions.list', { selection });
+  expect(rows).toMatchObject([{ text: 'Whose mother built it?', gold: ['Otto'] }]);
+  await stored('built').toMatchObject({ correction: null, reviewed: false, taggings: [] });
+  expect(window.errors).toEqual([]);
+});
