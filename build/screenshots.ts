@@ -4,15 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron } from 'playwright-core';
 import { appRoot } from '../src-main/paths.ts';
-import { electronProgram } from './setup/electron.ts';
+import { appArguments, electronProgram } from './setup/electron.ts';
 
 /** Lets charts and previews finish drawing. */
 const SETTLE_MS = 3000;
 
 const folder = mkdtempSync(join(tmpdir(), 'spanwise-'));
-const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-const args = [appRoot, `--user-data-dir=${join(folder, 'user')}`, `--workspace=${join(folder, 'workspace')}`];
-const app = await _electron.launch({ executablePath: electronProgram, args: [...args, ...sandbox] });
+const args = appArguments(`--user-data-dir=${join(folder, 'user')}`, `--workspace=${join(folder, 'workspace')}`);
+const app = await _electron.launch({ executablePath: electronProgram, args });
 try {
   const page = await app.firstWindow();
   const click = (name: string): Promise<void> => page.getByRole('button', { name, exact: true }).first().click();

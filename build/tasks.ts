@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { toFailure, UserError } from '../src-main/contract/errors.ts';
 import { appRoot } from '../src-main/paths.ts';
 import { ensureBundle } from './setup/bundle.ts';
-import { electronProgram, ensureElectron } from './setup/electron.ts';
+import { appArguments, electronProgram, ensureElectron } from './setup/electron.ts';
 import { ensureTensorFlow } from './setup/tensorflow.ts';
 import { hasTool, packageScript, run } from './setup/tools.ts';
 
@@ -43,8 +43,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   async start(args) {
     await setUpWindow();
     await tryTensorFlow();
-    const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-    run(electronProgram, [appRoot, ...sandbox, ...args], { cwd: process.env.INIT_CWD });
+    run(electronProgram, appArguments(...args), { cwd: process.env.INIT_CWD });
   },
 
   /** With arguments, runs just the test files that they name. */

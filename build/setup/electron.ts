@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { toFailure, UserError } from '../../src-main/contract/errors.ts';
-import { runtimeFolder } from '../../src-main/paths.ts';
+import { appRoot, runtimeFolder } from '../../src-main/paths.ts';
 import { hasTool, run } from './tools.ts';
 
 export const ELECTRON_VERSION = manifest.devDependencies.electron;
@@ -17,6 +17,13 @@ const PROGRAMS: Partial<Record<NodeJS.Platform, string>> = {
 
 export const electronFolder = join(runtimeFolder, `electron-${ELECTRON_VERSION}`);
 export const electronProgram = join(electronFolder, PROGRAMS[process.platform] ?? 'electron');
+
+/** Electron's arguments to open this checkout. Chromium's sandbox refuses to start as root. */
+export const appArguments = (...args: string[]): string[] => [
+  appRoot,
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ...args,
+];
 
 export async function ensureElectron(): Promise<void> {
   if (!existsSync(electronProgram)) await install();

@@ -1,7 +1,6 @@
 import { _electron } from 'playwright-core';
-import { electronProgram } from '../../build/setup/electron.ts';
+import { appArguments, electronProgram } from '../../build/setup/electron.ts';
 import { SECTION_NAMES } from '../../src-main/contract/report.ts';
-import { appRoot } from '../../src-main/paths.ts';
 
 const FILTERS = [
   'qlen>0',
@@ -22,8 +21,7 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Times calls from the page, across both process boundaries, and watches the memory of all the app's processes. */
 export async function measureWindow(workspace, userData, runIds) {
-  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const args = [appRoot, `--user-data-dir=${userData}`, `--workspace=${workspace}`, ...sandbox];
+  const args = appArguments(`--user-data-dir=${userData}`, `--workspace=${workspace}`);
   const app = await _electron.launch({ executablePath: electronProgram, args, timeout: 120_000 });
   try {
     const page = await app.firstWindow();

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { _electron } from 'playwright-core';
-import { electronProgram } from '../../build/setup/electron.ts';
+import { appArguments, electronProgram } from '../../build/setup/electron.ts';
 import { atEnd, root, tempFolder } from './workspace.ts';
 
 /** Opens the built app in real Electron. Pass the same `userData` again to restart as the same user. */
@@ -14,12 +14,7 @@ export async function launchWindow(
   if (!firstStart && !existsSync(settings)) writeFileSync(settings, JSON.stringify({ welcomed: true }));
   const app = await _electron.launch({
     executablePath: electronProgram,
-    args: [
-      root,
-      `--user-data-dir=${userData}`,
-      `--workspace=${workspace}`,
-      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ],
+    args: appArguments(`--user-data-dir=${userData}`, `--workspace=${workspace}`),
     env: { ...process.env, ...env },
     colorScheme: 'light',
     timeout: 120_000,
