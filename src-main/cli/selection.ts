@@ -38,3 +38,7 @@ export async function selectionOf(core: Core, runs: string[], options: SliceOpti
     normalized,
   };
 }
+
+/** The end of a heading, where the figures are not those of the whole dataset as imported. */
+export const describeSlice = ({ query, gold }: Selection): string =>
+  `${query && ` where ${query}`}${gold === 'corrected' ? ', against the corrected gold' : ''}`;

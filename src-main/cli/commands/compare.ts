@@ -6,7 +6,7 @@ import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Tab
 import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
 import { plural } from '../../contract/wording.ts';
 import { action, list } from '../action.ts';
-import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
+import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
 
 interface Options extends SliceOptions {
@@ -49,7 +49,6 @@ export function compareCommand(program: Command): void {
         const { show, csv, columns, tables, html } = options;
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const selection = await selectionOf(core, [first, ...others], options);
-        const { query } = selection;
         const comparison = await core.call('report.comparison', { selection });
 
         if (csv !== undefined)
@@ -67,7 +66,7 @@ export function compareCommand(program: Command): void {
         const { json } = program.opts<{ json?: boolean }>();
         const wanted = show ?? (json ? undefined : USUAL_SECTIONS);
         const sections = wanted && (await core.call('report.sections', { selection, sections: wanted }));
-        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${query && ` where ${query}`}`;
+        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}`;
         // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
         const printed = show
           ? sections!

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { RunScores, Scores } from '../../contract/runs.ts';
+import type { Selection } from '../../contract/slices.ts';
 import { count, plural, score } from '../../contract/wording.ts';
 import { KIND_LABELS, KINDS } from '../../qa/kinds.ts';
 import { action } from '../action.ts';
 import type { Groups } from '../commands.ts';
-import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
+import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
 
 export function runCommands(program: Command, groups: Groups): void {
@@ -37,14 +38,15 @@ export function runCommands(program: Command, groups: Groups): void {
     .argument('<run>', "the run's name")
     .action(
       action(async ({ core }, run: string, options: SliceOptions) => {
-        const { runIds, query, gold } = await selectionOf(core, [run], options);
+        const selection = await selectionOf(core, [run], options);
+        const { runIds, query, gold } = selection;
         const scores = await core.call('runs.score', { id: runIds[0], query, gold });
-        return { json: scores, text: describeScores(scores) };
+        return { json: scores, text: describeScores(scores, selection) };
       }),
     );
 }
 
-function describeScores(scores: RunScores): string {
+function describeScores(scores: RunScores, selection: Selection): string {
   const {
     name,
     dataset,
@@ -82,7 +84,7 @@ function describeScores(scores: RunScores): string {
     unlabelled > 0 && `${plural(unlabelled, 'question')} without a gold answer, not scored.`,
   ];
   return [
-    `${name} on ${dataset}`.replace(/\p{Cc}/gu, ' '),
+    `${name} on ${dataset}${describeSlice(selection)}`.replace(/\p{Cc}/gu, ' '),
     table(['', 'Questions', 'EM', 'F1', 'Near'], rows),
     table(
       ['Kind', 'Answers'],
