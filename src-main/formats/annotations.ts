@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { tagDescription, tagName } from '../contract/annotations.ts';
 import { bytes } from '../contract/wording.ts';
 import { Source } from './source.ts';
-import { writeFileAtomic } from './write-file.ts';
+import { writeFileAtomic, type ExportPath } from './write-file.ts';
 
 const FORMAT = 'spanwise-annotations';
 const VERSION = 1;
@@ -42,7 +42,7 @@ const contents = z.object({
 export type AnnotationFile = z.output<typeof contents>;
 export type FileQuestion = z.output<typeof question>;
 
-export function writeAnnotationFile(path: string, file: AnnotationFile): Promise<void> {
+export function writeAnnotationFile(path: ExportPath, file: AnnotationFile): Promise<void> {
   return writeFileAtomic(path, `${JSON.stringify({ format: FORMAT, version: VERSION, ...file }, null, 1)}\n`);
 }
 

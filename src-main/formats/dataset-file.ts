@@ -13,7 +13,7 @@ import { recognise, requireOneSheet, type Recognised } from './recognise.ts';
 import { mappingProblem, readRows, usedColumns, writeJsonRows } from './rows.ts';
 import type { Source } from './source.ts';
 import { writeSquad } from './squad.ts';
-import { writeFileAtomic } from './write-file.ts';
+import { writeFileAtomic, type ExportPath } from './write-file.ts';
 
 export interface DatasetFile extends FileFacts {
   source: Source;
@@ -37,7 +37,8 @@ export async function openDatasetFile(
   known?: Recognised,
 ): Promise<DatasetFile> {
   const found = known ?? (await recognise(source, options));
-  if (found.layout === 'by-id' || holdsPredictions(found, options.columns)) {
+  const hasQuestions = found.layout === 'table' && mapColumns(found.table.headers, options.columns).question;
+  if (found.layout === 'by-id' || (holdsPredictions(found, options.columns) && !hasQuestions)) {
     throw source.error('has no questions or passages. If it holds answers by id, import it as predictions');
   }
   const file: DatasetFile = { source, format: found.format, unusedColumns: [], passages };
@@ -98,7 +99,7 @@ const WRITERS: Record<DatasetFormat, (dataset: Outgoing) => Chunks | Promise<Chu
 
 /** A text format is gzipped when the path ends in `.gz`. */
 export async function writeDatasetFile(
-  path: string,
+  path: ExportPath,
   format: DatasetFormat,
   dataset: Outgoing,
   signal: AbortSignal,

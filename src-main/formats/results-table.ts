@@ -4,11 +4,11 @@ import { UserError } from '../contract/errors.ts';
 import type { ResultFormat, Results } from '../contract/experiments.ts';
 import { resultCells, resultNotes, showVerdict } from '../contract/result-wording.ts';
 import { spreadsheetCsv, type CsvCell } from './csv.ts';
-import { writeFileAtomic, type Content } from './write-file.ts';
+import { writeFileAtomic, type Content, type ExportPath } from './write-file.ts';
 
 const WRITERS: Record<ResultFormat, (results: Results) => Content> = { csv, md: markdown, tex: latex };
 
-export async function writeResults(file: string, results: Results): Promise<void> {
+export async function writeResults(file: ExportPath, results: Results): Promise<void> {
   const format = extname(file).slice(1).toLowerCase();
   if (!Object.hasOwn(WRITERS, format)) throw new UserError('usage', `Name a .csv, .md or .tex file, not ${file}.`);
   await writeFileAtomic(file, WRITERS[format as ResultFormat](results));

@@ -5,9 +5,11 @@ import { UserError } from '../contract/errors.ts';
 
 type Chunk = string | Uint8Array;
 export type Content = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
+/** A path that the core's `exportTarget` has cleared for writing. */
+export type ExportPath = string & { readonly cleared: true };
 
 /** Writes a file whole or not at all: after an error, a cancel or a crash, what was there before is still there. */
-export async function writeFileAtomic(path: string, content: Content, signal?: AbortSignal): Promise<void> {
+export async function writeFileAtomic(path: ExportPath, content: Content, signal?: AbortSignal): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw new UserError('bad-input', `${path} is a folder. Name a file to write.`);
   // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.

@@ -54,6 +54,7 @@ test.each([
   ['a short last row', 'question,context,answer\nWho?,Otters ho', /cut short/],
   ['an empty passage', 'question,context,answer\nWho?,,Otters\n', /row 2: the passage is empty/],
   ['predictions as JSON', { a: 'Otters', b: 'Crows' }, /import it as predictions/],
+  ['questions without their passages', 'id,question,answer\na,Who swims?,Otters\n', /no passage column/],
   ['predictions as CSV', 'Id,Predicted\na,Otters\n', /import it as predictions/],
   ['a list of numbers', [1, 2, 3], /neither a dataset nor predictions/],
   ['prose', 'Dear diary\nToday it rained\n', /neither JSON nor a table/],

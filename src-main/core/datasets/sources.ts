@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { UserError } from '../../contract/errors.ts';
+import type { ExportPath } from '../../formats/write-file.ts';
 import type { Db } from '../../store/database.ts';
 import { sourceFiles } from '../../store/datasets.ts';
 
@@ -14,10 +15,10 @@ function identity(path: string): string | undefined {
 }
 
 /** Gives the path for an export to write, unless it holds the user's own labelled data. */
-export function exportTarget({ db }: { db: Db }, file: string): string {
+export function exportTarget({ db }: { db: Db }, file: string): ExportPath {
   const target = identity(file);
   const source = target && sourceFiles(db).find(({ path }) => identity(path) === target);
-  if (!source) return file;
+  if (!source) return file as ExportPath;
   throw new UserError(
     'refused',
     `"${source.dataset}" was imported from ${file}, which is never overwritten. Name another file.`,
