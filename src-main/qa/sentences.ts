@@ -9,6 +9,8 @@ const GOES_ON = /^[\p{Ll},;:]/u;
 const LOWER_CASE_ONLY = /^\P{Lu}*$/u;
 const ABBREVIATION =
   /(?:^|[^\p{L}\p{N}'’])(?:\p{L}|mrs?|ms|dr|prof|st|jr|sr|gen|col|lt|sgt|capt|gov|sen|rep|rev|mt|vs|ca|cf|fig|vol|jan|feb|aug|sept?|oct|nov|dec)$/iu;
+/** These are abbreviations only before a number, as in "No. 81" and "Mar. 3". */
+const BEFORE_NUMBER = /(?:^|[^\p{L}\p{N}'’])(?:nos?|pp|art|sec|ch|op|est|figs|vols|mar|apr|jun|jul)$/iu;
 const LONGEST_ABBREVIATION = 4;
 
 /** Where each sentence starts; the first at 0. */
@@ -20,7 +22,8 @@ export function sentenceStarts(text: string): Utf16Offset[] {
     if (next === text.length) break;
     if (GOES_ON.test(text[next]) && !(uncased ??= LOWER_CASE_ONLY.test(text))) continue;
     const before = text.slice(Math.max(0, index - LONGEST_ABBREVIATION - 1), index);
-    if (mark[0] === '.' && mark[1] <= ' ' && ABBREVIATION.test(before)) continue;
+    const mayAbbreviate = mark[0] === '.' && mark[1] <= ' ';
+    if (mayAbbreviate && (ABBREVIATION.test(before) || (/\d/.test(text[next]) && BEFORE_NUMBER.test(before)))) continue;
     starts.push(next);
   }
   return starts;

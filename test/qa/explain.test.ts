@@ -92,6 +92,7 @@ describe('locating', () => {
 test.each([
   ['Mr. Lund met J. R. Otto in the U.S. Army. It rained! "Why?" he asked.', ['Mr. ', 'It r', '"Why']],
   ['It cost 3.5 m. and more,\nor so. Then\n\nNext', ['It c', 'Then', 'Next']],
+  ['See Convention No. 81, pp. 3 to 9. She said no. Then it ended. 40 left.', ['See ', 'She ', 'Then', '40 l']],
   ['all in lower case. it goes on.', ['all ', 'it g']],
   ['他来了。她走了。', ['他来了。', '她走了。']],
 ])('sentences of %j', (text, starts) => {
