@@ -11,13 +11,14 @@ export function insertSynonyms(task: Task, sources: Synonyms[]): Change {
   const drawn = sources.values().map((synonymsOf) => drawSynonyms(task, wanted, [synonymsOf]));
   const choices = drawn.find((words) => words.length > 0)?.map(({ synonyms }) => synonyms) ?? [];
   const places = draw(source.wordCount, choices.length > 0 ? wanted : 0, random, (i) =>
-    isPlace(task, i) ? source.word(i).start : undefined,
+    isPlace(task, i) ? i : undefined,
   );
-  const edits = places.map((start, i) => ({
-    start,
-    end: start,
-    text: `${pick(choices[i % choices.length], random)} `,
-  }));
+  const edits = places.flatMap((place, i) => {
+    const { start } = source.word(place);
+    const neighbours = [source.beside(place, -1), source.beside(place - 1, 1)];
+    const words = choices[i % choices.length].filter((word) => !neighbours.includes(word));
+    return words.length > 0 ? { start, end: start, text: `${pick(words, random)} ` } : [];
+  });
   return { edits: edits.sort(byStart), units: source.wordCount, changed: edits.length };
 }
 

@@ -73,6 +73,7 @@ describe('WordNet', () => {
     ['It has started.', /began/],
     ['It started.', /begun/],
     ['It was the purchase.', /buy/],
+    ['They installed it.', /instaled/],
     ['It was a car.', /a auto/],
     ['Over the years it was a large one.', /twelvemonth.*large/],
   ])('%s never gives %s', async (text, wrong) => {
@@ -88,6 +89,8 @@ describe('WordNet', () => {
     ['try', 'tries trying tried tried'],
     ['visit', 'visits visiting visited visited'],
     ['prefer', 'prefers preferring preferred preferred'],
+    ['fulfil', 'fulfils fulfilling fulfilled fulfilled'],
+    ['resubmit', 'resubmits resubmitting resubmitted resubmitted'],
     ['undertake', 'undertakes undertaking undertook undertaken'],
     ['die', 'dies dying died died'],
     ['relay', 'relays relaying relayed relayed'],
@@ -96,6 +99,12 @@ describe('WordNet', () => {
   ])('inflects %s', (verb, forms) => {
     expect(['third', 'gerund', 'past', 'participle'].map((form) => inflect(verb, form)).join(' ')).toBe(forms);
   });
+});
+
+test('insertion never doubles a word', async () => {
+  const texts = await outputs('insert', 'They purchased and bought it', { rate: 0.15 });
+  expect(texts).toContain('They bought purchased and bought it');
+  expect(texts.join('\n')).not.toMatch(/\b(\w+) \1\b/);
 });
 
 test('insertion adds a synonym, but not into the answer or a name', async () => {

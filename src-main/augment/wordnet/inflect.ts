@@ -41,7 +41,13 @@ const DOUBLING = wordSet(`admit commit emit omit permit remit submit transmit co
   concur incur occur recur compel dispel expel impel propel repel excel rebel control patrol extol regret equip acquit
   forget beget begin beset offset upset reset forbid undercut overrun outrun rerun input output abhor deter inter allot
   annul rebut abut embed imbed kidnap program format outfit refit befit outwit overlap overstep sidestep outstrip unwrap
-  underpin unplug zigzag debar debug handicap entrap`);
+  underpin unplug zigzag debar debug handicap entrap abet appal aver babysit backlog backslap backstop bedim befog besot
+  bespot bestir blacktop bobsled bootleg bootstrap bulldog bullshit cabal catnap chitchat complot confab cooccur corral
+  crosscut decontrol defat defog degas demob demur disbar disinter distil eavesdrop enrol enthral enwrap foxtrot fulfil
+  hobnob horsewhip humbug inset instal instil intermit intromit kneecap leapfrog manumit namedrop nonplus outbid outcrop
+  overbid overcrop overtop pretermit rappel readmit reallot recap recommit rejig repot reship resubmit retransmit
+  retrofit sandbag shrinkwrap sublet suntan transship trepan typeset unbar unclip unclog underbid underrun unfit unknot
+  unman unpin unstrap unzip wiretap`);
 
 const irregular = new Map<string, string[]>();
 const irregularInfinitives = new Map<string, string[]>();
