@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { annotatedExample, spanOf } from '../support/annotations.ts';
-import { CAFE } from '../support/runs.ts';
+import { CAFE, MILL } from '../support/runs.ts';
 import { launchWindow } from '../support/window.ts';
 
 let example, window;
@@ -33,6 +33,16 @@ test('notes typed ahead of the core go where the keys before them lead', async (
   await stored('built').toMatchObject({ notes: [] });
 });
 
+test('a note is added to, not replaced, before it has been read back', async () => {
+  await window.whileCoreStalls(async () => {
+    for (const text of [', really', ', truly']) {
+      await press('n');
+      await type(`${text}\n`);
+    }
+  });
+  await stored('fire').toMatchObject({ notes: [{ text: 'Too short, really, truly' }] });
+});
+
 test('text is found in the passage that is on its way', async () => {
   await window.whileCoreStalls(async () => {
     await press('End k f');
@@ -40,6 +50,13 @@ test('text is found in the passage that is on its way', async () => {
     await press('m');
   });
   await stored('opens').toMatchObject({ correction: { spans: [spanOf(CAFE, 'nine')] } });
+
+  await window.whileCoreStalls(async () => {
+    await press('Home j f');
+    await type('built');
+    await press('ArrowDown Enter m');
+  });
+  await stored('year').toMatchObject({ correction: { spans: [{ start: MILL.lastIndexOf('built') }] } });
 });
 
 test('the letters of a new question are never taken for shortcuts', async () => {
@@ -47,9 +64,8 @@ test('the letters of a new question are never taken for shortcuts', async () => 
     await press('Home f');
     await type('otto\n');
     await press('w');
-    await type('Whose mother built it?');
+    await type('Whose mother built it?\n');
   });
-  await window.page.getByRole('button', { name: 'Add question' }).click();
   await window.page.getByText('Added to written (1 question)').waitFor();
   const selection = { datasetId: example.core.idOf('dataset', 'written') };
   const { rows } = await example.core.call('questions.list', { selection });

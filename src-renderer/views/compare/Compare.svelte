@@ -50,8 +50,10 @@
       passage?.scrollBy(0, 0.8 * screens * passage.clientHeight);
     },
     ask() {
-      const runs = desk.blind ? undefined : selection.current?.runIds.join();
-      desk.act(({ id, datasetId }) => route.go('ask', { dataset: datasetId, question: id, runs }));
+      desk.act(({ id, datasetId }) => {
+        const runs = desk.blind ? undefined : selection.current?.runIds.join();
+        route.go('ask', { dataset: datasetId, question: id, runs });
+      });
     },
   };
 

@@ -1,43 +1,60 @@
 <!-- The note on the question or the chosen answer, saved while it is typed. -->
 <script lang="ts">
   import { tick, untrack } from 'svelte';
+  import { SvelteMap } from 'svelte/reactivity';
   import { MAX_NOTE_LENGTH } from '../../../src-main/contract/annotations.ts';
   import { call } from '../../api/index.ts';
   import type { Desk, OpenQuestion } from './desk.svelte.ts';
 
   const { desk, question, onleave }: { desk: Desk; question: OpenQuestion; onleave(): void } = $props();
 
+  type Note = { questionId: number; runId: number | null; text: string };
+
   const PAUSE_MS = 300;
 
   let field: HTMLTextAreaElement;
   /** What is typed and not yet sent. It names its own question, which may no longer be the open one. */
-  let unsaved: { questionId: number; runId: number | null; text: string } | undefined;
+  let unsaved: Note | undefined;
   /** What is typed while earlier keys still decide whose note it is. */
   let early: { text: string } | undefined;
   let continued = false;
   let timer: ReturnType<typeof setTimeout>;
 
-  const place = $derived(`${question.id}:${desk.runId}`);
-  const saved = $derived(question.annotations.notes.find(({ runId }) => runId === desk.runId)?.text ?? '');
+  /** Notes that are sent and not yet read back, by place. */
+  const sent = new SvelteMap<string, Note>();
+
+  const placeOf = (questionId: number, runId: number | null): string => `${questionId}:${runId}`;
+  const noteOn = ({ id, annotations }: OpenQuestion, runId: number | null): string =>
+    (sent.get(placeOf(id, runId)) ?? annotations.notes.find((note) => note.runId === runId))?.text ?? '';
+  const place = $derived(placeOf(question.id, desk.runId));
+  const saved = $derived(noteOn(question, desk.runId));
+
+  function remember(note: Note): void {
+    const key = placeOf(note.questionId, note.runId);
+    sent.set(key, note);
+    desk.act(() => void (sent.get(key) === note && sent.delete(key)));
+  }
 
   function save(): void {
     clearTimeout(timer);
     if (!unsaved) return;
     const saving = call('annotations.note', { ...unsaved, continued });
-    [unsaved, continued] = [undefined, true];
     desk.act(() => saving);
+    remember(unsaved);
+    [unsaved, continued] = [undefined, true];
   }
 
   function begin(): void {
     if (!desk.moving) return;
     const typed = (early = { text: (field.value = '') });
-    desk.act(async ({ id, annotations }) => {
+    desk.act(async (open) => {
       // The field follows the move first, or that would wipe the text.
       await tick();
-      const { runId } = desk;
-      const text = (annotations.notes.find((note) => note.runId === runId)?.text ?? '') + typed.text;
-      if (early === typed) [early, field.value, continued] = [undefined, text, typed.text !== ''];
-      return typed.text ? call('annotations.note', { questionId: id, runId, text }) : undefined;
+      const note = { questionId: open.id, runId: desk.runId, text: noteOn(open, desk.runId) + typed.text };
+      if (early === typed) [early, field.value, continued] = [undefined, note.text, typed.text !== ''];
+      if (!typed.text) return undefined;
+      remember(note);
+      return call('annotations.note', note);
     });
   }
 

@@ -67,10 +67,15 @@
     ];
   });
 
+  const goingRound = (index: number, length: number): number => ((index % length) + length) % length;
+
   function select(index: number): void {
-    match = (index + matches.length) % matches.length || 0;
-    const [wanted, nth] = [words, match];
-    desk.act(({ passage }) => desk.pick(findAll(passage.text, wanted)[nth] ?? null));
+    match = index;
+    const wanted = words;
+    desk.act(({ passage }) => {
+      const found = findAll(passage.text, wanted);
+      desk.pick(found[goingRound(index, found.length)] ?? null);
+    });
   }
 
   function copyPicked(event: ClipboardEvent): void {
@@ -114,7 +119,7 @@
   {/if}
   {#if words.trim()}
     <span class="small muted" role="status">
-      {matches.length > 0 ? `${match + 1}/${count(matches.length)}` : 'None'}
+      {matches.length > 0 ? `${goingRound(match, matches.length) + 1}/${count(matches.length)}` : 'None'}
     </span>
   {/if}
   <input

@@ -1,6 +1,6 @@
 <!-- Writes a new question on the open passage, or on any text pasted over it. -->
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { UserError } from '../../../src-main/contract/errors.ts';
   import { count, plural } from '../../../src-main/contract/wording.ts';
   import { trimSpan } from '../../../src-main/qa/gold-edits.ts';
   import { call } from '../../api/index.ts';
@@ -14,7 +14,7 @@
 
   const written = query('annotations.writtenDatasets', () => ({}));
 
-  let source: OpenQuestion['passage'] | undefined;
+  let source = $state.raw<OpenQuestion['passage'] | null>();
   let text = $state('');
   let editing = $state(false);
   let question = $state('');
@@ -34,15 +34,19 @@
   const span = $derived(places.at(place));
 
   // The passage is the one that the keys pressed before lead to.
-  onMount(() =>
+  const arrived = new Promise<void>((resolve) => {
     desk.decide(() => {
-      source = desk.question?.passage;
-      [text, editing] = [source?.text ?? '', !source];
-      if (desk.picked) [answer, start] = [text.slice(desk.picked.start, desk.picked.end), desk.picked.start];
-    }),
-  );
+      source = desk.question?.passage ?? null;
+      if (!editing) [text, editing] = [source?.text ?? '', !source];
+      const { picked } = desk;
+      if (source && picked && !answer) [answer, start] = [source.text.slice(picked.start, picked.end), picked.start];
+      resolve();
+    });
+  });
 
   async function add(): Promise<void> {
+    await arrived;
+    if (!unanswerable && !span) throw new UserError('bad-input', 'Give an answer that is in the passage.');
     const passage = { text, title: text === source?.text ? source.title : '' };
     const spans = span ? [span] : [];
     const added = await call('annotations.addQuestion', { dataset, passage, question, spans, unanswerable });
@@ -55,7 +59,7 @@
 <Dialog
   title="New question"
   submitLabel="Add question"
-  canSubmit={question.trim() !== '' && (unanswerable || span !== undefined)}
+  canSubmit={question.trim() !== '' && (unanswerable || span !== undefined || source === undefined)}
   width={760}
   onsubmit={add}
   {onclose}
@@ -70,7 +74,7 @@
       <button type="button" class="button" onclick={() => (start = places[(place + 1) % places.length].start)}>
         Place {place + 1} of {count(places.length)}: next
       </button>
-    {:else if answer.trim() && !span && !unanswerable}
+    {:else if source !== undefined && answer.trim() && !span && !unanswerable}
       <span class="bad beside" role="alert">Not in the passage</span>
     {/if}
     <label class="row beside"><input type="checkbox" bind:checked={unanswerable} /> Unanswerable</label>

@@ -141,6 +141,8 @@ export function handleKey(controls: Controls, event: KeyboardEvent): void {
   const mayPick = event.key.startsWith('Arrow') ? !event.altKey : /^[[\]]$/.test(event.key) && !event.metaKey;
   if (!mayPick && !shortcut) return;
   event.preventDefault();
+  // Before the first question there is no field for N or F, and what is typed for it must not act as keys.
+  if (!desk.question && desk.moving && name !== '/') return;
   if (event.repeat && (desk.moving || !(mayPick || shortcut?.repeats))) return;
   if (!mayPick) return shortcut?.run?.(controls, name);
   desk.decide(() => {
