@@ -26,7 +26,7 @@ test('an experiment that is killed in mid-training ends with the weights of one 
     keep: { seeds: all }
     stages:
       - augment: { techniques: delete, rate: 0.2 }
-        train: { learningRate: 5e-3, batchSize: 8, maxSteps: 30, evalEvery: 12, decay: linear }
+        train: { learningRate: 5e-3, batchSize: 8, maxSteps: 60, evalEvery: 24, decay: linear }
   `);
   const names = { data: 'train', val: 'val' };
   await runExperiment(

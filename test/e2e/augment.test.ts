@@ -83,6 +83,7 @@ test('a robustness test shows the flips, which can be set aside', async () => {
   await button('Start').click();
 
   const pairs = page.getByRole('table', { name: 'Loss by technique' }).getByRole('cell').nth(1);
+  await pairs.waitFor();
   await expect.poll(() => pairs.textContent()).toBe('24');
   await page.getByRole('table', { name: 'Answers' }).waitFor();
   await button('The edit destroyed the evidence X').click();

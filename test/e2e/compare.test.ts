@@ -15,6 +15,7 @@ const opened = (key) => window.page.locator(`article[data-question="${key}"]`).w
 const textOf = (role, name) => window.page.getByRole(role, { name, exact: true }).innerText();
 const shows = (text) => window.page.getByText(text).first().waitFor();
 const stored = (key) => expect.poll(() => example.on(key, 'get'));
+const listFocused = () => window.page.locator('[role=listbox]:focus').waitFor();
 const dialogGone = () => window.page.getByRole('dialog').waitFor({ state: 'detached' });
 
 beforeAll(async () => {
@@ -113,6 +114,7 @@ test('a tag that takes the question out of the slice skips no other', async () =
   await press('/');
   await type('domain:history -tag:paraphrase\n');
   await shows('Question 1 of 4');
+  await listFocused();
   await press('3 j 3 j');
   await opened('fire');
   await shows('Question 1 of 2');
@@ -123,6 +125,7 @@ test('the blind review queue names no run, and counts progress', async () => {
   await page.getByRole('combobox', { name: 'Query' }).fill('');
   await press('Enter');
   await shows('1 of 7 reviewed');
+  await listFocused();
   await press('b q');
   await opened('opens');
   await press('Enter');
@@ -154,7 +157,7 @@ test('after a restart it is all there, and can still be undone', async () => {
 
   await window.answerDialogs(join(window.workspace, 'annotations.json'));
   for (const [item, outcome] of [
-    ['Export annotations…', 'Saved'],
+    ['Export annotations…', /Saved .*annotations\.json/],
     ['Import annotations…', 'of 4 questions, and made 0 changes'],
     ['Tag counts in Report', 'needs-cause'],
   ]) {

@@ -65,6 +65,7 @@ test('browses by keyboard and by search, with the gold marked', async () => {
     page.getByRole('article', { name: 'Question' }),
   ];
   await textOf(question).toContain('Who built lock 0?');
+  await textOf(list).toContain('Who built lock 1?');
   await expect.poll(() => list.getByRole('button').count()).toBeLessThan(60);
   await list.press('End');
   await textOf(question).toContain('“the abbey” is not in the passage.');

@@ -54,6 +54,7 @@ test('a finished training opens its model, which predicts', async () => {
   await button('Predict…').click();
   await button('Predict', page.getByRole('dialog')).click();
   const row = page.getByRole('row', { name: /tuned-on-val/ });
+  await row.waitFor();
   const [{ best }] = await core.call('models.list', {});
   await expect.poll(() => row.innerText()).toMatch(new RegExp(`picked the checkpoint[^]*${best.f1.toFixed(1)}`));
   expect(await window.accessibilityFindings()).toEqual([]);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { DATASET_FORMATS } from '../../src-main/contract/formats.ts';
 import { openDatasetFile } from '../../src-main/formats/dataset-file.ts';
 import { Source } from '../../src-main/formats/source.ts';
@@ -83,8 +83,10 @@ test.each([...Object.keys(DATASET_FORMATS), 'mrqa.gz'])(
 test.each(Object.keys(DATASET_FORMATS))(
   'a %s file with bytes changed is read or refused, never a crash',
   async (format) => {
-    // The file's name becomes the domain, and must not depend on the tests before.
-    const whole = readFileSync(await exportDataset((await importFiles(file(GOOD, 'good'))).id, format));
+    // The bytes must depend neither on the tests before (the file's name becomes the domain) nor on the date.
+    const { id } = await importFiles(file(GOOD, 'good'));
+    vi.setSystemTime('2020-06-01T12:00');
+    const whole = readFileSync(await exportDataset(id, format).finally(() => vi.useRealTimers()));
     const random = seededRandom(format);
     const pick = (size) => Math.floor(random() * size);
     const kinds = new Set();

@@ -137,7 +137,7 @@ test('weights that the last step ruined are not kept, even with no evaluation to
 });
 
 describe('a killed training', () => {
-  const settings = { maxSteps: 14, evalEvery: 3, warmup: 0.2, decay: 'linear', weightDecay: 0.01, clipNorm: 1 };
+  const settings = { maxSteps: 50, evalEvery: 3, warmup: 0.2, decay: 'linear', weightDecay: 0.01, clipNorm: 1 };
 
   /** Kills the worker's process once it has reported this step. */
   async function killAt(step, name, more, options) {
