@@ -123,6 +123,20 @@ test('splits, and exports a part', async () => {
   expect(readFileSync(join(folder, 'held.jsonl'), 'utf8').trim().split('\n')).toHaveLength(80);
 });
 
+test('a file that is dropped on any screen is offered for import', async () => {
+  await window.go('Home');
+  const dropped = file(squad(['Ida bakes.', qa('ida', 'Who bakes?', ['Ida', 0])]), 'bakery.json');
+  const input = await page.context().newCDPSession(page);
+  const data = { items: [], files: [dropped], dragOperationsMask: 1 };
+  const drag = (type) => input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  await drag('dragEnter');
+  await drag('dragOver');
+  await page.getByText('Drop to import').waitFor();
+  await drag('drop');
+  await submit('Import');
+  await textOf(page.getByRole('region', { name: 'bakery' })).toContain('1 question on 1 passage');
+});
+
 test('names the fault of a bad file, and shows licences before any download', async () => {
   await offer(file('{"data": [{"title": "Cu', 'cut.json'));
   await textOf(dialog().getByRole('alert')).toContain('cut.json is cut short');
