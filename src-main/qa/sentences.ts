@@ -4,7 +4,9 @@
  */
 import type { Utf16Offset } from './types.ts';
 
-const BOUNDARY = /[.!?…؟।]{1,8}["'”’»)\]]*\s+|[。！？]+[”’」』）]*\s*|\n[ \t\r]*\n\s*|\[(?:PAR|DOC|TLE)\]\s*/g;
+/** The second kind is where paragraphs were joined without a space, as in "along.The". */
+const BOUNDARY =
+  /[.!?…؟।]{1,8}["'”’»)\]]*\s+|[.!?](?=[A-Z][a-z ])(?<=[a-z]{2}.)|[。！？]+[”’」』）]*\s*|\n[ \t\r]*\n\s*|\[(?:PAR|DOC|TLE)\]\s*/g;
 const GOES_ON = /^[\p{Ll},;:]/u;
 const LOWER_CASE_ONLY = /^\P{Lu}*$/u;
 const ABBREVIATION =
@@ -22,7 +24,7 @@ export function sentenceStarts(text: string): Utf16Offset[] {
     if (next === text.length) break;
     if (GOES_ON.test(text[next]) && !(uncased ??= LOWER_CASE_ONLY.test(text))) continue;
     const before = text.slice(Math.max(0, index - LONGEST_ABBREVIATION - 1), index);
-    const mayAbbreviate = mark[0] === '.' && mark[1] <= ' ';
+    const mayAbbreviate = mark[0] === '.' && (mark[1] ?? ' ') <= ' ';
     if (mayAbbreviate && (ABBREVIATION.test(before) || (/\d/.test(text[next]) && BEFORE_NUMBER.test(before)))) continue;
     starts.push(next);
   }

@@ -93,6 +93,7 @@ test.each([
   ['Mr. Lund met J. R. Otto in the U.S. Army. It rained! "Why?" he asked.', ['Mr. ', 'It r', '"Why']],
   ['It cost 3.5 m. and more,\nor so. Then\n\nNext', ['It c', 'Then', 'Next']],
   ['See Convention No. 81, pp. 3 to 9. She said no. Then it ended. 40 left.', ['See ', 'She ', 'Then', '40 l']],
+  ['They went along.The mill of Mrs.Lund is on mill.com or ASP.NET now.A fire came.', ['They', 'The ', 'A fi']],
   ['all in lower case. it goes on.', ['all ', 'it g']],
   ['他来了。她走了。', ['他来了。', '她走了。']],
 ])('sentences of %j', (text, starts) => {
