@@ -124,6 +124,7 @@ test('the table sorts, exports, votes and opens rows in Compare', async () => {
   await button('Open in Compare').click();
   const answers = page.getByRole('table', { name: 'Answers' });
   for (const { runIds } of [rows[1], rows[4]])
-    await answers.getByText(runs.find((run) => run.id === runIds[0]).name).waitFor();
+    await answers.getByTitle(runs.find((run) => run.id === runIds[0]).name).waitFor();
+  await answers.getByText(rows[1].name, { exact: true }).waitFor();
   expect(window.errors).toEqual([]);
 });

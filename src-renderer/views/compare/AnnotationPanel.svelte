@@ -23,7 +23,7 @@
   <h3 class="row">
     {#if desk.answer}
       <RunMark index={desk.answer.mark} />
-      <span class="grow truncate">{desk.answer.run || 'This answer'}</span>
+      <span class="grow truncate">{desk.answer.label || 'This answer'}</span>
     {:else}
       <span class="grow">The question</span>
     {/if}

@@ -106,7 +106,7 @@
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
         <td>
           <div class={['runs', desk.answers.length > 6 && group.length > 2 && 'many', desk.blind && 'many']}>
-            {#each group as { runId, run, mark, confidence } (mark)}
+            {#each group as { runId, run, label, mark, confidence } (mark)}
               {const names = $derived(tagsOf(runId))}
               <button
                 class="run"
@@ -117,7 +117,7 @@
                 onclick={() => (desk.target = runId === desk.runId ? {} : { runId })}
               >
                 <RunMark index={mark} />
-                <span class="truncate name">{run}</span>
+                <span class="truncate name">{label}</span>
                 {#if question.annotations.notes.some((note) => note.runId === runId)}<MessageSquare />{/if}
                 {#if confidence !== null}<span class="small muted name">{score(100 * confidence, 0)}%</span>{/if}
               </button>

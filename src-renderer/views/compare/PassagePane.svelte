@@ -147,7 +147,7 @@
   </section>
   {#if showCandidates && ranked?.nbest.length}
     <section class="candidates" aria-label="Candidates">
-      <h3 class="small truncate">Candidates of {ranked.run}</h3>
+      <h3 class="small truncate">Candidates of {ranked.label}</h3>
       {#each ranked.nbest as { text, span, probability }, index (index)}
         <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => desk.pick(span)}>
           <span class="grow truncate" dir="auto">{text || 'No answer'}</span>

@@ -2,10 +2,13 @@
 import type { AnswerDetail, QuestionDetail } from '../../../src-main/contract/slices.ts';
 import { scoredWords, wordF1 } from '../../../src-main/qa/metrics.ts';
 import { seededRandom, shuffle } from '../../../src-main/qa/random.ts';
+import { shortNames } from '../../components/short-names.ts';
 
 export interface ShownAnswer extends AnswerDetail {
   /** Which letter and colour it has. */
   mark: number;
+  /** Its run's name, without what the compared runs' names share. */
+  label: string;
 }
 
 /** Runs that gave the same text at the same place, and so have the same scores. */
@@ -16,8 +19,9 @@ export type AnswerGroup = ShownAnswer[];
  * predicted here from an imported one.
  */
 export function showAnswers({ id, answers }: QuestionDetail, secret: string | null): ShownAnswer[] {
-  if (secret === null) return answers.map((answer, mark) => ({ ...answer, mark }));
-  const hidden = { run: '', confidence: null, nbest: [], occurrences: null, inferred: false };
+  const labels = shortNames(answers.map(({ run }) => run));
+  if (secret === null) return answers.map((answer, mark) => ({ ...answer, mark, label: labels[mark] }));
+  const hidden = { run: '', label: '', confidence: null, nbest: [], occurrences: null, inferred: false };
   return shuffle([...answers], seededRandom(secret, id)).map((answer, mark) => ({ ...answer, ...hidden, mark }));
 }
 

@@ -4,11 +4,13 @@
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
   import { plural, score } from '../../../src-main/contract/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
+  import { shortNames } from '../../components/short-names.ts';
   import { selection } from '../../state/selection.svelte.ts';
 
   const NAMES_SHOWN = 4;
   const id = $props.id();
   const chosen = $derived(selection.runs.map((run) => run.id));
+  const labels = $derived(shortNames(selection.runs.map(({ name }) => name)));
   let search = $state('');
   const offered = $derived(
     selection.datasetRuns.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
@@ -21,7 +23,7 @@
   <button type="button" class="button picker" popovertarget={id} title="Choose runs">
     <span class="visually-hidden">Runs:</span>
     {#each selection.runs.slice(0, NAMES_SHOWN) as run, index (run.id)}
-      <RunMark {index} /><span class="name truncate">{run.name}</span>
+      <RunMark {index} /><span class="name truncate">{labels[index]}</span>
     {:else}
       <span class="muted">No run</span>
     {/each}
