@@ -32,12 +32,19 @@
 
   $effect(() => dialog.showModal());
 
+  /** The browser's close event comes a frame late, by when `onclose` could dismiss the next dialog. */
+  function close(): void {
+    if (!dialog?.isConnected) return;
+    dialog.close();
+    onclose();
+  }
+
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     [busy, error] = [true, ''];
     try {
       await onsubmit?.();
-      dialog?.close();
+      close();
     } catch (thrown) {
       const { kind, message } = toFailure(thrown);
       if (kind !== 'cancelled') error = message;
@@ -47,13 +54,13 @@
   }
 </script>
 
-<dialog bind:this={dialog} {onclose} aria-label={title} style:width="{width}px">
+<dialog bind:this={dialog} oncancel={close} onclose={close} aria-label={title} style:width="{width}px">
   <form onsubmit={submit}>
     <h2>{title}</h2>
     <div class="body stack">{@render children()}</div>
     {#if error}<p class="notice bad" role="alert">{error}</p>{/if}
     <footer class="row">
-      <button type="button" class="button" onclick={() => dialog.close()}>
+      <button type="button" class="button" onclick={close}>
         {onsubmit && !busy ? 'Cancel' : 'Close'}
       </button>
       {#if onsubmit}

@@ -73,3 +73,15 @@ test('the letters of a new question are never taken for shortcuts', async () => 
   await stored('built').toMatchObject({ correction: null, reviewed: false, taggings: [] });
   expect(window.errors).toEqual([]);
 });
+
+test('a dialog that has just closed does not take the next one with it', async () => {
+  const { page } = window;
+  await press('?');
+  await page.getByRole('button', { name: 'Close', exact: true }).evaluate(async (close) => {
+    const closed = new Promise((done) => close.closest('dialog').addEventListener('close', done));
+    close.click();
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 't', bubbles: true }));
+    await closed;
+  });
+  await expect.poll(() => page.getByRole('dialog', { name: /^Tag the/ }).count()).toBe(1);
+});

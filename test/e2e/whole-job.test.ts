@@ -29,6 +29,7 @@ test('import, train, predict, compare and export, all in the window', async () =
     await window.menu('import');
     await dialog.getByLabel('Dataset name').fill(name);
     await click('Import', dialog);
+    await dialog.waitFor({ state: 'detached' });
     await page
       .getByRole('region', { name, exact: true })
       .getByText('60 questions on 15 passages in 3 domains')
