@@ -25,6 +25,8 @@ export interface DatasetFile extends FileFacts {
   passages(domain: string, sample?: boolean): AsyncIterable<NotedPassage>;
 }
 
+const ANSWERS_ONLY = 'has no questions or passages. If it holds answers by id, import it as predictions';
+
 export function holdsPredictions(found: Recognised, chosen?: ColumnMapping): boolean {
   if (found.layout !== 'table') return found.layout === 'by-id';
   const { headers } = found.table;
@@ -37,10 +39,7 @@ export async function openDatasetFile(
   known?: Recognised,
 ): Promise<DatasetFile> {
   const found = known ?? (await recognise(source, options));
-  const hasQuestions = found.layout === 'table' && mapColumns(found.table.headers, options.columns).question;
-  if (found.layout === 'by-id' || (holdsPredictions(found, options.columns) && !hasQuestions)) {
-    throw source.error('has no questions or passages. If it holds answers by id, import it as predictions');
-  }
+  if (found.layout === 'by-id') throw source.error(ANSWERS_ONLY);
   const file: DatasetFile = { source, format: found.format, unusedColumns: [], passages };
   let read: () => AsyncIterable<GivenPassage>;
   if (found.layout === 'passages') read = () => found.read(source, file);
@@ -48,7 +47,7 @@ export async function openDatasetFile(
     const { table } = found;
     const columns = mapColumns(table.headers, options.columns);
     const problem = mappingProblem(table.headers, columns);
-    if (problem) throw source.error(problem);
+    if (problem) throw source.error(!columns.question && predictionColumns(table.headers) ? ANSWERS_ONLY : problem);
     if (!known) requireOneSheet(source, table);
     const used = usedColumns(table.headers, columns);
     Object.assign(file, { columns, unusedColumns: table.headers.filter((header) => !used.includes(header)) });
