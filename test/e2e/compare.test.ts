@@ -1,20 +1,16 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { annotatedExample, spanOf } from '../support/annotations.ts';
+import { compareDriver } from '../support/compare.ts';
 import { addDataset, addRun, CAFE, MILL } from '../support/runs.ts';
 import { launchWindow } from '../support/window.ts';
 
 const MARKUP = '<img src=x onerror="document.title=1"> =SUM(A1)';
 
 let example, window;
-const press = async (keys) => {
-  for (const key of keys.split(' ')) await window.page.keyboard.press(key);
-};
-const type = (text) => window.page.keyboard.type(text);
-const opened = (key) => window.page.locator(`article[data-question="${key}"]`).waitFor();
+const { press, type, opened, stored } = compareDriver(() => ({ window, example }));
 const textOf = (role, name) => window.page.getByRole(role, { name, exact: true }).innerText();
 const shows = (text) => window.page.getByText(text).first().waitFor();
-const stored = (key) => expect.poll(() => example.on(key, 'get'));
 const listFocused = () => window.page.locator('[role=listbox]:focus').waitFor();
 const dialogGone = () => window.page.getByRole('dialog').waitFor({ state: 'detached' });
 
@@ -130,7 +126,8 @@ test('the blind review queue names no run, and counts progress', async () => {
   await opened('opens');
   await press('Enter');
   await shows('2 of 7 reviewed');
-  await expect.poll(() => page.locator('main').innerHTML()).not.toMatch(/\bbase\b|tuned|late\b|90%/);
+  // eslint-disable-next-line no-restricted-syntax -- a retry would let it show for a while
+  expect(await page.locator('main').innerHTML()).not.toMatch(/\bbase\b|tuned|late\b|90%/);
   await press('b q');
   await opened('built');
 });
@@ -194,6 +191,7 @@ test('twenty runs on a 100,000-word passage without gold open at the answer, and
   await expect.poll(isInView).toBe(true);
   await window.screenshot('compare-long');
   await expect.poll(() => textOf('heading', MARKUP)).toBe(MARKUP);
-  await expect.poll(() => page.locator('main img').count()).toBe(0);
+  // eslint-disable-next-line no-restricted-syntax -- a retry would let it show for a while
+  expect(await page.locator('main img').count()).toBe(0);
   expect(window.errors).toEqual([]);
 });

@@ -108,16 +108,14 @@ describe('closed by default', () => {
 });
 
 test('a page that crashes is offered again, on the same host', async () => {
-  const { app } = await launchWindow();
-  const outcome = await app.evaluate(async ({ app, BrowserWindow, dialog }) => {
-    const host = () => app.getAppMetrics().find(({ serviceName }) => serviceName?.startsWith('node')).pid;
-    const before = host();
+  const { app, hostPid } = await launchWindow();
+  const before = await hostPid();
+  const { ok } = await app.evaluate(async ({ BrowserWindow, dialog }) => {
     dialog.showMessageBox = () => new Promise((answer) => setTimeout(answer, 100, { response: 0 }));
     const { webContents } = BrowserWindow.getAllWindows()[0];
     process.kill(webContents.getOSProcessId(), 'SIGKILL');
     await new Promise((loaded) => webContents.once('did-finish-load', loaded));
-    const { ok } = await webContents.executeJavaScript(`spanwise.call('datasets.list', {})`);
-    return { ok, sameHost: host() === before };
+    return webContents.executeJavaScript(`spanwise.call('datasets.list', {})`);
   });
-  expect(outcome).toEqual({ ok: true, sameHost: true });
+  expect({ ok, sameHost: (await hostPid()) === before }).toEqual({ ok: true, sameHost: true });
 });

@@ -1,15 +1,11 @@
 import { beforeAll, expect, test } from 'vitest';
 import { annotatedExample, spanOf } from '../support/annotations.ts';
+import { compareDriver } from '../support/compare.ts';
 import { CAFE, MILL } from '../support/runs.ts';
 import { launchWindow } from '../support/window.ts';
 
 let example, window;
-const press = async (keys) => {
-  for (const key of keys.split(' ')) await window.page.keyboard.press(key);
-};
-const type = (text) => window.page.keyboard.type(text);
-const opened = (key) => window.page.locator(`article[data-question="${key}"]`).waitFor();
-const stored = (key) => expect.poll(() => example.on(key, 'get'));
+const { press, type, opened, stored } = compareDriver(() => ({ window, example }));
 
 beforeAll(async () => {
   example = await annotatedExample();

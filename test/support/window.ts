@@ -37,6 +37,10 @@ export async function launchWindow(
   const screens = page.getByRole('navigation', { name: 'Screens' });
   await screens.waitFor();
 
+  /** The process that the core runs in. */
+  const hostPid = () =>
+    app.evaluate(({ app }) => app.getAppMetrics().find(({ serviceName }) => serviceName?.startsWith('node')).pid);
+
   async function inBothThemes(look) {
     for (const colorScheme of ['dark', 'light'] as const) {
       await page.emulateMedia({ colorScheme });
@@ -52,6 +56,7 @@ export async function launchWindow(
     workspace,
     userData,
     close,
+    hostPid,
 
     /** Opens a screen by its title in the sidebar. */
     go: (title) => screens.getByRole('button', { name: title, exact: true }).click(),
@@ -68,9 +73,7 @@ export async function launchWindow(
 
     /** Acts while the core answers nothing, as when it is busy with a large import. */
     async whileCoreStalls(act) {
-      const host = await app.evaluate(
-        ({ app }) => app.getAppMetrics().find(({ serviceName }) => serviceName?.startsWith('node')).pid,
-      );
+      const host = await hostPid();
       process.kill(host, 'SIGSTOP');
       try {
         await act();

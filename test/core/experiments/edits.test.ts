@@ -64,7 +64,6 @@ test('a variant rejected in a set that the experiment made counts as an edit', a
 });
 
 test('a paused training shows its disk use, and goes on from its state after a correction', async () => {
-  const { corrected } = (await modelsOf(await runExperiment(core, { ...spec, name: 'unpaused' })))[0].origin.data;
   const { id } = await create({ ...spec, name: 'paused', saveEvery: 0, stages: [{ train: { maxSteps: 150 } }] });
   const stateBytes = () => core.call('experiments.stateBytes', { id });
   const stepsOf = (job) => job.progress?.detail?.training?.losses.at(-1)?.step ?? 0;
@@ -84,5 +83,5 @@ test('a paused training shows its disk use, and goes on from its state after a c
   });
   expect([ended.state, [...states], await stateBytes()]).toEqual(['done', [state], 0]);
   const [model] = await modelsOf(await core.call('experiments.get', { id }));
-  expect(model.origin.data.corrected).toBe(corrected);
+  expect(model.origin.data.corrected).toBe(2);
 });
