@@ -11,7 +11,7 @@ export default defineConfig({
           desktop: 'src-main/desktop/main.ts',
           host: 'src-main/desktop/host.ts',
           worker: 'src-main/worker/main.ts',
-          parquet: 'src-main/formats/parquet-thread.ts',
+          parquet: 'src-main/formats/tables/parquet-thread.ts',
           cli: 'src-main/cli/main.ts',
         },
         // Beside the entries, where paths.ts expects every bundle to be.

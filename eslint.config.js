@@ -9,16 +9,17 @@ const boundaries = [
   { regex: '^@tensorflow/', from: ['model'] },
   { regex: '^better-sqlite3$', from: ['store'] },
   { regex: '^electron(/|$)', from: ['desktop', 'preload'] },
-  { regex: '^node:', notFrom: ['contract', 'qa', 'renderer'] },
+  { regex: '^node:', notFrom: ['contract', 'domain', 'present', 'renderer'] },
   { regex: '^(\\.\\./)+(src-main/)?store/', from: ['core', 'store'] },
   { regex: '^(\\.\\./)+(src-main/)?core/', from: ['core', 'cli', 'desktop'] },
   { regex: '^(\\.\\./)+(src-main/)?(cli|desktop|preload)/', from: [] },
   {
     regex: '^(\\.\\./)+(src-main/)?(formats|augment|model|engine|hub|worker)/',
-    notFrom: ['contract', 'qa', 'renderer'],
+    notFrom: ['contract', 'domain', 'present', 'renderer'],
   },
 ];
-const layers = 'contract qa formats augment hub model engine worker store core cli desktop preload renderer'.split(' ');
+const layers =
+  'domain contract present formats augment hub model engine worker store core cli desktop preload renderer'.split(' ');
 
 const importRules = layers.map((layer) => ({
   files: [layer === 'renderer' ? 'src-renderer/**/*.{ts,svelte}' : `src-main/${layer}/**/*.ts`],

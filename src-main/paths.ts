@@ -17,4 +17,4 @@ export const runtimeFolder = isPackaged
   : (process.env.SPANWISE_RUNTIME ?? join(user.cache, 'runtime'));
 
 export const workerEntry = join(import.meta.dirname, isSource ? 'worker/main.ts' : 'worker.js');
-export const parquetEntry = join(import.meta.dirname, isSource ? 'formats/parquet-thread.ts' : 'parquet.js');
+export const parquetEntry = join(import.meta.dirname, isSource ? 'formats/tables/parquet-thread.ts' : 'parquet.js');

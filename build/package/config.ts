@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Configuration } from 'electron-builder';
-import { cudaFolder, tensorFlowFolder } from '../../src-main/model/installation.ts';
+import { cudaFolder, tensorFlowFolder } from '../../src-main/model/tensorflow/installation.ts';
 import { ELECTRON_VERSION, electronFolder } from '../setup/electron.ts';
 
 const { platform, arch } = process;

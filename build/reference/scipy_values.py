@@ -1,4 +1,4 @@
-"""Writes SciPy's values for test/qa/statistics.
+"""Writes SciPy's values for test/domain/statistics.
 
 Usage: python build/reference/scipy_values.py  (needs numpy and scipy)
 """
@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 from scipy import stats
 
-OUT = Path(__file__).parents[2] / "test/qa/statistics/scipy.json"
+OUT = Path(__file__).parents[2] / "test/domain/statistics/scipy.json"
 random = np.random.default_rng(7)
 
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { toFailure } from '../../src-main/contract/errors.ts';
 import { describeRuntime } from '../../src-main/model/index.ts';
-import { cudaFolder } from '../../src-main/model/installation.ts';
+import { cudaFolder } from '../../src-main/model/tensorflow/installation.ts';
 import { ensureTensorFlow } from './tensorflow.ts';
 import { downloadWheels, installAtomically, unpackWheel } from './wheels.ts';
 

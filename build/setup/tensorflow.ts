@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { UserError } from '../../src-main/contract/errors.ts';
-import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/installation.ts';
+import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/tensorflow/installation.ts';
 import { hasTool } from './tools.ts';
 import { downloadWheels, installAtomically, missingTool, unpackWheel } from './wheels.ts';
 

@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import type { Edits, TechniqueTally } from '../contract/augment.ts';
 import type { Recipe, Technique } from '../contract/recipe.ts';
-import { seededRandom } from '../qa/random.ts';
-import type { Passage, Question } from '../qa/types.ts';
+import { seededRandom } from '../domain/random.ts';
+import type { Passage, Question } from '../domain/types.ts';
 import { editorsOf, type Lookups } from './editors.ts';
 import { applyEdits } from './edits.ts';
 import { roundAtRandom, type Change, type Editor, type Task } from './technique.ts';

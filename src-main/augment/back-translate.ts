@@ -1,6 +1,6 @@
 /** Paraphrases sentence by sentence. An answer crosses both translations as a placeholder, and is never looked for. */
 import type { Edit } from '../contract/augment.ts';
-import type { Span } from '../qa/types.ts';
+import type { Span } from '../domain/types.ts';
 import { mergeSpans, touches } from './edits.ts';
 import { isFaithful } from './paraphrase.ts';
 import { draw, roundAtRandom, type Change, type Editor, type Task } from './technique.ts';
@@ -78,7 +78,8 @@ function requestFor({ source, spans }: Task, sentence: Span): Request | undefine
   const placeholder = /^[\d.,]+$/.test(answer) ? PLACEHOLDERS.number : PLACEHOLDERS.name;
   const isInside = sentence.start <= span.start && span.end <= sentence.end;
   if (!isInside || answer.split(/\s+/).length > MOST_ANSWER_WORDS || whole.includes(placeholder)) return undefined;
-  const [before, after] = [text.slice(sentence.start, span.start), text.slice(span.end, sentence.end)];
+  const before = text.slice(sentence.start, span.start);
+  const after = text.slice(span.end, sentence.end);
   if (startsWithVerb(before, answer)) return undefined;
   return { sentence, input: before + placeholder + after, answer: { span, placeholder } };
 }
@@ -103,7 +104,8 @@ function editsFor(task: Task, { sentence, input, answer }: Request, paraphrase: 
   if (after === undefined || more.length > 0) return [];
   // The punctuation that touches the answer must come back as it was, with nothing else attached.
   const run = wholeRun(text, span);
-  const [opening, closing] = [text.slice(run.start, span.start), text.slice(span.end, run.end)];
+  const opening = text.slice(run.start, span.start);
+  const closing = text.slice(span.end, run.end);
   const opens =
     before === opening || (before.endsWith(opening) && isSpaceAt(before, before.length - opening.length - 1));
   const closes = after === closing || (after.startsWith(closing) && isSpaceAt(after, closing.length));

@@ -1,6 +1,6 @@
 /** The core of every technique: a change is a list of edits on the original text, and spans are mapped through it. */
 import type { Edit } from '../contract/augment.ts';
-import type { Span } from '../qa/types.ts';
+import type { Span } from '../domain/types.ts';
 
 export interface Edited {
   text: string;

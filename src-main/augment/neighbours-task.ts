@@ -1,6 +1,5 @@
-import type { Progress } from '../contract/jobs.ts';
-import { NeighbourIndex } from '../model/neighbours.ts';
-import type { Emit } from '../worker/protocol.ts';
+import type { Progress, Emit } from '../contract/jobs.ts';
+import { NeighbourIndex } from '../model/tensorflow/neighbours.ts';
 import { readVectors } from './vectors.ts';
 import { carriesMeaning, isContentWord } from './vocabulary.ts';
 

@@ -12,7 +12,8 @@ export function isFaithful(
   paraphrase: string,
   { isQuestion, protect }: { isQuestion: boolean; protect: boolean },
 ): boolean {
-  const [before, after] = [partsOf(sentence), partsOf(paraphrase)];
+  const before = partsOf(sentence);
+  const after = partsOf(paraphrase);
   if (before.join() === after.join()) return false;
   const ratio = paraphrase.length / sentence.length;
   if (ratio < LENGTH_RATIO.least || ratio > LENGTH_RATIO.most) return false;

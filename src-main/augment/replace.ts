@@ -1,4 +1,4 @@
-import type { Span } from '../qa/types.ts';
+import type { Span } from '../domain/types.ts';
 import { byStart } from './edits.ts';
 import { draw, editableWord, pick, wordsWanted, type Change, type Task } from './technique.ts';
 import { bare } from './text.ts';

@@ -1,5 +1,5 @@
 import type { Edit } from '../contract/augment.ts';
-import type { Span } from '../qa/types.ts';
+import type { Span } from '../domain/types.ts';
 import { byStart, exchange } from './edits.ts';
 import { draw, isDetachable, roundAtRandom, type Change, type Task } from './technique.ts';
 

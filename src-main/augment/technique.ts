@@ -1,8 +1,8 @@
 /** What all techniques share: their interface, how many edits to make, and which words may be edited. */
 import type { Edit } from '../contract/augment.ts';
 import type { Recipe } from '../contract/recipe.ts';
-import type { Random } from '../qa/random.ts';
-import type { Span } from '../qa/types.ts';
+import type { Random } from '../domain/random.ts';
+import type { Span } from '../domain/types.ts';
 import { touches } from './edits.ts';
 import { bare, wholeRun, type SplitText } from './text.ts';
 import { carriesMeaning, DEGREES } from './vocabulary.ts';

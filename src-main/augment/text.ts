@@ -1,6 +1,6 @@
 import type { Recipe } from '../contract/recipe.ts';
-import { sentenceStarts } from '../qa/sentences.ts';
-import type { Span } from '../qa/types.ts';
+import { sentenceStarts } from '../domain/sentences.ts';
+import type { Span } from '../domain/types.ts';
 
 const ALPHANUMERIC_RUN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const LESS_OUTER_PUNCTUATION = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;

@@ -1,7 +1,14 @@
 /** Runs translation models in ONNX form. Only folders are read here: the core has done any downloading. */
 import { availableParallelism } from 'node:os';
-import { AutoModelForSeq2SeqLM, AutoTokenizer, env, StoppingCriteria } from '@huggingface/transformers';
-import type { PreTrainedModel, PreTrainedTokenizer, Tensor } from '@huggingface/transformers';
+import {
+  AutoModelForSeq2SeqLM,
+  AutoTokenizer,
+  env,
+  StoppingCriteria,
+  type PreTrainedModel,
+  type PreTrainedTokenizer,
+  type Tensor,
+} from '@huggingface/transformers';
 import { UserError } from '../contract/errors.ts';
 
 env.allowRemoteModels = false;

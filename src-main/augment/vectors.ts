@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { toFailure, UserError } from '../contract/errors.ts';
-import { count, plural } from '../contract/wording.ts';
+import { count, plural } from '../present/wording.ts';
 
 /** Rows in a block, which is one matrix product. No single allocation may come near 2 GiB under Electron. */
 const BLOCK_ROWS = 16_384;
@@ -33,7 +33,9 @@ export async function readVectors(
     new UserError('bad-input', `${basename(file)} is not a usable GloVe or word2vec text file: ${cause}.`);
   const words = new Set<string>();
   const blocks: Float32Array[] = [];
-  let [number, rows, dimensions] = [0, 0, 0];
+  let number = 0;
+  let rows = 0;
+  let dimensions = 0;
   let promised: number | undefined;
   let input: Readable | undefined;
 

@@ -59,3 +59,5 @@ export function number(value: string): number {
 export function list(value: string): string[] {
   return value.split(',').map((part) => part.trim());
 }
+
+export type Groups = Record<'list' | 'import' | 'export', Command>;

@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
+import type { Groups } from './action.ts';
+import { annotationCommands } from './commands/annotations.ts';
+import { augmentCommands } from './commands/augment.ts';
 import { compareCommand } from './commands/compare.ts';
+import { datasetCommands } from './commands/datasets.ts';
+import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { ensembleCommands } from './commands/ensembles.ts';
 import { experimentCommands } from './commands/experiments.ts';
 import { jobCommands } from './commands/jobs.ts';
+import { modelCommands } from './commands/models.ts';
+import { predictionFileCommands } from './commands/prediction-files.ts';
+import { robustnessCommands } from './commands/robustness.ts';
 import { runCommands } from './commands/runs.ts';
 import { sliceCommands } from './commands/slices.ts';
-import { datasetCommands } from './commands/datasets.ts';
-import { predictionFileCommands } from './commands/prediction-files.ts';
-import { augmentCommands } from './commands/augment.ts';
-import { modelCommands } from './commands/models.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
-import { annotationCommands } from './commands/annotations.ts';
-import { demoCommand } from './commands/demo.ts';
-import { robustnessCommands } from './commands/robustness.ts';
 
 /** Each adds its commands to the program, or to the groups `list`, `import` and `export`. */
 export const commands: ((program: Command, groups: Groups) => void)[] = [
@@ -34,5 +35,3 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   annotationCommands,
   demoCommand,
 ];
-
-export type Groups = Record<'list' | 'import' | 'export', Command>;

@@ -1,7 +1,8 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { toFailure } from '../contract/errors.ts';
-import { commands, type Groups } from './commands.ts';
+import type { Groups } from './action.ts';
+import { commands } from './commands.ts';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
 

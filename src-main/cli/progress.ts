@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import type { Job } from '../contract/jobs.ts';
-import { describeProgress } from '../contract/wording.ts';
+import { describeProgress } from '../present/wording.ts';
 
 const LOG_EVERY_MS = 10_000;
 

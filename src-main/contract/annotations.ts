@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { Gold } from '../qa/explain.ts';
+import type { Gold } from '../domain/explain.ts';
 import { filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { MAX_RUNS, selection } from './slices.ts';
-import { plural } from './wording.ts';
 
 export const MAX_NOTE_LENGTH = 20_000;
 const MAX_PASSAGE_LENGTH = 5_000_000;
@@ -110,25 +109,6 @@ export interface AnnotationImport {
   unknownQuestions: string[];
   /** Runs that the dataset lacks. Their tags and notes were left out. */
   unknownRuns: string[];
-}
-
-/** What an import did and what it left out, a sentence each. */
-export function describeImport({
-  questions,
-  changed,
-  replaced,
-  unknownQuestions,
-  unknownRuns,
-}: AnnotationImport): string[] {
-  const some = (names: string[]): string => names.slice(0, 5).join(', ') + (names.length > 5 ? ', …' : '');
-  return [
-    `Read the annotations of ${plural(questions, 'question')}, and made ${plural(changed, 'change')}.`,
-    replaced > 0 && `The file replaced ${plural(replaced, 'gold correction')}; undo brings back what was there.`,
-    unknownQuestions.length > 0 &&
-      `Left out ${plural(unknownQuestions.length, 'question')} that the dataset lacks, or has with other text: ${some(unknownQuestions)}.`,
-    unknownRuns.length > 0 &&
-      `Left out the tags and notes of ${plural(unknownRuns.length, 'run')} that the dataset lacks: ${some(unknownRuns)}. Import this file again once it has them.`,
-  ].filter((line) => line !== false);
 }
 
 export const annotationCalls = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { QuestionState, Span, Utf16Offset } from '../qa/types.ts';
+import type { QuestionState, Span, Utf16Offset } from '../domain/types.ts';
 import { byId, itemName, noInput, returning, rowId } from './define.ts';
 import { recipe, technique, type Recipe, type Technique } from './recipe.ts';
 
@@ -34,7 +34,7 @@ export interface TechniqueTally {
   answerSentences: { drawn: number; paraphrased: number };
 }
 
-export interface Outcome {
+export interface AugmentationOutcome {
   /** Questions that came from the source. */
   originals: number;
   /** Those of them that got no variant because their answer is at no known place. */
@@ -42,7 +42,7 @@ export interface Outcome {
   techniques: (TechniqueTally & { rate: number })[];
 }
 
-export interface Augmentation extends Outcome {
+export interface Augmentation extends AugmentationOutcome {
   /** The dataset's. */
   id: number;
   name: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Passage, Question, Scoring } from '../qa/types.ts';
+import type { Passage, Question, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { datasetFormat, tableOptions, type ColumnMapping, type DatasetFormat } from './formats.ts';
 
@@ -164,6 +164,9 @@ export const datasetJobs = {
       gold,
     }),
   ),
+};
+
+export const predictionFileJobs = {
   'predictions.import': returning<ImportedPredictions>()(
     z.object({ file: inputFile, datasetId: rowId, name: itemName }),
   ),

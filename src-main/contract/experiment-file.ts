@@ -115,12 +115,3 @@ export const SETTING_GROUPS = {
   augment: stageRecipe.shape,
 } satisfies Record<string, Record<string, z.ZodType>>;
 export type SettingGroup = keyof typeof SETTING_GROUPS;
-
-/** A setting's value in a row's name or a table's cell. */
-export function showValue(value: unknown): string {
-  if (Array.isArray(value)) return value.length > 0 ? value.map(showValue).join('+') : 'none';
-  if (typeof value === 'number') return value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential() : String(value);
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (value === undefined || value === null) return 'default';
-  return typeof value === 'object' ? showValue(Object.values(value).flat()) : String(value);
-}

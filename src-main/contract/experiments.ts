@@ -1,7 +1,4 @@
 import { z } from 'zod';
-import type { Difference } from '../qa/statistics/sample.ts';
-import type { Spread } from '../qa/statistics/seeds.ts';
-import type { Verdict } from '../qa/statistics/verdict.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { experimentSpec, startingModel, type ExperimentSpec } from './experiment-file.ts';
 import type { Job } from './jobs.ts';
@@ -82,78 +79,12 @@ export interface Estimate {
   summary: string[];
 }
 
-export interface ResultRow {
-  name: string;
-  /** Its name, or nothing where that only repeats its values. */
-  label: string;
-  /** Of the settings that vary; null where one does not apply. */
-  values: (string | null)[];
-  /** The runs of its finished trials, in the order of the seeds. */
-  runIds: number[];
-  planned: number;
-  em: Spread | null;
-  f1: Spread | null;
-  picked: boolean;
-  /** This row minus the baseline, over the same questions. */
-  gain: Gain | null;
-  /** Means over seeds. */
-  steps: number | null;
-  seconds: number | null;
-  /** Of the last stage; null without training. */
-  bestStep: number | null;
-  batchSize: number | null;
-}
-
-export interface Gain {
-  em: Difference;
-  f1: Difference;
-  /** Of F1, with Holm's correction for the number of rows. */
-  verdict: Verdict;
-  /** False when a side that is trained has only one seed, or a fixed one. */
-  seedsMeasured: boolean;
-}
-
-export interface Results {
-  name: string;
-  /** The evaluation sets, and the index of the one that these results are on. */
-  sets: string[];
-  set: number;
-  /** Scored ones. */
-  questions: number;
-  passages: number;
-  baseline: string;
-  settings: string[];
-  rows: ResultRow[];
-}
-
 /** A row's last stage, averaged over its seeds. Scores are on the set that picks checkpoints. */
 export interface RowCurves {
   row: string;
   losses: { step: number; loss: number }[];
   evaluations: Evaluation[];
 }
-
-export interface SeedNoise {
-  /** Whether any of the runs has another seed of its set-up. */
-  measured: boolean;
-  /** The questions on which the seeds of one set-up answer differently. */
-  unstable: number[];
-}
-
-/** How a run was made, from the data and the starting model on. */
-export interface RunRecord {
-  steps: { title: string; facts: [name: string, value: string][] }[];
-  /** Why it cannot be made again; null if it can. */
-  obstacle: string | null;
-}
-
-export interface Rerun extends Run {
-  /** Questions whose answer is not the one of the run that was repeated. */
-  differ: number;
-}
-
-export const RESULT_FORMATS = { csv: 'CSV', md: 'Markdown', tex: 'LaTeX' };
-export type ResultFormat = keyof typeof RESULT_FORMATS;
 
 const overrides = z.object({
   from: startingModel.optional(),
@@ -164,7 +95,6 @@ const overrides = z.object({
 export type Overrides = z.infer<typeof overrides>;
 
 const bySpec = z.object({ spec: experimentSpec });
-const resultsInput = byId.extend({ set: z.int().min(0).default(0), baseline: z.string().optional() });
 
 export const experimentCalls = {
   'experiments.presets': returning<ExperimentSpec[]>()(noInput),
@@ -185,30 +115,10 @@ export const experimentCalls = {
   'experiments.stateBytes': returning<number>()(byId),
   /** Its datasets, models and runs stay. */
   'experiments.remove': returning<void>()(byId),
-  'experiments.results': returning<Results>()(resultsInput),
   'experiments.curves': returning<RowCurves[]>()(byId.extend({ rows: z.array(z.string()) })),
-  /** The file's extension gives the format. */
-  'experiments.export': returning<void>()(resultsInput.extend({ file: filePath })),
-  'experiments.seedNoise': returning<SeedNoise>()(
-    z.object({ runIds: z.array(rowId), questionIds: z.array(rowId), normalized: z.boolean().default(false) }),
-  ),
-  'experiments.record': returning<RunRecord>()(z.object({ runId: rowId })),
 };
 
 export const experimentJobs = {
   /** Fails at its end if a trial did. Retrying the job retries those. */
   experiment: returning<ExperimentSummary>()(byId),
-  /** Trains and predicts again as a run's record says. */
-  rerun: returning<Rerun>()(z.object({ runId: rowId, name: itemName })),
-  /** Models are combined by `predict`. */
-  vote: returning<Run>()(
-    z.object({
-      name: itemName,
-      runIds: z
-        .array(rowId)
-        .min(2, 'A vote needs two runs or more')
-        .max(100)
-        .refine((ids) => new Set(ids).size === ids.length, 'A run is named twice'),
-    }),
-  ),
 };

@@ -1,17 +1,19 @@
-import type { InputOf, OutputOf, Signature } from './define.ts';
-import { jobCalls } from './jobs.ts';
-import { datasetCalls, datasetJobs } from './datasets.ts';
-import { modelCalls, modelJobs } from './models.ts';
-import { runtimeCalls } from './runtime.ts';
-import { reportCalls, reportJobs } from './report.ts';
-import { experimentCalls, experimentJobs } from './experiments.ts';
-import { runCalls } from './runs.ts';
-import { sliceCalls, sliceJobs } from './slices.ts';
-import { augmentCalls, augmentJobs } from './augment.ts';
-import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 import { annotationCalls } from './annotations.ts';
-import { sampleJobs } from './sample.ts';
+import { augmentCalls, augmentJobs } from './augment.ts';
+import { predictionFileJobs, datasetCalls, datasetJobs } from './datasets.ts';
+import type { InputOf, OutputOf, Signature } from './define.ts';
+import { resultCalls } from './experiment-results.ts';
+import { experimentCalls, experimentJobs } from './experiments.ts';
+import { jobCalls } from './jobs.ts';
+import { modelCalls, modelJobs } from './models.ts';
+import { recordCalls, recordJobs } from './record.ts';
+import { reportCalls, reportJobs } from './report.ts';
 import { robustnessCalls, robustnessJobs } from './robustness.ts';
+import { scoreCalls, runJobs, runCalls } from './runs.ts';
+import { runtimeCalls } from './runtime.ts';
+import { sampleJobs } from './sample.ts';
+import { sliceCalls, sliceJobs } from './slices.ts';
+import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
 export const calls = {
@@ -24,6 +26,9 @@ export const calls = {
   ...runtimeCalls,
   ...reportCalls,
   ...runCalls,
+  ...scoreCalls,
+  ...recordCalls,
+  ...resultCalls,
   ...sliceCalls,
   ...upkeepCalls,
   ...annotationCalls,
@@ -34,6 +39,9 @@ export const jobKinds = {
   ...augmentJobs,
   ...robustnessJobs,
   ...datasetJobs,
+  ...predictionFileJobs,
+  ...runJobs,
+  ...recordJobs,
   ...reportJobs,
   ...experimentJobs,
   ...sliceJobs,

@@ -53,3 +53,6 @@ export const jobCalls = {
   'jobs.move': returning<void>()(byId.extend({ direction: z.enum(['earlier', 'later']) })),
   'jobs.clear': returning<void>()(noInput),
 };
+
+/** Sends an event to the core. Await it in a long loop: that is when the worker notices that the core is gone. */
+export type Emit<Event> = (event: Event) => Promise<void>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Prediction, Span } from '../qa/types.ts';
+import type { Prediction, Span } from '../domain/types.ts';
 import { byId, itemName, noInput, returning, rowId } from './define.ts';
 
 export const DEFAULT_MODEL = 'distilbert/distilbert-base-cased-distilled-squad';

@@ -71,18 +71,3 @@ export const recipe = recipeSettings.superRefine(
 
 /** How to augment a dataset. The same recipe on the same dataset gives the same result. */
 export type Recipe = z.output<typeof recipe>;
-
-/** The recipe in a line, with only the settings that say something. */
-export function describeRecipe({ techniques, rate, sample, repeats, target, weight, pivot, seed }: Recipe): string {
-  return [
-    techniques.map((name) => (name === 'back-translate' ? `${name} (${pivot})` : name)).join(' + '),
-    techniques.some((name) => name !== 'back-translate') && `rate ${rate}`,
-    sample < 1 && `sample ${sample}`,
-    repeats > 1 && `${repeats} repeats`,
-    target !== 'both' && `${target} only`,
-    weight !== 'uniform' && `weighted by ${weight}`,
-    `seed ${seed}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
-}

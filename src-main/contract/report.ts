@@ -1,8 +1,8 @@
 /** A report is sections of tables. The window, the terminal, CSV and HTML all show the same ones. */
 import { z } from 'zod';
-import type { Interval } from '../qa/statistics/interval.ts';
-import type { Estimate } from '../qa/statistics/sample.ts';
-import type { Verdict } from '../qa/statistics/verdict.ts';
+import type { Interval } from '../domain/statistics/interval.ts';
+import type { Score } from '../domain/statistics/sample.ts';
+import type { Verdict } from '../domain/statistics/verdict.ts';
 import { filePath, returning } from './define.ts';
 import { selection, type Order } from './slices.ts';
 
@@ -131,7 +131,7 @@ export interface PairedDifference extends Interval {
   verdict: Verdict;
 }
 
-type Scores = Partial<Record<Metric, Estimate>>;
+type Scores = Partial<Record<Metric, Score>>;
 
 /** What `compare --json` prints. Records go by the run's name. */
 export interface Comparison {

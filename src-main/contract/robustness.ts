@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Interval } from '../qa/statistics/interval.ts';
-import type { Verdict } from '../qa/statistics/verdict.ts';
+import type { Interval } from '../domain/statistics/interval.ts';
+import type { Verdict } from '../domain/statistics/verdict.ts';
 import { augmentInput } from './augment.ts';
 import { returning, rowId } from './define.ts';
 import { modelRef } from './models.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Kind } from '../qa/kinds.ts';
-import { returning, rowId } from './define.ts';
+import type { Kind } from '../domain/kinds.ts';
+import { itemName, returning, rowId } from './define.ts';
 import { selection } from './slices.ts';
 
 /** What a run was made from: a file, a model with its settings, or other runs. */
@@ -57,8 +57,25 @@ export interface RunScores extends Scores {
   unknown: number;
 }
 
-export const runCalls = {
+export const scoreCalls = {
   'runs.score': returning<RunScores>()(selection.pick({ query: true, gold: true }).extend({ id: rowId })),
+};
+
+export const runCalls = {
   /** Oldest first. */
   'runs.list': returning<Run[]>()(z.object({ datasetId: rowId.optional() })),
+};
+
+export const runJobs = {
+  /** Models are combined by `predict`. */
+  vote: returning<Run>()(
+    z.object({
+      name: itemName,
+      runIds: z
+        .array(rowId)
+        .min(2, 'A vote needs two runs or more')
+        .max(100)
+        .refine((ids) => new Set(ids).size === ids.length, 'A run is named twice'),
+    }),
+  ),
 };

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Gold } from '../qa/explain.ts';
-import type { Kind } from '../qa/kinds.ts';
-import type { GoldProperties, QuestionType } from '../qa/properties.ts';
-import type { Vocabulary } from '../qa/query/fields.ts';
-import { MAX_QUERY_LENGTH } from '../qa/query/syntax.ts';
-import type { Candidate, QuestionState, Span } from '../qa/types.ts';
+import type { Gold } from '../domain/explain.ts';
+import type { Kind } from '../domain/kinds.ts';
+import type { GoldProperties, QuestionType } from '../domain/properties.ts';
+import type { Vocabulary } from '../domain/query/fields.ts';
+import { MAX_QUERY_LENGTH } from '../domain/query/syntax.ts';
+import type { Candidate, QuestionState, Span } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 
 export const MAX_RUNS = 20;

@@ -1,7 +1,6 @@
 /** Looking after a workspace: renaming, the trash, and backups. */
 import { z } from 'zod';
 import { filePath, itemKind, itemName, noInput, returning, rowId, type ItemKind } from './define.ts';
-import { plural } from './wording.ts';
 
 const item = z.object({ kind: itemKind, id: rowId });
 
@@ -25,16 +24,6 @@ export interface TrashedItem {
   name: string;
   /** Milliseconds since 1970. */
   deletedAt: number;
-}
-
-export function describeDependents({ runsTaken, annotations, kept, tables, experiments }: Dependents): string[] {
-  return [
-    ...tables.map((name) => `The experiment ${name} loses results from its table, until it is restored.`),
-    ...experiments.map((name) => `The experiment ${name} uses it, and may need it for its curves or further trials.`),
-    runsTaken.length > 0 && `${plural(runsTaken.length, 'run goes', 'runs go')} with it: ${runsTaken.join(', ')}.`,
-    annotations > 0 && `${plural(annotations, 'annotation goes', 'annotations go')} with it.`,
-    kept.length > 0 && `Made from it, and kept: ${kept.map(({ kind, name }) => `${kind} ${name}`).join(', ')}.`,
-  ].filter((line) => line !== false);
 }
 
 export const upkeepCalls = {

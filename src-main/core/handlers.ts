@@ -1,19 +1,22 @@
 import type { calls, jobKinds } from '../contract/index.ts';
-import type { Handlers, Runners } from './define.ts';
-import { jobHandlers } from './jobs/handlers.ts';
-import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
-import { modelHandlers, modelRunners } from './models/handlers.ts';
-import { runtimeHandlers } from './models/runtime.ts';
-import { reportHandlers, reportRunners } from './report/handlers.ts';
-import { experimentHandlers, experimentRunners } from './experiments/handlers.ts';
-import { runHandlers } from './runs/handlers.ts';
-import { sliceRunners } from './slices/export.ts';
-import { sliceHandlers } from './slices/handlers.ts';
-import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
-import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
+import { analysisHandlers } from './analysis/handlers.ts';
+import { reportHandlers, reportRunners } from './analysis/report/handlers.ts';
+import { robustnessHandlers, robustnessRunners } from './analysis/robustness.ts';
+import { sliceRunners } from './analysis/slices/export.ts';
+import { sliceHandlers } from './analysis/slices/handlers.ts';
 import { annotationHandlers } from './annotations/handlers.ts';
+import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
+import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
+import { experimentHandlers, experimentRunners } from './experiments/handlers.ts';
+import type { Handlers } from './jobs/define.ts';
+import { jobHandlers } from './jobs/handlers.ts';
+import type { Runners } from './jobs/runner.ts';
+import { modelHandlers, modelRunners } from './models/handlers.ts';
+import { recordHandlers, recordRunners } from './models/record.ts';
+import { runtimeHandlers } from './models/runtime.ts';
+import { runRunners, runHandlers } from './runs/handlers.ts';
 import { sampleRunners } from './sample.ts';
-import { robustnessHandlers, robustnessRunners } from './augment/robustness.ts';
+import { upkeepHandlers, upkeepRunners } from './upkeep/handlers.ts';
 
 export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
@@ -25,6 +28,8 @@ export const handlers: Handlers<typeof calls> = {
   ...runtimeHandlers,
   ...reportHandlers,
   ...runHandlers,
+  ...recordHandlers,
+  ...analysisHandlers,
   ...sliceHandlers,
   ...upkeepHandlers,
   ...annotationHandlers,
@@ -34,6 +39,8 @@ export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
   ...robustnessRunners,
   ...datasetRunners,
+  ...runRunners,
+  ...recordRunners,
   ...reportRunners,
   ...experimentRunners,
   ...sliceRunners,

@@ -1,13 +1,21 @@
 import { check } from '../contract/check.ts';
 import type { ItemKind } from '../contract/define.ts';
 import { fromFailure, UserError } from '../contract/errors.ts';
-import { calls, jobKinds } from '../contract/index.ts';
-import type { CallInput, CallName, CallOutput, JobInput, JobKind, JobOutput } from '../contract/index.ts';
+import {
+  calls,
+  jobKinds,
+  type CallInput,
+  type CallName,
+  type CallOutput,
+  type JobInput,
+  type JobKind,
+  type JobOutput,
+} from '../contract/index.ts';
 import type { Job } from '../contract/jobs.ts';
 import { handlers, runners } from './handlers.ts';
-import { findItem } from './items.ts';
 import { JobQueue } from './jobs/queue.ts';
-import { Workspace } from './workspace.ts';
+import { findItem } from './workspace/items.ts';
+import { Workspace } from './workspace/workspace.ts';
 
 /** Everything that Spanwise does, on one workspace. The window and the command line are thin wraps of this. */
 export class Core {

@@ -4,12 +4,12 @@ import type { Sample, sampleJobs } from '../contract/sample.ts';
 import { resourcesFolder } from '../paths.ts';
 import { listDatasets } from '../store/datasets.ts';
 import { importDataset } from './datasets/import.ts';
-import { importPredictions } from './datasets/prediction-files.ts';
-import type { JobContext, Runners } from './define.ts';
-import { freeName } from './items.ts';
+import type { JobContext, Runners } from './jobs/runner.ts';
 import { predictRun } from './models/predict.ts';
 import { trainModel } from './models/train.ts';
-import type { Workspace } from './workspace.ts';
+import { importPredictions } from './runs/prediction-files.ts';
+import { freeName } from './workspace/items.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 /** The default of 16 would give sixty questions only twelve steps. */
 const BATCH_SIZE = 8;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Passage } from '../qa/types.ts';
+import type { Passage } from '../domain/types.ts';
 import { readSpool } from './spool.ts';
 import { Tokenizer } from './tokenizer.ts';
 import type { TrainingTask } from './train.ts';
@@ -12,7 +12,8 @@ export async function countWindows({
   data,
   scratch,
 }: Pick<TrainingTask, 'start' | 'settings' | 'data' | 'scratch'>): Promise<number> {
-  const [passages, tokenizer] = [readSpool<Passage>(data.path), await Tokenizer.load(start)];
+  const passages = readSpool<Passage>(data.path);
+  const tokenizer = await Tokenizer.load(start);
   const { positions } = await encodeTrainingSet(
     passages,
     tokenizer,

@@ -1,6 +1,6 @@
 import { UserError } from '../contract/errors.ts';
+import type { Candidate, Prediction, Span } from '../domain/types.ts';
 import type { Logits } from '../model/network.ts';
-import type { Candidate, Prediction, Span } from '../qa/types.ts';
 import type { Tokens } from './tokenizer.ts';
 import type { Window } from './windows.ts';
 

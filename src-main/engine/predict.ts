@@ -1,17 +1,16 @@
-import type { Progress } from '../contract/jobs.ts';
+import type { Progress, Emit } from '../contract/jobs.ts';
 import type { Hardware, Windows } from '../contract/models.ts';
+import type { Passage } from '../domain/types.ts';
 import { loadNetwork } from '../model/index.ts';
 import type { Precision } from '../model/network.ts';
-import type { Passage } from '../qa/types.ts';
-import type { Emit } from '../worker/protocol.ts';
-import type { Checkpoint } from './checkpoint.ts';
 import { toPrediction, type Decoding } from './decode.ts';
+import type { ModelFolder } from './model-folder.ts';
 import { answerQuestions } from './reader.ts';
 import { readSpool, writeSpool } from './spool.ts';
 import { Tokenizer } from './tokenizer.ts';
 
 export interface Answerer {
-  checkpoint: Checkpoint;
+  checkpoint: ModelFolder;
   settings: Windows & Decoding;
   precision: Precision;
 }

@@ -1,6 +1,6 @@
 import type { Windows } from '../contract/models.ts';
+import type { Candidate } from '../domain/types.ts';
 import type { Logits, Network } from '../model/network.ts';
-import type { Candidate } from '../qa/types.ts';
 import { Decoder, type Decoding } from './decode.ts';
 import type { Tokenizer, Tokens } from './tokenizer.ts';
 import { slideWindows, type Window } from './windows.ts';

@@ -1,7 +1,7 @@
-/** The rules that turn settings into a plan. Nothing here loads a model. */
+/** The rules that turn settings into a schedule. Nothing here loads a model. */
 import { UserError } from '../contract/errors.ts';
 import { DEFAULT_WINDOWS, type TrainingSettings, type Windows } from '../contract/models.ts';
-import { plural } from '../contract/wording.ts';
+import { plural } from '../present/wording.ts';
 
 /** `[CLS]` and two `[SEP]`. */
 export const SPECIAL_TOKENS = 3;
@@ -11,20 +11,20 @@ const EVALUATION = { steps: 50, largeTraining: 2000, largeValidation: 5000 };
 interface Limits {
   layers: number;
   maxPositions: number;
-  habits?: Partial<Windows>;
+  defaults?: Partial<Windows>;
 }
 
 /** Fills in the window settings that were left out, and refuses those that the model cannot take. */
-export function fitWindows(wanted: Partial<Windows>, { maxPositions, habits = {} }: Limits): Windows {
+export function fitWindows(wanted: Partial<Windows>, { maxPositions, defaults = {} }: Limits): Windows {
   const windowLength =
-    wanted.windowLength ?? habits.windowLength ?? Math.min(DEFAULT_WINDOWS.windowLength, maxPositions);
+    wanted.windowLength ?? defaults.windowLength ?? Math.min(DEFAULT_WINDOWS.windowLength, maxPositions);
   if (windowLength > maxPositions) {
     throw new UserError(
       'refused',
       `A window of ${windowLength} tokens is longer than the ${maxPositions} that this model can read.`,
     );
   }
-  const ownOverlap = windowLength === habits.windowLength ? habits.overlap : undefined;
+  const ownOverlap = windowLength === defaults.windowLength ? defaults.overlap : undefined;
   const overlap = wanted.overlap ?? ownOverlap ?? Math.min(DEFAULT_WINDOWS.overlap, Math.floor(windowLength / 3));
   const largest = windowLength - SPECIAL_TOKENS - LEAST_FREE_TOKENS;
   if (overlap > largest) {
@@ -33,7 +33,7 @@ export function fitWindows(wanted: Partial<Windows>, { maxPositions, habits = {}
       `An overlap of ${overlap} leaves no room for the question in a window of ${windowLength} tokens. It can be at most ${largest}.`,
     );
   }
-  const maxAnswerLength = wanted.maxAnswerLength ?? habits.maxAnswerLength ?? DEFAULT_WINDOWS.maxAnswerLength;
+  const maxAnswerLength = wanted.maxAnswerLength ?? defaults.maxAnswerLength ?? DEFAULT_WINDOWS.maxAnswerLength;
   return { windowLength, overlap, maxAnswerLength };
 }
 
@@ -59,13 +59,13 @@ export function checkTraining(settings: TrainingSettings, model: Limits | null):
   fitWindows(settings, model);
 }
 
-export interface Plan {
+export interface Schedule {
   stepsPerEpoch: number;
   steps: number;
   evalEvery: number;
 }
 
-export function planTraining(settings: TrainingSettings, windows: number, validationQuestions: number): Plan {
+export function scheduleTraining(settings: TrainingSettings, windows: number, validationQuestions: number): Schedule {
   const stepsPerEpoch = Math.ceil(windows / settings.batchSize);
   const steps = settings.maxSteps ?? Math.max(1, Math.round(settings.epochs * stepsPerEpoch));
   const forTraining = Math.min(stepsPerEpoch, EVALUATION.steps * Math.ceil(steps / EVALUATION.largeTraining));

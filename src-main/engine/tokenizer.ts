@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import tokenizers from 'tokenizers';
 import { z } from 'zod';
 import { UserError } from '../contract/errors.ts';
-import { offsetMap } from '../qa/offsets.ts';
-import { readOptional, TOKENIZER_FILES, type Checkpoint } from './checkpoint.ts';
+import { offsetMap } from '../domain/offsets.ts';
+import { readOptional, TOKENIZER_FILES, type ModelFolder } from './model-folder.ts';
 
 const SETTINGS_FILE = 'tokenizer_config.json';
 const SPECIAL = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]'];
@@ -44,11 +44,11 @@ export class Tokenizer {
   readonly #settings: Settings;
   readonly #native: tokenizers.Tokenizer;
 
-  static async load(checkpoint: Checkpoint): Promise<Tokenizer> {
+  static async load(checkpoint: ModelFolder): Promise<Tokenizer> {
     return new Tokenizer(checkpoint, await readOptional(join(checkpoint.folder, SETTINGS_FILE), settingsFile));
   }
 
-  private constructor({ folder, name, vocabularySize }: Checkpoint, settings: Settings) {
+  private constructor({ folder, name, vocabularySize }: ModelFolder, settings: Settings) {
     this.#folder = folder;
     this.#settings = settings;
     const unusable = (cause: string): UserError =>
@@ -99,12 +99,14 @@ export class Tokenizer {
       const [tokens, questionIds] = await Promise.all([this.tokens(passage.text), this.ids(questions)]);
       return { passage, tokens, questionIds };
     };
-    let [group, characters] = [[] as Passage[], 0];
+    let group: Passage[] = [];
+    let characters = 0;
     for (const passage of passages) {
       characters += passage.text.length;
       if (group.push(passage) < GROUP.passages && characters < GROUP.characters) continue;
       yield* await Promise.all(group.map(tokenise));
-      [group, characters] = [[], 0];
+      group = [];
+      characters = 0;
     }
     yield* await Promise.all(group.map(tokenise));
   }

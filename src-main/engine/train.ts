@@ -1,18 +1,17 @@
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors.ts';
-import type { Progress } from '../contract/jobs.ts';
+import type { Progress, Emit } from '../contract/jobs.ts';
 import type { Evaluation, Hardware, TrainingSettings, Windows } from '../contract/models.ts';
+import { scoreAnswer } from '../domain/metrics.ts';
+import type { Passage, Scoring } from '../domain/types.ts';
 import { loadNetwork } from '../model/index.ts';
 import type { Network, Trainer } from '../model/network.ts';
-import { scoreAnswer } from '../qa/metrics.ts';
-import type { Passage, Scoring } from '../qa/types.ts';
-import type { Emit } from '../worker/protocol.ts';
-import { HABITS_FILE, type Checkpoint, type Habits } from './checkpoint.ts';
 import { requireFinite } from './decode.ts';
 import { syncFolder } from './durable.ts';
+import { DEFAULTS_FILE, type ModelFolder, type PredictionDefaults } from './model-folder.ts';
 import { answerQuestions } from './reader.ts';
-import { learningRateAt, planTraining, type Plan } from './settings.ts';
+import { learningRateAt, scheduleTraining, type Schedule } from './settings.ts';
 import { readSpool } from './spool.ts';
 import { Tokenizer } from './tokenizer.ts';
 import { trainingProgress } from './training-progress.ts';
@@ -28,7 +27,7 @@ interface Spooled {
 }
 
 export interface TrainingTask {
-  start: Checkpoint;
+  start: ModelFolder;
   settings: TrainingSettings & Windows;
   /** Every question has a span or is unanswerable. */
   data: Spooled;
@@ -44,7 +43,7 @@ export interface TrainingTask {
 
 export interface TrainingResult extends Hardware {
   history: History;
-  plan: Plan;
+  schedule: Schedule;
   windows: number;
   unusable: number;
 }
@@ -64,7 +63,7 @@ export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<T
   );
   const windows = encoded.positions.length;
   if (windows === 0) throw new UserError('refused', 'No gold answer holds a token, so there is nothing to train on.');
-  const plan = planTraining(settings, windows, task.validation?.questions ?? 0);
+  const schedule = scheduleTraining(settings, windows, task.validation?.questions ?? 0);
 
   await emit({ phase: `Loading ${start.name}` });
   const network = await loadNetwork(start.folder, { precision, seed, reinitLayers });
@@ -72,8 +71,15 @@ export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<T
   let trainer: Trainer | undefined;
   try {
     trainer = network.trainer({ freeze, weightDecay, clipNorm, seed, dropout: true });
-    const history = await new Training({ task, plan, tokenizer, network, trainer, batches, emit }).run();
-    return { history, plan, windows, unusable: encoded.unusable, device: network.device, precision: network.precision };
+    const history = await new Training({ task, schedule, tokenizer, network, trainer, batches, emit }).run();
+    return {
+      history,
+      schedule,
+      windows,
+      unusable: encoded.unusable,
+      device: network.device,
+      precision: network.precision,
+    };
   } finally {
     trainer?.dispose();
     network.dispose();
@@ -83,7 +89,7 @@ export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<T
 
 interface Parts {
   task: TrainingTask;
-  plan: Plan;
+  schedule: Schedule;
   tokenizer: Tokenizer;
   network: Network;
   trainer: Trainer;
@@ -112,7 +118,7 @@ class Training {
   }
 
   async run(): Promise<History> {
-    const { task, plan, trainer } = this.#parts;
+    const { task, schedule, trainer } = this.#parts;
     const restored = await this.#state.restore(trainer);
     if (restored) this.#history = restored;
     else if (task.validation) await this.#evaluateStart();
@@ -121,7 +127,7 @@ class Training {
     await this.#report();
     while (!this.#isOver) {
       this.#step();
-      const due = this.#done % plan.evalEvery === 0 || this.#done === plan.steps;
+      const due = this.#done % schedule.evalEvery === 0 || this.#done === schedule.steps;
       if (task.validation && due) await this.#evaluateTrained();
       if (
         task.resume &&
@@ -145,14 +151,14 @@ class Training {
   get #isOver(): boolean {
     const { best, evaluations } = this.#history;
     const sinceBest = best ? evaluations.filter(({ step }) => step > best.step).length : 0;
-    return this.#done === this.#parts.plan.steps || sinceBest >= (this.#parts.task.settings.patience ?? Infinity);
+    return this.#done === this.#parts.schedule.steps || sinceBest >= (this.#parts.task.settings.patience ?? Infinity);
   }
 
   #step(): void {
-    const { task, plan, trainer, batches } = this.#parts;
+    const { task, schedule, trainer, batches } = this.#parts;
     const began = performance.now();
     const batch = batches.after(this.#done);
-    const loss = trainer.step(batch, learningRateAt(task.settings, this.#done, plan.steps));
+    const loss = trainer.step(batch, learningRateAt(task.settings, this.#done, schedule.steps));
     this.#history.losses.push(loss);
     if (!Number.isFinite(loss)) {
       throw new UserError(
@@ -170,7 +176,7 @@ class Training {
     const { precision, seed, reinitLayers } = task.settings;
     const untouched = reinitLayers > 0 ? await loadNetwork(task.start.folder, { precision, seed }) : undefined;
     try {
-      await this.#evaluate(untouched ?? network, task.start.habits.abstains);
+      await this.#evaluate(untouched ?? network, task.start.defaults.abstains);
     } finally {
       untouched?.dispose();
     }
@@ -219,8 +225,8 @@ class Training {
     }
     await tokenizer.save(output);
     const { windowLength, overlap, maxAnswerLength } = settings;
-    const habits: Habits = { abstains, windowLength, overlap, maxAnswerLength };
-    await writeFile(join(output, HABITS_FILE), JSON.stringify(habits, null, 2));
+    const defaults: PredictionDefaults = { abstains, windowLength, overlap, maxAnswerLength };
+    await writeFile(join(output, DEFAULTS_FILE), JSON.stringify(defaults, null, 2));
     await syncFolder(output);
   }
 
@@ -231,7 +237,7 @@ class Training {
   }
 
   #report(evaluating?: { done: number; total: number }): Promise<void> {
-    return this.#parts.emit(trainingProgress(this.#history, this.#parts.plan, evaluating));
+    return this.#parts.emit(trainingProgress(this.#history, this.#parts.schedule, evaluating));
   }
 }
 

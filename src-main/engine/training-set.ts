@@ -1,7 +1,7 @@
 import type { Windows } from '../contract/models.ts';
+import { seededRandom, shuffle } from '../domain/random.ts';
+import type { Passage } from '../domain/types.ts';
 import type { TrainingWindow } from '../model/network.ts';
-import { seededRandom, shuffle } from '../qa/random.ts';
-import type { Passage } from '../qa/types.ts';
 import { SpoolReader, writeSpool } from './spool.ts';
 import type { Tokenizer } from './tokenizer.ts';
 import { slideWindows, tokensOf, withTargets } from './windows.ts';

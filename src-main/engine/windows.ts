@@ -1,6 +1,6 @@
 import type { Windows } from '../contract/models.ts';
+import type { Span } from '../domain/types.ts';
 import type { TokenIds, TrainingWindow } from '../model/network.ts';
-import type { Span } from '../qa/types.ts';
 import { SPECIAL_TOKENS } from './settings.ts';
 import type { Tokenizer, Tokens } from './tokenizer.ts';
 

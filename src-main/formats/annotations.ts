@@ -2,7 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { tagDescription, tagName } from '../contract/annotations.ts';
-import { bytes } from '../contract/wording.ts';
+import { bytes } from '../present/wording.ts';
 import { Source } from './source.ts';
 import { writeFileAtomic, type ExportPath } from './write-file.ts';
 

@@ -1,7 +1,7 @@
 import { getManyValues, isMany, none } from 'stream-chain/defs.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { UserError } from '../contract/errors.ts';
-import { count } from '../contract/wording.ts';
+import { count } from '../present/wording.ts';
 import { LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
 
@@ -39,11 +39,13 @@ export async function* jsonRecords(source: Source, isRecord: (path: JsonPath) =>
   const parents: (JsonObject | unknown[])[] = [];
   const path: (string | number)[] = [];
   const ready: JsonRecord[] = [];
-  let [line, held] = [1, 0];
+  let line = 1;
+  let held = 0;
 
   const add = (value: unknown): void => {
     const last = path.length - 1;
-    const [parent, step] = [parents[last], path[last]];
+    const parent = parents[last];
+    const step = path[last];
     if (last < 0 || isRecord(path)) {
       ready.push({ value, path: [...path], parents: [...parents], where: describe(path, line) });
       held = 0;

@@ -1,15 +1,15 @@
 /** Tells from a file's content what it is. Names and extensions play no part. */
 import type { DatasetFormat, TableOptions } from '../contract/formats.ts';
-import { openDelimited } from './delimited.ts';
-import type { FileFacts, GivenPassage } from './given.ts';
+import type { FileFacts, GivenPassage } from './datasets/given.ts';
+import { readLabelStudio } from './datasets/label-studio.ts';
+import { isMrqaHeader, readMrqa } from './datasets/mrqa.ts';
+import { openJsonRows } from './datasets/rows.ts';
+import { readSquad } from './datasets/squad.ts';
 import { isParagraph } from './json-items.ts';
 import { isObject, jsonRecords, looksLikeJson, type JsonPath } from './json.ts';
-import { readLabelStudio } from './label-studio.ts';
-import { isMrqaHeader, readMrqa } from './mrqa.ts';
-import { openJsonRows } from './rows.ts';
 import type { Source } from './source.ts';
-import { readSquad } from './squad.ts';
-import type { Table } from './table.ts';
+import { openDelimited } from './tables/delimited.ts';
+import type { Table } from './tables/table.ts';
 
 export type Recognised =
   | { layout: 'passages'; format: DatasetFormat; read(source: Source, facts: FileFacts): AsyncIterable<GivenPassage> }
@@ -68,11 +68,11 @@ async function recogniseJson(source: Source): Promise<Recognised> {
 
 export async function recognise(source: Source, options: TableOptions = {}): Promise<Recognised> {
   if (source.container === 'zip') {
-    const { openWorkbook } = await import('./xlsx.ts');
+    const { openWorkbook } = await import('./tables/xlsx.ts');
     return { layout: 'table', format: 'xlsx', table: await openWorkbook(source, options) };
   }
   if (source.container === 'parquet') {
-    const { openParquet } = await import('./parquet.ts');
+    const { openParquet } = await import('./tables/parquet.ts');
     return { layout: 'table', format: 'parquet', table: await openParquet(source) };
   }
   const head = await source.head();

@@ -1,9 +1,9 @@
 /** An experiment's table as a spreadsheet, a Markdown table or a LaTeX table. */
 import { extname } from 'node:path';
 import { UserError } from '../contract/errors.ts';
-import type { ResultFormat, Results } from '../contract/experiments.ts';
-import { resultCells, resultNotes, showVerdict } from '../contract/result-wording.ts';
-import { spreadsheetCsv, type CsvCell } from './csv.ts';
+import type { ResultFormat, Results } from '../contract/experiment-results.ts';
+import { resultCells, resultNotes, showVerdict } from '../present/experiments.ts';
+import { spreadsheetCsv, type CsvCell } from './tables/csv.ts';
 import { writeFileAtomic, type Content, type ExportPath } from './write-file.ts';
 
 const WRITERS: Record<ResultFormat, (results: Results) => Content> = { csv, md: markdown, tex: latex };

@@ -3,7 +3,7 @@ import { open, stat } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UserError } from '../contract/errors.ts';
-import { bytes } from '../contract/wording.ts';
+import { bytes } from '../present/wording.ts';
 import { LIMITS } from './limits.ts';
 
 const HEAD_CHARACTERS = 1e6;
@@ -34,7 +34,10 @@ export class Source {
   position = 0;
 
   private constructor(path: string, size: number, container: Container, signal?: AbortSignal) {
-    [this.path, this.size, this.container, this.signal] = [path, size, container, signal];
+    this.path = path;
+    this.size = size;
+    this.container = container;
+    this.signal = signal;
   }
 
   static async open(path: string, signal?: AbortSignal): Promise<Source> {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors.ts';
-import { HABITS_FILE, missingVocabulary, TOKENIZER_FILES, VOCABULARY_FILES } from '../engine/checkpoint.ts';
-import { INDEX_FILE, readShardNames, WEIGHTS_FILE } from '../model/checkpoint.ts';
-import { parseConfig, readJsonFile } from '../model/config.ts';
+import { DEFAULTS_FILE, missingVocabulary, TOKENIZER_FILES, VOCABULARY_FILES } from '../engine/model-folder.ts';
+import { INDEX_FILE, readShardNames, WEIGHTS_FILE } from '../model/files/checkpoint.ts';
+import { parseConfig, readJsonFile } from '../model/files/config.ts';
 import type { Watcher } from './download.ts';
 import { Repository, type Snapshot } from './repository.ts';
 
@@ -37,7 +37,7 @@ export async function fetchModel(name: string, watcher: Watcher): Promise<Snapsh
   const repository = new Repository(name);
   if (cached) {
     // Python's transformers caches a model without this file. A hub out of reach must not block a cached model.
-    await repository.complete(cached, HABITS_FILE, watcher).catch(() => watcher.signal?.throwIfAborted());
+    await repository.complete(cached, DEFAULTS_FILE, watcher).catch(() => watcher.signal?.throwIfAborted());
     return cached;
   }
   watcher.report?.({ phase: `Looking for ${name} on the hub` });
@@ -46,7 +46,7 @@ export async function fetchModel(name: string, watcher: Watcher): Promise<Snapsh
   parseConfig(await readJsonFile(config), `The ${CONFIG_FILE} of ${name}`);
   const weights = await weightFiles(repository, watcher);
   const fetched: string[] = [];
-  for (const file of [...TOKENIZER_FILES, HABITS_FILE]) if (await repository.fetch(file, watcher)) fetched.push(file);
+  for (const file of [...TOKENIZER_FILES, DEFAULTS_FILE]) if (await repository.fetch(file, watcher)) fetched.push(file);
   if (!VOCABULARY_FILES.some((file) => fetched.includes(file))) throw missingVocabulary(name);
   for (const file of weights) {
     if (!(await repository.fetch(file, watcher))) throw new UserError('bad-input', `${name} lacks its part ${file}.`);

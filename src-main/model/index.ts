@@ -3,14 +3,14 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { cacheFolder } from '../paths.ts';
-import { assembleNetwork } from './assemble.ts';
-import { binding } from './binding.ts';
-import { openCheckpoint } from './checkpoint.ts';
-import { cpuHasBfloat16, gpuCards, gpuFacts, whyGpuIsUnused, type GpuProblem } from './hardware.ts';
-import { tensorFlowFolder } from './installation.ts';
+import { openCheckpoint } from './files/checkpoint.ts';
 import type { Network, NetworkOptions } from './network.ts';
-import { compareDevices, type SelfTest } from './self-test.ts';
-import { currentDevice, pinToCpu, Type } from './tensor.ts';
+import { assembleNetwork } from './tensorflow/assemble.ts';
+import { binding } from './tensorflow/binding.ts';
+import { cpuHasBfloat16, gpuCards, gpuFacts, whyGpuIsUnused, type GpuProblem } from './tensorflow/hardware.ts';
+import { tensorFlowFolder } from './tensorflow/installation.ts';
+import { compareDevices, type SelfTest } from './tensorflow/self-test.ts';
+import { currentDevice, pinToCpu, Type } from './tensorflow/tensor.ts';
 
 export interface Runtime {
   /** The device really in use. */

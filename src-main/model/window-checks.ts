@@ -1,5 +1,5 @@
 import { UserError } from '../contract/errors.ts';
-import type { ModelConfig } from './config.ts';
+import type { ModelConfig } from './files/config.ts';
 import type { TokenIds } from './network.ts';
 
 /** A GPU answers an index outside a table with zeros, so nothing of the kind may reach it. */

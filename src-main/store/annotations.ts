@@ -1,5 +1,5 @@
 import type { AnnotationMarks, QuestionAnnotations, Tag } from '../contract/annotations.ts';
-import type { Gold } from '../qa/explain.ts';
+import type { Gold } from '../domain/explain.ts';
 import type { Slot } from './annotation-slots.ts';
 import type { Db } from './database.ts';
 import { correctedGold } from './facts.ts';

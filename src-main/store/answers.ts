@@ -1,6 +1,6 @@
-import type { Explanation } from '../qa/explain.ts';
-import { codePointLength } from '../qa/offsets.ts';
-import type { Candidate, Prediction } from '../qa/types.ts';
+import type { Explanation } from '../domain/explain.ts';
+import { codePointLength } from '../domain/offsets.ts';
+import type { Candidate, Prediction } from '../domain/types.ts';
 import type { Db } from './database.ts';
 
 /** SQL for the id of a row of `answers` or `candidates`, from SQL for its run's and its question's ids. */

@@ -1,5 +1,5 @@
-import type { Gold } from '../qa/explain.ts';
-import type { Passage } from '../qa/types.ts';
+import type { Gold } from '../domain/explain.ts';
+import type { Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { readPassages } from './datasets.ts';
 

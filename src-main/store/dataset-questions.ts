@@ -1,6 +1,6 @@
 /** Looking questions up, to browse a dataset with its corrected golds and to match predictions to it. */
 import type { NotedQuestion, QuestionFilter, QuestionSummary } from '../contract/datasets.ts';
-import type { Passage } from '../qa/types.ts';
+import type { Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
 

@@ -1,6 +1,12 @@
-import type { Dataset, DatasetContents, DatasetOrigin, ImportNote, NotedPassage } from '../contract/datasets.ts';
-import type { NotedQuestion } from '../contract/datasets.ts';
-import type { Passage, QuestionState, Scoring } from '../qa/types.ts';
+import type {
+  Dataset,
+  DatasetContents,
+  DatasetOrigin,
+  ImportNote,
+  NotedPassage,
+  NotedQuestion,
+} from '../contract/datasets.ts';
+import type { Passage, QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { currentCounts } from './dataset-counts.ts';
 

@@ -3,14 +3,14 @@ import type { ExperimentSpec, SetUp } from '../contract/experiment-file.ts';
 import type { ExperimentSummary, Trial, TrialRun } from '../contract/experiments.ts';
 import type { ModelRef } from '../contract/models.ts';
 import type { Db } from './database.ts';
-import type { Edits } from './edits.ts';
+import type { DatasetEdits } from './edits.ts';
 
 /** What an experiment's names meant when it was made: a later rename or another working folder changes nothing. */
 export interface Inputs {
   datasets: [name: string, id: number][];
   models: [name: string, model: ModelRef][];
   /** Of the datasets that had any. */
-  edits?: (Edits & { datasetId: number })[];
+  edits?: (DatasetEdits & { datasetId: number })[];
 }
 
 export interface StoredExperiment {

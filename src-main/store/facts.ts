@@ -1,7 +1,7 @@
 /** Question facts and the full-text index, and the reading of questions for scoring. */
-import type { Gold } from '../qa/explain.ts';
-import type { GoldProperties, QuestionType } from '../qa/properties.ts';
-import type { QuestionState, Scoring } from '../qa/types.ts';
+import type { Gold } from '../domain/explain.ts';
+import type { GoldProperties, QuestionType } from '../domain/properties.ts';
+import type { QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 
 export interface GoldQuestion extends Gold {

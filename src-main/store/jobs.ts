@@ -92,7 +92,8 @@ export function requeueJob(db: Db, id: number, owner: string): void {
 export function swapJobs(db: Db, a: number, b: number): void {
   transaction(db, () => {
     const position = db.prepare<[number], number>('SELECT position FROM jobs WHERE id = ?').pluck();
-    const [first, second] = [position.get(a), position.get(b)];
+    const first = position.get(a);
+    const second = position.get(b);
     const move = db.prepare('UPDATE jobs SET position = ? WHERE id = ?');
     move.run(second, a);
     move.run(first, b);

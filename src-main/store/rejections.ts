@@ -1,4 +1,4 @@
-import type { Passage } from '../qa/types.ts';
+import type { Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
 
 export function setRejected(db: Db, questionId: number, rejected: boolean): void {

@@ -1,5 +1,5 @@
 /** What the report reads. Every figure is built from the slice's own SQL, so it counts what its link shows. */
-import type { Kind } from '../qa/kinds.ts';
+import type { Kind } from '../domain/kinds.ts';
 import { OF_LIVING_RUN } from './annotations.ts';
 import type { Db } from './database.ts';
 import { relationSql, sumOf, voteSql, type AnswerColumns, type QuestionColumns } from './slices/columns.ts';
@@ -9,7 +9,8 @@ const labelledOnly = ({ question }: Slice): string => `AND ${question.state} != 
 
 /** Columns of numbers, one entry for each question; NaN stands for null. */
 function readNumbers(slice: Slice, columns: string[], tail: string): Float64Array[] {
-  let [size, capacity] = [0, 1024];
+  let size = 0;
+  let capacity = 1024;
   let arrays = columns.map(() => new Float64Array(capacity));
   for (const row of slice.select<(number | null)[]>(columns.join(', '), tail).raw().iterate()) {
     if (size === capacity) {
@@ -50,7 +51,8 @@ export function readScores(slice: Slice, anyMissing: boolean): ScoreColumns {
   ];
   const read = readNumbers(slice, columns, labelledOnly(slice));
   const [passage, unanswerable, reachable, ceiling, right, accepted, missing, ...scores] = read;
-  const [f1, near] = [scores.slice(0, answers.length), scores.slice(answers.length)];
+  const f1 = scores.slice(0, answers.length);
+  const near = scores.slice(answers.length);
   return { passage, unanswerable, reachable, ceiling, right, accepted, missing, f1, near };
 }
 

@@ -2,14 +2,14 @@ import type {
   Augmentation,
   Edits,
   Example,
-  Outcome,
+  AugmentationOutcome,
   StoredVariant,
   VariantFilter,
   VariantPage,
   VariantRow,
 } from '../contract/augment.ts';
 import type { Technique } from '../contract/recipe.ts';
-import type { Passage, Question } from '../qa/types.ts';
+import type { Passage, Question } from '../domain/types.ts';
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
@@ -41,7 +41,7 @@ export function insertVariants(
     insert.run(technique, JSON.stringify(edits), datasetId, question.key);
 }
 
-export function saveOutcome(db: Db, datasetId: number, outcome: Outcome): void {
+export function saveOutcome(db: Db, datasetId: number, outcome: AugmentationOutcome): void {
   db.prepare('INSERT OR REPLACE INTO augmentations VALUES (?, ?)').run(datasetId, JSON.stringify(outcome));
 }
 
@@ -57,7 +57,7 @@ export function listAugmentations(db: Db, datasetId: number | null = null): Augm
     .all(datasetId);
   return rows.map(({ id, name, rejected, ...row }) => {
     const { source, recipe } = JSON.parse(row.origin) as Pick<Augmentation, 'source' | 'recipe'>;
-    const outcome = JSON.parse(row.outcome) as Outcome;
+    const outcome = JSON.parse(row.outcome) as AugmentationOutcome;
     const variants = outcome.techniques.reduce((sum, tally) => sum + tally.variants, 0);
     return { id, name, source, questions: outcome.originals + variants, variants, rejected, ...outcome, recipe };
   });

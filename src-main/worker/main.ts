@@ -1,6 +1,7 @@
 import { enableCompileCache } from 'node:module';
 import { toFailure } from '../contract/errors.ts';
-import type { Emit, Reply, Request } from './protocol.ts';
+import type { Emit } from '../contract/jobs.ts';
+import type { Reply, Request } from './protocol.ts';
 import { tasks } from './tasks.ts';
 
 type Task = (input: unknown, emit: Emit<unknown>) => Promise<unknown>;

@@ -1,8 +1,6 @@
 import type { Failure } from '../contract/errors.ts';
+import type { Emit } from '../contract/jobs.ts';
 import type { tasks } from './tasks.ts';
-
-/** Sends an event to the core. Await it in a long loop: that is when the worker notices that the core is gone. */
-export type Emit<Event> = (event: Event) => Promise<void>;
 
 export type TaskName = keyof typeof tasks;
 type Task<Name extends TaskName> = (typeof tasks)[Name] extends () => Promise<infer Loaded> ? Loaded : never;

@@ -20,7 +20,8 @@ export function query<N extends Name>(name: N, input: () => Input<N> | null, top
   let error = $state.raw<Failure | null>(null);
   let loading = $state(true);
   let wanted: Input<N> | null = null;
-  let [inFlight, outdated] = [false, false];
+  let inFlight = false;
+  let outdated = false;
 
   async function load(): Promise<void> {
     outdated = true;
@@ -31,9 +32,15 @@ export function query<N extends Name>(name: N, input: () => Input<N> | null, top
       const asked = wanted;
       try {
         const answer = asked === null ? undefined : await call(name, asked);
-        if (asked === wanted) [value, error] = [answer, null];
+        if (asked === wanted) {
+          value = answer;
+          error = null;
+        }
       } catch (thrown) {
-        if (asked === wanted) [value, error] = [undefined, toFailure(thrown)];
+        if (asked === wanted) {
+          value = undefined;
+          error = toFailure(thrown);
+        }
       }
     }
     inFlight = loading = false;
@@ -44,7 +51,8 @@ export function query<N extends Name>(name: N, input: () => Input<N> | null, top
     const next = snapshot(input());
     const text = JSON.stringify(next);
     if (text === lastText) return;
-    [wanted, lastText] = [next, text];
+    wanted = next;
+    lastText = text;
     void load();
   });
   $effect(() => onChange((changed) => changed.some((topic) => topics.includes(topic)) && void load()));

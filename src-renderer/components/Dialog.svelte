@@ -41,7 +41,8 @@
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    [busy, error] = [true, ''];
+    busy = true;
+    error = '';
     try {
       await onsubmit?.();
       close();

@@ -3,7 +3,7 @@
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import type { Snippet } from 'svelte';
   import type { ItemKind } from '../../src-main/contract/define.ts';
-  import { describeDependents } from '../../src-main/contract/upkeep.ts';
+  import { describeDependents } from '../../src-main/present/upkeep.ts';
   import { call } from '../api/index.ts';
   import { toasts } from '../state/toasts.svelte.ts';
   import Dialog from './Dialog.svelte';
@@ -20,7 +20,8 @@
   }
 
   async function remove(): Promise<void> {
-    const [item, message] = [{ kind, id }, `Moved ${name} to the trash.`];
+    const item = { kind, id };
+    const message = `Moved ${name} to the trash.`;
     await call('items.delete', item);
     toasts.show(message, { label: 'Undo', run: () => void call('items.restore', item) });
   }

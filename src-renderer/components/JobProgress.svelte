@@ -1,7 +1,7 @@
 <!-- One job: how far it is or how it ended, and the buttons that stop or resume it. -->
 <script lang="ts">
   import { hasEnded, type Job } from '../../src-main/contract/jobs.ts';
-  import { describeProgress, duration } from '../../src-main/contract/wording.ts';
+  import { describeProgress, duration } from '../../src-main/present/wording.ts';
   import { call } from '../api/index.ts';
 
   const { job }: { job: Job } = $props();

@@ -3,7 +3,7 @@
   they overlap, between brackets that carry their letters. Labels are generated content, so they are never selected.
 -->
 <script lang="ts">
-  import type { Span } from '../../src-main/qa/types.ts';
+  import type { Span } from '../../src-main/domain/types.ts';
   import { seriesToken } from '../state/theme.svelte.ts';
   import { assignLanes, cutPieces, splitBlocks, type Highlight, type Laid } from './passage-layout.ts';
 

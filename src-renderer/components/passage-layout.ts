@@ -1,4 +1,4 @@
-import type { Span } from '../../src-main/qa/types.ts';
+import type { Span } from '../../src-main/domain/types.ts';
 
 export interface Highlight extends Span {
   /** Shown where it starts and, unless its shading alone tells that, where it ends. */

@@ -1,7 +1,7 @@
 import type { Dataset } from '../../src-main/contract/datasets.ts';
 import type { Run } from '../../src-main/contract/runs.ts';
 import { MAX_RUNS, type Selection, type SelectionInput } from '../../src-main/contract/slices.ts';
-import { narrowQuery } from '../../src-main/qa/query/syntax.ts';
+import { narrowQuery } from '../../src-main/domain/query/syntax.ts';
 import { query, type Query } from '../api/query.svelte.ts';
 import { route } from './route.svelte.ts';
 

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../src-main/augment/edits.ts';
 import { technique } from '../../src-main/contract/recipe.ts';
-import { seededRandom, shuffle } from '../../src-main/qa/random.ts';
+import { seededRandom, shuffle } from '../../src-main/domain/random.ts';
 import { augment } from './support.ts';
 
 const WORDS = [

@@ -4,8 +4,8 @@ import { crc32, gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readVectors } from '../../src-main/augment/vectors.ts';
-import { NeighbourIndex } from '../../src-main/model/neighbours.ts';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
+import { NeighbourIndex } from '../../src-main/model/tensorflow/neighbours.ts';
 import { tempFolder } from '../support/workspace.ts';
 
 const folder = tempFolder();

@@ -1,7 +1,7 @@
 /** Invented questions and runs, shaped like SQuAD's dev set and its leaderboard systems. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
 
 const COMMON = 'the of and in to a is was as for by that with on from are an at it which'.split(' ');
 const SYLLABLES = 'ba ca de el fi gon han in jo ka li mer nu or pa qui ra st tu ve wa xi yo zen'.split(' ');

@@ -5,8 +5,8 @@ import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { table } from '../../src-main/cli/table.ts';
-import { count } from '../../src-main/contract/wording.ts';
 import { Core } from '../../src-main/core/index.ts';
+import { count } from '../../src-main/present/wording.ts';
 import { writeAnalysisData } from './analysis-data.ts';
 import { measureWindow } from './analysis-window.ts';
 

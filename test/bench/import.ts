@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Core } from '../../src-main/core/index.ts';
-import { writeDatasetFile } from '../../src-main/formats/dataset-file.ts';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
+import { writeDatasetFile } from '../../src-main/formats/datasets/dataset-file.ts';
 
 const random = seededRandom('import');
 const pick = (size) => Math.floor(random() * size);

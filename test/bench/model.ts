@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { cpuHasBfloat16 } from '../../src-main/model/hardware.ts';
 import { describeRuntime } from '../../src-main/model/index.ts';
+import { cpuHasBfloat16 } from '../../src-main/model/tensorflow/hardware.ts';
 import { dataFolder, peerPython, realModel, scratchFolder } from './model/common.ts';
 import { benchmarkWork } from './model/work.ts';
 

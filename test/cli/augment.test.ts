@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkLeaks } from '../../src-main/core/augment/leaks.ts';
+import { checkLeaks } from '../../src-main/core/lineage/leaks.ts';
 import { writeVectors } from '../support/augment.ts';
 import { addExample } from '../support/runs.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';

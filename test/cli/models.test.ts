@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { filesOf, startHub } from '../support/hub.ts';
 import { trainingWorkspace } from '../support/training.ts';

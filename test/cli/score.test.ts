@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { term } from '../../src-main/qa/query/syntax.ts';
+import { term } from '../../src-main/domain/query/syntax.ts';
 import { addDataset, addExample, addRun } from '../support/runs.ts';
 import { cli, hasShared, NEEDS_SHARED, openCore, shared, tempFolder } from '../support/workspace.ts';
 

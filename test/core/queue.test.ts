@@ -6,7 +6,7 @@ import { UserError } from '../../src-main/contract/errors.ts';
 import { jobHandlers } from '../../src-main/core/jobs/handlers.ts';
 import { progressMeter } from '../../src-main/core/jobs/progress.ts';
 import { JobQueue } from '../../src-main/core/jobs/queue.ts';
-import { Workspace } from '../../src-main/core/workspace.ts';
+import { Workspace } from '../../src-main/core/workspace/workspace.ts';
 import { atEnd, tempFolder } from '../support/workspace.ts';
 
 /** A process's view of a workspace, with jobs that run until the test ends them. */

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Core } from '../../src-main/core/index.ts';
-import { openCheckpoint } from '../../src-main/model/checkpoint.ts';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
+import { openCheckpoint } from '../../src-main/model/files/checkpoint.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { root, tempFolder } from '../support/workspace.ts';
 

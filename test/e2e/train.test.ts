@@ -2,8 +2,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { DEFAULT_MODEL } from '../../src-main/contract/models.ts';
 import { filesOf, startHub } from '../support/hub.ts';
 import { addDataset, trainingWorkspace } from '../support/training.ts';
-import { tempFolder } from '../support/workspace.ts';
 import { launchWindow } from '../support/window.ts';
+import { tempFolder } from '../support/workspace.ts';
 
 let core, from, window, page;
 

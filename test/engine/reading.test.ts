@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import tokenizers from 'tokenizers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { DEFAULT_WINDOWS } from '../../src-main/contract/models.ts';
-import { readCheckpoint } from '../../src-main/engine/checkpoint.ts';
+import { readModelFolder } from '../../src-main/engine/model-folder.ts';
 import { answerQuestions } from '../../src-main/engine/reader.ts';
 import { readSpool, writeSpool } from '../../src-main/engine/spool.ts';
 import { Tokenizer } from '../../src-main/engine/tokenizer.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { tempFolder } from '../support/workspace.ts';
 
-const load = async (folder) => Tokenizer.load(await readCheckpoint(folder, 'tiny'));
+const load = async (folder) => Tokenizer.load(await readModelFolder(folder, 'tiny'));
 let tokenizer;
 beforeAll(async () => (tokenizer = await load(await writeTinyModel(tempFolder()))));
 

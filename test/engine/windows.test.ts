@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_WINDOWS, trainingSettings } from '../../src-main/contract/models.ts';
-import { checkTraining, fitWindows, learningRateAt, planTraining } from '../../src-main/engine/settings.ts';
+import { checkTraining, fitWindows, learningRateAt, scheduleTraining } from '../../src-main/engine/settings.ts';
 import { slideWindows, tokensOf, withTargets } from '../../src-main/engine/windows.ts';
 
 const SPECIAL = { cls: -1, sep: -2 };
@@ -48,10 +48,10 @@ test('a span takes the tokens that it touches', () => {
 });
 
 test("window settings come from the user, then the model's training, then the defaults", () => {
-  const habits = { windowLength: 256, overlap: 32, maxAnswerLength: 10 };
+  const defaults = { windowLength: 256, overlap: 32, maxAnswerLength: 10 };
   expect(fitWindows({}, MODEL)).toEqual({ windowLength: 384, overlap: 128, maxAnswerLength: 30 });
-  expect(fitWindows({}, { ...MODEL, habits })).toEqual(habits);
-  expect(fitWindows({ windowLength: 96 }, { ...MODEL, habits })).toEqual({ ...habits, windowLength: 96 });
+  expect(fitWindows({}, { ...MODEL, defaults })).toEqual(defaults);
+  expect(fitWindows({ windowLength: 96 }, { ...MODEL, defaults })).toEqual({ ...defaults, windowLength: 96 });
   expect(fitWindows({}, { layers: 6, maxPositions: 128 })).toMatchObject({ windowLength: 128, overlap: 42 });
   expect(() => fitWindows({ overlap: 384 }, MODEL)).toThrow(/no room for the question/);
 });
@@ -80,7 +80,7 @@ test.each([
   [{}, 400_000, 400, { steps: 75_000, evalEvery: 1900 }],
   [{}, 1600, 10_000, { steps: 300, evalEvery: 200 }],
 ])('%o on %i windows with %i validation questions plans %o', (settings, windows, questions, plan) => {
-  expect(planTraining(trainingSettings.parse(settings), windows, questions)).toMatchObject(plan);
+  expect(scheduleTraining(trainingSettings.parse(settings), windows, questions)).toMatchObject(plan);
 });
 
 test('the learning rate warms up, then stays or falls', () => {

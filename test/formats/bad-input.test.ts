@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { DATASET_FORMATS } from '../../src-main/contract/formats.ts';
-import { openDatasetFile } from '../../src-main/formats/dataset-file.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
+import { openDatasetFile } from '../../src-main/formats/datasets/dataset-file.ts';
 import { Source } from '../../src-main/formats/source.ts';
-import { seededRandom } from '../../src-main/qa/random.ts';
 import { datasetBench, lines, qa, squad } from '../support/datasets.ts';
 
 const { core, folder, file, importContent, importFiles, importRun, exportDataset } = datasetBench();

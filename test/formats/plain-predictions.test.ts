@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openPredictions, plainPredictions } from '../../src-main/formats/predictions.ts';
+import { openPredictions, plainPredictions } from '../../src-main/formats/predictions/predictions.ts';
 import { Source } from '../../src-main/formats/source.ts';
 import { tempFolder } from '../support/workspace.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { openCheckpoint, writeCheckpoint } from '../../src-main/model/checkpoint.ts';
-import { writeSafetensors } from '../../src-main/model/safetensors.ts';
+import { openCheckpoint, writeCheckpoint } from '../../src-main/model/files/checkpoint.ts';
+import { writeSafetensors } from '../../src-main/model/files/safetensors.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { readAll, scratchFolder } from './helpers.ts';
 

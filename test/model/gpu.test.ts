@@ -2,17 +2,17 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { assembleNetwork } from '../../src-main/model/assemble.ts';
-import { freshTensors } from '../../src-main/model/checkpoint.ts';
-import { parseConfig } from '../../src-main/model/config.ts';
-import { whyGpuIsUnused } from '../../src-main/model/hardware.ts';
-import { tensorFlowFolder } from '../../src-main/model/installation.ts';
-import { multiply } from '../../src-main/model/kernels/math.ts';
-import { compareDevices } from '../../src-main/model/self-test.ts';
-import { download, intercept, run, Type, upload } from '../../src-main/model/tensor.ts';
+import { freshTensors } from '../../src-main/model/files/checkpoint.ts';
+import { parseConfig } from '../../src-main/model/files/config.ts';
+import { assembleNetwork } from '../../src-main/model/tensorflow/assemble.ts';
+import { whyGpuIsUnused } from '../../src-main/model/tensorflow/hardware.ts';
+import { tensorFlowFolder } from '../../src-main/model/tensorflow/installation.ts';
+import { multiply } from '../../src-main/model/tensorflow/kernels/math.ts';
+import { compareDevices } from '../../src-main/model/tensorflow/self-test.ts';
+import { download, intercept, run, Type, upload } from '../../src-main/model/tensorflow/tensor.ts';
 import { randomBatch, scratchFolder, TRAINING } from './helpers.ts';
 
-vi.mock('../../src-main/model/tensor.ts', async (original) => {
+vi.mock('../../src-main/model/tensorflow/tensor.ts', async (original) => {
   const module = await original();
   return { ...module, download: vi.fn(module.download) };
 });

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
-import { openSafetensors } from '../../src-main/model/safetensors.ts';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
+import { openSafetensors } from '../../src-main/model/files/safetensors.ts';
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'spanwise-model-'));

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openCheckpoint } from '../../src-main/model/checkpoint.ts';
+import { openCheckpoint } from '../../src-main/model/files/checkpoint.ts';
 import { describeRuntime, loadNetwork, selfTest } from '../../src-main/model/index.ts';
-import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/installation.ts';
+import { addonFile, TENSORFLOW_VERSION, tensorFlowFolder } from '../../src-main/model/tensorflow/installation.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { largestGap, randomBatch, readAll, scratchFolder, TRAINING } from './helpers.ts';
 

@@ -1,11 +1,11 @@
 /** Against PyTorch's values, which build/reference/tiny_model.py writes. */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { assembleNetwork } from '../../src-main/model/assemble.ts';
-import { openCheckpoint } from '../../src-main/model/checkpoint.ts';
+import { openCheckpoint } from '../../src-main/model/files/checkpoint.ts';
+import { openSafetensors } from '../../src-main/model/files/safetensors.ts';
 import { loadNetwork } from '../../src-main/model/index.ts';
-import { openSafetensors } from '../../src-main/model/safetensors.ts';
-import { Type } from '../../src-main/model/tensor.ts';
+import { assembleNetwork } from '../../src-main/model/tensorflow/assemble.ts';
+import { Type } from '../../src-main/model/tensorflow/tensor.ts';
 import { largestGap, savedState, scratchFolder } from './helpers.ts';
 
 const folder = join(import.meta.dirname, 'reference');

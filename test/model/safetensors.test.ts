@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '../../src-main/contract/errors.ts';
-import { elementCount, openSafetensors, writeSafetensors } from '../../src-main/model/safetensors.ts';
+import { elementCount, openSafetensors, writeSafetensors } from '../../src-main/model/files/safetensors.ts';
 import { readAll, scratchFolder } from './helpers.ts';
 
 const path = join(scratchFolder(), 'file.safetensors');

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
-import { binding } from '../../src-main/model/binding.ts';
-import { openCheckpoint, writeCheckpoint } from '../../src-main/model/checkpoint.ts';
+import { openCheckpoint, writeCheckpoint } from '../../src-main/model/files/checkpoint.ts';
 import { loadNetwork } from '../../src-main/model/index.ts';
-import { dropout } from '../../src-main/model/kernels/dropout.ts';
-import { Pass, untracked } from '../../src-main/model/kernels/pass.ts';
-import { download, intercept, upload } from '../../src-main/model/tensor.ts';
+import { binding } from '../../src-main/model/tensorflow/binding.ts';
+import { dropout } from '../../src-main/model/tensorflow/kernels/dropout.ts';
+import { Pass, untracked } from '../../src-main/model/tensorflow/kernels/pass.ts';
+import { download, intercept, upload } from '../../src-main/model/tensorflow/tensor.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { largestGap, randomBatch, readAll, savedState, scratchFolder, TRAINING } from './helpers.ts';
 

@@ -1,7 +1,7 @@
 /** Small stand-ins for GloVe and for a translation model, in their real file formats. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
 import { tempFolder } from './workspace.ts';
 
 /** A GloVe text file with a random vector for each word of the text. */

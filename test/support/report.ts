@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { seededRandom } from '../../src-main/qa/random.ts';
+import { seededRandom } from '../../src-main/domain/random.ts';
 import { addDataset, addRun } from './runs.ts';
 import { shared } from './workspace.ts';
 

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { freshTensors, HEAD, writeCheckpoint } from '../../src-main/model/checkpoint.ts';
-import { parseConfig } from '../../src-main/model/config.ts';
+import { freshTensors, HEAD, writeCheckpoint } from '../../src-main/model/files/checkpoint.ts';
+import { parseConfig } from '../../src-main/model/files/config.ts';
 
 const WORDS = `the of and to in a is was for on that with as by at from it its his her their he she they an are were be
   been has had have not or but this which who what when where why how many much did does do first after before one two

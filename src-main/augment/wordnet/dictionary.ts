@@ -49,7 +49,8 @@ function linesOf(lemma: string): string[] {
   const index = file('index.sense');
   const { starts, keys } = pagesOf(index);
   const key = `${lemma}%`;
-  let [low, high] = [0, keys.length - 1];
+  let low = 0;
+  let high = keys.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (keys[middle] < key) low = middle;

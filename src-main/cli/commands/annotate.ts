@@ -4,13 +4,13 @@ import type { Edited } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { CallInput } from '../../contract/index.ts';
 import { MAX_RUNS, type QuestionDetail, type Selection } from '../../contract/slices.ts';
-import { plural } from '../../contract/wording.ts';
 import type { Core } from '../../core/index.ts';
+import { goldEntries } from '../../domain/gold-edits.ts';
+import { PassageText } from '../../domain/locate.ts';
+import { offsetMap } from '../../domain/offsets.ts';
+import type { Span } from '../../domain/types.ts';
 import { Source } from '../../formats/source.ts';
-import { goldEntries } from '../../qa/gold-edits.ts';
-import { PassageText } from '../../qa/locate.ts';
-import { offsetMap } from '../../qa/offsets.ts';
-import type { Span } from '../../qa/types.ts';
+import { plural } from '../../present/wording.ts';
 import { action, number, type Printed } from '../action.ts';
 import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { describeImport, tagName } from '../../contract/annotations.ts';
+import { tagName } from '../../contract/annotations.ts';
 import { check } from '../../contract/check.ts';
 import { UserError } from '../../contract/errors.ts';
-import { plural } from '../../contract/wording.ts';
 import type { Core } from '../../core/index.ts';
-import { action } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { describeImport } from '../../present/annotations.ts';
+import { plural } from '../../present/wording.ts';
+import { action, type Groups } from '../action.ts';
 import { table } from '../table.ts';
 import { annotateCommands, printEdit, sliceOf, withDatasetSlice, type DatasetSlice } from './annotate.ts';
 

@@ -1,12 +1,11 @@
 import { Option, type Command } from 'commander';
-import { augmentationNotes, editRate } from '../../contract/augment-wording.ts';
 import type { Edit, StoredVariant } from '../../contract/augment.ts';
 import { technique, type Technique } from '../../contract/recipe.ts';
-import { count, plural } from '../../contract/wording.ts';
-import { offsetMap } from '../../qa/offsets.ts';
-import type { Span } from '../../qa/types.ts';
-import { action, number } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { offsetMap } from '../../domain/offsets.ts';
+import type { Span } from '../../domain/types.ts';
+import { augmentationNotes, editRate } from '../../present/augment.ts';
+import { count, plural } from '../../present/wording.ts';
+import { action, number, type Groups } from '../action.ts';
 import { addRecipeOptions, recipeOf, type RecipeOptions } from '../recipe-options.ts';
 import { table } from '../table.ts';
 

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
-import { continuesGroup, withAside } from '../../contract/report-layout.ts';
 import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Table } from '../../contract/report.ts';
 import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
-import { plural } from '../../contract/wording.ts';
+import { continuesGroup, withAside } from '../../present/table-layout.ts';
+import { plural } from '../../present/wording.ts';
 import { action, list } from '../action.ts';
 import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';

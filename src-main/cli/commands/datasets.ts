@@ -2,12 +2,17 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { GoldVersion, ImportedDataset } from '../../contract/datasets.ts';
-import { columnRole, DATASET_FORMATS, datasetFormat } from '../../contract/formats.ts';
-import type { ColumnMapping, DatasetFormat, TableOptions } from '../../contract/formats.ts';
-import { describeContents } from '../../contract/import-wording.ts';
-import { count, plural } from '../../contract/wording.ts';
-import { action, list, number, type Printed, type Shell } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import {
+  columnRole,
+  DATASET_FORMATS,
+  datasetFormat,
+  type ColumnMapping,
+  type DatasetFormat,
+  type TableOptions,
+} from '../../contract/formats.ts';
+import { describeContents } from '../../present/imports.ts';
+import { count, plural } from '../../present/wording.ts';
+import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { table } from '../table.ts';
 
 const REPORT_LINES = { text: 10, json: 1000 };

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Run } from '../../contract/runs.ts';
-import { plural, score } from '../../contract/wording.ts';
 import { UserError } from '../../contract/errors.ts';
+import type { Run } from '../../contract/runs.ts';
+import { plural, score } from '../../present/wording.ts';
 import { action } from '../action.ts';
 
 const scores = ({ name, answered, em, f1 }: Run): string =>
@@ -33,7 +33,7 @@ export function ensembleCommands(program: Command): void {
     .argument('<run>', "the run's name")
     .action(
       action(async ({ core }, name: string) => {
-        const record = await core.call('experiments.record', { runId: core.idOf('run', name) });
+        const record = await core.call('runs.record', { runId: core.idOf('run', name) });
         const steps = record.steps.map(({ title, facts }) =>
           [title, ...facts.map((fact) => fact.join(': '))].join('\n  '),
         );

@@ -1,13 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { fromFailure, UserError } from '../../contract/errors.ts';
-import { showValue } from '../../contract/experiment-file.ts';
-import type { Estimate, Results } from '../../contract/experiments.ts';
+import type { Results } from '../../contract/experiment-results.ts';
+import type { Estimate } from '../../contract/experiments.ts';
 import type { CallInput } from '../../contract/index.ts';
-import { EDITED_SINCE, resultCells, resultNotes } from '../../contract/result-wording.ts';
-import { bytes } from '../../contract/wording.ts';
 import type { Core } from '../../core/index.ts';
-import { action, list, number, type Printed, type Shell } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { EDITED_SINCE, resultCells, resultNotes } from '../../present/experiments.ts';
+import { showValue, bytes } from '../../present/wording.ts';
+import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { progressDisplay } from '../progress.ts';
 import { table } from '../table.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describeProgress } from '../../contract/wording.ts';
+import { describeProgress } from '../../present/wording.ts';
 import { action, number } from '../action.ts';
 import { table } from '../table.ts';
 

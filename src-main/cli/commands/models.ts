@@ -1,12 +1,11 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
 import { DEFAULT_MODEL, type Model, type PredictionSettings, type TrainingSettings } from '../../contract/models.ts';
-import { bytes, duration, plural, score } from '../../contract/wording.ts';
+import { offsetMap } from '../../domain/offsets.ts';
+import type { Span } from '../../domain/types.ts';
 import { Source } from '../../formats/source.ts';
-import { offsetMap } from '../../qa/offsets.ts';
-import type { Span } from '../../qa/types.ts';
-import { action, number } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { bytes, duration, plural, score } from '../../present/wording.ts';
+import { action, number, type Groups } from '../action.ts';
 import { table } from '../table.ts';
 
 const MODEL = 'a model of the workspace, a folder or a hub name';

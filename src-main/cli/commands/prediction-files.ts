@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { describeIdProblems } from '../../contract/import-wording.ts';
-import { plural, score } from '../../contract/wording.ts';
-import { action } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { describeIdProblems } from '../../present/imports.ts';
+import { plural, score } from '../../present/wording.ts';
+import { action, type Groups } from '../action.ts';
 
 const IDS_NAMED = 10;
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { describeInterval } from '../../contract/augment-wording.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Robustness } from '../../contract/robustness.ts';
-import { count, plural, score, signed } from '../../contract/wording.ts';
-import { describeVerdict } from '../../qa/statistics/verdict.ts';
+import { describeVerdict } from '../../domain/statistics/verdict.ts';
+import { describeInterval } from '../../present/augment.ts';
+import { count, plural, score, signed } from '../../present/wording.ts';
 import { action, list } from '../action.ts';
 import { addRecipeOptions, recipeOf, type RecipeOptions } from '../recipe-options.ts';
 import { table } from '../table.ts';

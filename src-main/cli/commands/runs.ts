@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { RunScores, Scores } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
-import { count, plural, score } from '../../contract/wording.ts';
-import { KIND_LABELS, KINDS } from '../../qa/kinds.ts';
-import { action } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { KIND_LABELS, KINDS } from '../../domain/kinds.ts';
+import { count, plural, score } from '../../present/wording.ts';
+import { action, type Groups } from '../action.ts';
 import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
 

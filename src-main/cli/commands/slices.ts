@@ -9,9 +9,8 @@ import {
   type Order,
   type QuestionRow,
 } from '../../contract/slices.ts';
-import { count, plural } from '../../contract/wording.ts';
-import { action, list, number, type Printed, type Shell } from '../action.ts';
-import type { Groups } from '../commands.ts';
+import { count, plural } from '../../present/wording.ts';
+import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
 

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { itemKind, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import { describeDependents } from '../../contract/upkeep.ts';
-import { plural } from '../../contract/wording.ts';
+import { describeDependents } from '../../present/upkeep.ts';
+import { plural } from '../../present/wording.ts';
 import { action } from '../action.ts';
 import { table } from '../table.ts';
 

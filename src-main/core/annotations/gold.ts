@@ -1,9 +1,9 @@
 /** Writes a gold correction, and carries it to the question's variants, so that they never teach another answer. */
 import { traceEdits } from '../../augment/edits.ts';
 import type { Edits } from '../../contract/augment.ts';
-import type { Gold } from '../../qa/explain.ts';
-import { sameGold } from '../../qa/gold-edits.ts';
-import type { Span } from '../../qa/types.ts';
+import type { Gold } from '../../domain/explain.ts';
+import { sameGold } from '../../domain/gold-edits.ts';
+import type { Span } from '../../domain/types.ts';
 import { questionReader, type AnnotatedQuestion } from '../../store/annotations.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { variantsOf } from '../../store/variants.ts';

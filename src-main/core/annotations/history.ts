@@ -4,8 +4,8 @@ import { changesOf, dropStep, nextStep, pushStep, type Change } from '../../stor
 import { openSlots, type Slot } from '../../store/annotation-slots.ts';
 import type { Db } from '../../store/database.ts';
 import { datasetsOf, recountDataset } from '../../store/dataset-counts.ts';
-import { rescoreQuestion } from '../runs/facts.ts';
-import type { Workspace } from '../workspace.ts';
+import { rescoreQuestion } from '../datasets/facts.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface Editor {
   db: Db;

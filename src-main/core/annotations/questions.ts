@@ -2,17 +2,17 @@
 import type { annotationCalls, Edited } from '../../contract/annotations.ts';
 import type { ParsedOf } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import { count, plural } from '../../contract/wording.ts';
-import { editGold, goldEntries, trimSpan } from '../../qa/gold-edits.ts';
-import type { Span } from '../../qa/types.ts';
+import { editGold, goldEntries, trimSpan } from '../../domain/gold-edits.ts';
+import type { Span } from '../../domain/types.ts';
+import { count, plural } from '../../present/wording.ts';
 import { listTags, questionReader, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { correctedGold } from '../../store/facts.ts';
-import { openSlice } from '../slices/open.ts';
-import type { Workspace } from '../workspace.ts';
+import { openSlice } from '../analysis/slices/open.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
 import { edit, type Editor } from './history.ts';
-import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
+import { noteSlot, questionSlot, taggingSlot, acceptanceSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
 
 type Input<Name extends string> = `annotations.${Name}` extends infer Call extends keyof typeof annotationCalls
@@ -82,7 +82,7 @@ export function writeNote(workspace: Workspace, { questionId, runId, text, conti
 export function acceptAnswer(workspace: Workspace, { questionId, text, on }: Input<'accept'>): Edited {
   return edit(workspace, (editor) => {
     requireQuestion(editor.db, questionId);
-    return editor.turn(verdictSlot(questionId, text), on, text) ? 'Accept an answer' : 'Withdraw a verdict';
+    return editor.turn(acceptanceSlot(questionId, text), on, text) ? 'Accept an answer' : 'Withdraw a verdict';
   });
 }
 

@@ -1,4 +1,4 @@
-import { normalizeAnswer } from '../../qa/metrics.ts';
+import { normalizeAnswer } from '../../domain/metrics.ts';
 import type { Slot } from '../../store/annotation-slots.ts';
 
 export const taggingSlot = (questionId: number, runId: number | null, tagId: number): Slot => ({
@@ -15,7 +15,7 @@ export const noteSlot = (questionId: number, runId: number | null): Slot => ({
   key: '',
 });
 
-export const verdictSlot = (questionId: number, answer: string): Slot => ({
+export const acceptanceSlot = (questionId: number, answer: string): Slot => ({
   kind: 'verdict',
   questionId,
   runId: null,

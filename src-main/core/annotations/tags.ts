@@ -2,7 +2,7 @@
 import type { Edited, Tag } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import { listTags, nextTagId, taggingSlots, type StoredTag } from '../../store/annotations.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { edit, type Editor } from './history.ts';
 import { tagSlot } from './slots.ts';
 

@@ -2,17 +2,17 @@
 import { resolve } from 'node:path';
 import type { AnnotationImport } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
-import { plural } from '../../contract/wording.ts';
+import type { Gold } from '../../domain/explain.ts';
+import { offsetMap } from '../../domain/offsets.ts';
 import { readAnnotationFile, writeAnnotationFile, type FileQuestion } from '../../formats/annotations.ts';
-import type { Gold } from '../../qa/explain.ts';
-import { offsetMap } from '../../qa/offsets.ts';
+import { plural } from '../../present/wording.ts';
 import * as store from '../../store/annotations.ts';
-import { exportTarget } from '../datasets/sources.ts';
-import { findItem } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { exportTarget } from '../workspace/export-target.ts';
+import { findItem } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
 import { edit, type Editor } from './history.ts';
-import { noteSlot, questionSlot, taggingSlot, verdictSlot } from './slots.ts';
+import { noteSlot, questionSlot, taggingSlot, acceptanceSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
 
 interface Transfer {
@@ -51,7 +51,8 @@ export async function exportAnnotations(
   const tags = store.listTags(db);
   const tagNames = new Map(tags.map(({ id, name }) => [id, name]));
   const runs = store.runsOfDataset(db, datasetId);
-  const [read, readQuestion] = [store.annotationReader(db), store.questionReader(db)];
+  const read = store.annotationReader(db);
+  const readQuestion = store.questionReader(db);
   const questions = store.annotatedQuestionIds(db, datasetId).map((id): FileQuestion => {
     const { key, text, passage } = readQuestion(id)!;
     const { taggings, notes, accepted, correction, reviewed } = read(id);
@@ -102,10 +103,12 @@ export async function importAnnotations(
   const contents = await readAnnotationFile(file);
   const dataset = findItem(workspace, 'dataset', datasetId).name;
   const runIds = new Map(store.runsOfDataset(db, datasetId).map(({ id, name }) => [name, id]));
-  const [find, readQuestion] = [store.questionFinder(db, datasetId), store.questionReader(db)];
+  const find = store.questionFinder(db, datasetId);
+  const readQuestion = store.questionReader(db);
   const unknownQuestions: string[] = [];
   const unknownRuns = new Set<string>();
-  let [questions, replaced] = [0, 0];
+  let questions = 0;
+  let replaced = 0;
 
   const { changed } = edit(workspace, (editor) => {
     for (const { name, description } of contents.tags) ensureTag(editor, name, description || undefined);
@@ -124,7 +127,7 @@ export async function importAnnotations(
         if (runIds.has(answer.run)) remark(question.id, runIds.get(answer.run)!, answer);
         else unknownRuns.add(answer.run);
       }
-      for (const text of entry.accepted ?? []) editor.set(verdictSlot(question.id, text), text);
+      for (const text of entry.accepted ?? []) editor.set(acceptanceSlot(question.id, text), text);
       if (entry.reviewed) editor.turn(questionSlot('review', question.id), true);
       if (gold) {
         const earlier = editor.get(questionSlot('gold', question.id));

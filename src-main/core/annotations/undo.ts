@@ -2,7 +2,7 @@ import type { Travelled } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import { changesOf, dropStep, nextStep, setAfter, setUndone, type Step } from '../../store/annotation-history.ts';
 import { openSlots, type Slot } from '../../store/annotation-slots.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { rescore } from './history.ts';
 import { restoreQuestion, withdrawQuestion, type PlacedQuestion } from './written.ts';
 

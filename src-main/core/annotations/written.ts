@@ -3,8 +3,8 @@ import { hash } from 'node:crypto';
 import type { AddedQuestion, NewQuestion } from '../../contract/annotations.ts';
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import { distinctSpans } from '../../qa/gold.ts';
-import type { Passage, Question } from '../../qa/types.ts';
+import { distinctSpans } from '../../domain/gold.ts';
+import type { Passage, Question } from '../../domain/types.ts';
 import { pushStep } from '../../store/annotation-history.ts';
 import { questionFinder } from '../../store/annotations.ts';
 import { readCorrectedPassages } from '../../store/corrections.ts';
@@ -12,11 +12,11 @@ import { datasetWriter } from '../../store/dataset-writer.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { withoutRejected } from '../../store/rejections.ts';
 import { isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
-import { createDataset, requireDataset, resurveyDataset } from '../datasets/create.ts';
-import type { JobContext } from '../define.ts';
-import { discardItem, freeName } from '../items.ts';
-import { indexQuestions } from '../runs/facts.ts';
-import type { Workspace } from '../workspace.ts';
+import { createDataset, resurveyDataset } from '../datasets/create.ts';
+import { indexQuestions } from '../datasets/facts.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { requireDataset, discardItem, freeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
 
 /** A question with the dataset that took it, as the history keeps it. */

@@ -1,17 +1,19 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Augmenter, canAugment, type Variant } from '../../augment/augmenter.ts';
-import type { Augmentation, Outcome, TechniqueTally } from '../../contract/augment.ts';
+import type { Augmentation, AugmentationOutcome, TechniqueTally } from '../../contract/augment.ts';
 import { UserError } from '../../contract/errors.ts';
-import { describeRecipe, type Recipe } from '../../contract/recipe.ts';
-import type { Passage, Question } from '../../qa/types.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import type { Passage, Question } from '../../domain/types.ts';
+import { describeRecipe } from '../../present/augment.ts';
 import * as lineage from '../../store/variants.ts';
-import { createDataset, requireDataset } from '../datasets/create.ts';
-import { currentDataset } from '../datasets/current.ts';
-import type { JobContext } from '../define.ts';
-import { requireFreeName } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
-import { LazyWorker, modelLookups } from './lookups.ts';
+import { createDataset } from '../datasets/create.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { LazyWorker } from '../jobs/worker.ts';
+import { currentDataset } from '../lineage/edited-data.ts';
+import { requireDataset, requireFreeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { modelLookups } from './lookups.ts';
 import { fetchResources } from './resources.ts';
 import { weigher } from './weights.ts';
 
@@ -87,7 +89,7 @@ export function requireAugmentation(workspace: Workspace, datasetId: number): Au
   return augmentation;
 }
 
-function withRate(tally: TechniqueTally): Outcome['techniques'][number] {
+function withRate(tally: TechniqueTally): AugmentationOutcome['techniques'][number] {
   const { question, passage } = tally;
   return { ...tally, rate: (question.changed + passage.changed) / (question.units + passage.units || 1) };
 }
@@ -96,13 +98,15 @@ function* groups(passages: Iterable<Passage>, { techniques, repeats }: Recipe): 
   const limit = techniques.includes('back-translate')
     ? CHARACTERS_AT_ONCE.translated
     : CHARACTERS_AT_ONCE.edited / techniques.length / repeats;
-  let [group, characters] = [[] as Passage[], 0];
+  let group: Passage[] = [];
+  let characters = 0;
   for (const passage of passages) {
     group.push(passage);
     characters += passage.text.length * passage.questions.length;
     if (characters < limit) continue;
     yield group;
-    [group, characters] = [[], 0];
+    group = [];
+    characters = 0;
   }
   if (group.length > 0) yield group;
 }

@@ -3,9 +3,9 @@ import { UserError } from '../../contract/errors.ts';
 import { recountDataset } from '../../store/dataset-counts.ts';
 import { setRejected } from '../../store/rejections.ts';
 import * as lineage from '../../store/variants.ts';
-import { requireDataset } from '../datasets/create.ts';
-import type { Handlers, Runners } from '../define.ts';
-import { requireFreeName } from '../items.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { requireDataset } from '../workspace/items.ts';
 import { augmentDataset, requireAugmentation } from './create.ts';
 import { estimateSize, previewRecipe } from './preview.ts';
 import { fetchResources } from './resources.ts';
@@ -41,10 +41,8 @@ export const augmentRunners: Runners<typeof augmentJobs> = {
   augment: {
     // Most recipes take a second or two, and should not wait for a training.
     heavy: false,
-    title(workspace, { datasetId, name }) {
-      requireFreeName(workspace, 'dataset', name);
-      return `Augment ${requireDataset(workspace, datasetId).name} as ${name}`;
-    },
+    makes: ({ name }) => [{ kind: 'dataset', name }],
+    title: (workspace, { datasetId, name }) => `Augment ${requireDataset(workspace, datasetId).name} as ${name}`,
     run: augmentDataset,
   },
   'augment.fetch': {

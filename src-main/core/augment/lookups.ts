@@ -4,28 +4,14 @@ import type { Recipe } from '../../contract/recipe.ts';
 import type { Watcher } from '../../hub/download.ts';
 import { transaction } from '../../store/database.ts';
 import { readLookups, saveLookups } from '../../store/lookups.ts';
-import { Worker } from '../worker.ts';
-import type { Workspace } from '../workspace.ts';
+import type { LazyWorker } from '../jobs/worker.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { Resource, Resources } from './resources.ts';
 
 const WORDS_PER_REQUEST = 4096;
 const SENTENCES_PER_BATCH = 24;
 
 type Answers = (string | null)[];
-
-/** A worker that starts only when the cache has no answer. */
-export class LazyWorker {
-  #worker: Worker | undefined;
-
-  get(): Worker {
-    if (!this.#worker?.alive) this.#worker = new Worker();
-    return this.#worker;
-  }
-
-  async stop(): Promise<void> {
-    await this.#worker?.stop();
-  }
-}
 
 export function modelLookups(
   { db }: Workspace,

@@ -4,13 +4,14 @@ import { Augmenter, canAugment, type Sampling, type Variant } from '../../augmen
 import type { Lookups } from '../../augment/editors.ts';
 import type { Preview, SizeEstimate, VariantPair } from '../../contract/augment.ts';
 import type { Recipe, Technique } from '../../contract/recipe.ts';
-import type { Passage } from '../../qa/types.ts';
+import type { Passage } from '../../domain/types.ts';
 import { readCorrections } from '../../store/corrections.ts';
 import { rejectedKeys, withoutRejected } from '../../store/rejections.ts';
 import { keyTest, spreadPassages } from '../../store/variants.ts';
-import { requireDataset } from '../datasets/create.ts';
-import type { Workspace } from '../workspace.ts';
-import { LazyWorker, modelLookups } from './lookups.ts';
+import { LazyWorker } from '../jobs/worker.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { modelLookups } from './lookups.ts';
 import { fetchResources, missingDownloads } from './resources.ts';
 import { weigher } from './weights.ts';
 

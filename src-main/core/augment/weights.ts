@@ -1,11 +1,11 @@
 import { canAugment, type Sampling } from '../../augment/augmenter.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
-import type { Passage, Question } from '../../qa/types.ts';
+import type { Passage, Question } from '../../domain/types.ts';
 import { scoredQuestions } from '../../store/robustness.ts';
-import { batches } from '../datasets/create.ts';
-import { findItem } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { batches } from '../jobs/batches.ts';
+import { findItem } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** Keeps a question that a run got right in the draw, as in Longpre et al. (2019). */
 const F1_FLOOR = 0.01;
@@ -24,12 +24,16 @@ export async function weigher(
 ): Promise<Sampling['weigh']> {
   if (recipe.weight === 'uniform') return undefined;
   const measure = measureOf(workspace, recipe);
-  let [sum, measured] = [0, 0];
+  let sum = 0;
+  let measured = 0;
   for await (const batch of batches(passages, { signal })) {
     for (const passage of batch) {
       for (const question of passage.questions.filter(canAugment)) {
         const value = measure(passage, question);
-        if (value !== undefined) [sum, measured] = [sum + value, measured + 1];
+        if (value !== undefined) {
+          sum = sum + value;
+          measured = measured + 1;
+        }
       }
     }
   }

@@ -3,8 +3,8 @@ import { CATALOGUE, type CatalogueEntry } from '../../contract/catalogue.ts';
 import type { ImportedDataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { cacheFolder } from '../../paths.ts';
-import type { JobContext } from '../define.ts';
-import type { Workspace } from '../workspace.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { importDataset } from './import.ts';
 
 export function catalogueEntries(keys: string[], catalogue = CATALOGUE): CatalogueEntry[] {

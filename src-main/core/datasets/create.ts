@@ -1,20 +1,17 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import { mergeGold } from '../../qa/gold.ts';
-import type { Scoring } from '../../qa/types.ts';
+import { mergeGold } from '../../domain/gold.ts';
+import type { Scoring } from '../../domain/types.ts';
 import { transaction } from '../../store/database.ts';
 import { recountDataset } from '../../store/dataset-counts.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
-import type { JobContext } from '../define.ts';
-import { buildItem } from '../items.ts';
-import { indexDataset } from '../runs/facts.ts';
-import type { Workspace } from '../workspace.ts';
+import { batches } from '../jobs/batches.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { requireDataset, buildItem } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { indexDataset } from './facts.ts';
 import { Survey } from './survey.ts';
-
-/** A batch is one transaction, and the longest stretch for which the core answers no call. */
-const BATCH = { questions: 4000, characters: 4e6 };
 /**
  * Random ids make each commit rewrite most pages of their index. So that this does not take time in the square of
  * a dataset's size, each written batch is a little larger than the last, up to this many times the first.
@@ -36,12 +33,6 @@ export interface NewDataset {
 }
 
 type Passages = Iterable<NotedPassage> | AsyncIterable<NotedPassage>;
-
-export function requireDataset({ db }: Workspace, id: number): Dataset {
-  const dataset = datasets.getDataset(db, id);
-  if (!dataset) throw new UserError('not-found', 'That dataset is no longer in the workspace.');
-  return dataset;
-}
 
 /**
  * Stores a dataset, whole or not at all, in bounded memory. A passage that comes again in the same domain is
@@ -80,29 +71,6 @@ export async function createDataset(
     return id;
   });
   return requireDataset(workspace, id);
-}
-
-/** Groups passages, and between groups lets other work run and the job be cancelled. */
-export async function* batches<Item extends NotedPassage>(
-  passages: Iterable<Item> | AsyncIterable<Item>,
-  { signal }: Pick<JobContext, 'signal'>,
-  mostGrowth = 1,
-): AsyncGenerator<Item[]> {
-  let growth = 1;
-  let [batch, questions, characters] = [[] as Item[], 0, 0];
-  for await (const passage of passages) {
-    signal.throwIfAborted();
-    batch.push(passage);
-    questions += passage.questions.length;
-    characters += passage.text.length;
-    if (questions < BATCH.questions * growth && characters < BATCH.characters * growth) continue;
-    growth = Math.min(growth * 1.1, mostGrowth);
-    yield batch;
-    [batch, questions, characters] = [[], 0, 0];
-    await setImmediate();
-  }
-  signal.throwIfAborted();
-  yield batch;
 }
 
 /** Gives a function that writes a batch and tells how many questions were new. */

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import type { datasetJobs } from '../../contract/datasets.ts';
 import type { OutputOf, ParsedOf } from '../../contract/define.ts';
 import type { DatasetFormat } from '../../contract/formats.ts';
-import type { Passage } from '../../qa/types.ts';
-import type { JobContext } from '../define.ts';
-import type { Workspace } from '../workspace.ts';
-import { batches, requireDataset } from './create.ts';
-import { currentDataset } from './current.ts';
-import { exportTarget } from './sources.ts';
+import type { Passage } from '../../domain/types.ts';
+import { batches } from '../jobs/batches.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { currentDataset } from '../lineage/edited-data.ts';
+import { exportTarget } from '../workspace/export-target.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 type Export = (typeof datasetJobs)['datasets.export'];
 
@@ -22,7 +23,7 @@ export async function exportDataset(
   input: ParsedOf<Export>,
   job: JobContext,
 ): Promise<OutputOf<Export>> {
-  const { writeDatasetFile } = await import('../../formats/dataset-file.ts');
+  const { writeDatasetFile } = await import('../../formats/datasets/dataset-file.ts');
   const { datasetId, file, format = formatOf(file), gold } = input;
   const dataset = requireDataset(workspace, datasetId);
   const current = currentDataset(workspace, datasetId, gold);

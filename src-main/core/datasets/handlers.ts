@@ -6,14 +6,13 @@ import { readCorrections } from '../../store/corrections.ts';
 import * as questions from '../../store/dataset-questions.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { correctedGold } from '../../store/facts.ts';
-import type { Handlers, Runners } from '../define.ts';
-import { findItem, requireFreeName } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { catalogueEntries, fetchCatalogue } from './catalogue.ts';
-import { requireDataset } from './create.ts';
 import { exportDataset } from './export.ts';
 import { importDataset } from './import.ts';
-import { exportPredictions, importPredictions } from './prediction-files.ts';
 import { checkSplitNames, splitDataset } from './split.ts';
 
 /** Searches ids, questions, answers and passages, ignoring letter case in any script. */
@@ -54,19 +53,15 @@ export const datasetHandlers: Handlers<typeof datasetCalls> = {
 export const datasetRunners: Runners<typeof datasetJobs> = {
   'datasets.import': {
     heavy: false,
-    title(workspace, { name }) {
-      requireFreeName(workspace, 'dataset', name);
-      return `Import ${name}`;
-    },
+    makes: ({ name }) => [{ kind: 'dataset', name }],
+    title: (_workspace, { name }) => `Import ${name}`,
     run: importDataset,
   },
   'datasets.fetch': {
     heavy: false,
-    title(workspace, { keys, name }) {
-      catalogueEntries(keys);
-      requireFreeName(workspace, 'dataset', name);
-      return `Download ${name}`;
-    },
+    makes: ({ name }) => [{ kind: 'dataset', name }],
+    check: (_workspace, { keys }) => catalogueEntries(keys),
+    title: (_workspace, { name }) => `Download ${name}`,
     run: fetchCatalogue,
   },
   'datasets.export': {
@@ -77,23 +72,9 @@ export const datasetRunners: Runners<typeof datasetJobs> = {
   },
   'datasets.split': {
     heavy: false,
-    title(workspace, { datasetId, names }) {
-      checkSplitNames(workspace, names);
-      return `Split ${requireDataset(workspace, datasetId).name}`;
-    },
+    makes: ({ names }) => names.map((name) => ({ kind: 'dataset', name })),
+    check: (workspace, { names }) => checkSplitNames(workspace, names),
+    title: (workspace, { datasetId }) => `Split ${requireDataset(workspace, datasetId).name}`,
     run: splitDataset,
-  },
-  'predictions.import': {
-    heavy: false,
-    title(workspace, { datasetId, name }) {
-      requireFreeName(workspace, 'run', name);
-      return `Import predictions ${name} on ${requireDataset(workspace, datasetId).name}`;
-    },
-    run: importPredictions,
-  },
-  'predictions.export': {
-    heavy: false,
-    title: (workspace, { runId, file }) => `Export ${findItem(workspace, 'run', runId).name} to ${basename(file)}`,
-    run: exportPredictions,
   },
 };

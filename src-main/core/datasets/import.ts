@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { DatasetOrigin, ImportedDataset, InputFile, NotedPassage } from '../../contract/datasets.ts';
-import type { Scoring } from '../../qa/types.ts';
-import type { JobContext } from '../define.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Scoring } from '../../domain/types.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { createDataset } from './create.ts';
 import { domainNames } from './file-names.ts';
 
@@ -21,7 +21,7 @@ export async function importDataset(
 ): Promise<ImportedDataset> {
   const [{ Source }, { openDatasetFile }] = await Promise.all([
     import('../../formats/source.ts'),
-    import('../../formats/dataset-file.ts'),
+    import('../../formats/datasets/dataset-file.ts'),
   ]);
   const inputs = [...new Map(input.files.map((file) => [resolve(file.path), file])).values()];
   const domains = domainNames(inputs.map(({ path }) => path));

@@ -2,16 +2,16 @@ import { basename, dirname } from 'node:path';
 import type { FilePreview, InputFile, NotedQuestion, TablePreview } from '../../contract/datasets.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
-import { mapColumns } from '../../formats/columns.ts';
-import { holdsPredictions, openDatasetFile } from '../../formats/dataset-file.ts';
-import { openPredictions } from '../../formats/predictions.ts';
+import { holdsPredictions, openDatasetFile } from '../../formats/datasets/dataset-file.ts';
+import { openPredictions } from '../../formats/predictions/predictions.ts';
 import { recognise } from '../../formats/recognise.ts';
 import { Source } from '../../formats/source.ts';
-import type { Table } from '../../formats/table.ts';
+import { mapColumns } from '../../formats/tables/columns.ts';
+import type { Table } from '../../formats/tables/table.ts';
 import { countKeys } from '../../store/dataset-questions.ts';
 import { listDatasets } from '../../store/datasets.ts';
-import { freeName } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { freeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { stemOf } from './file-names.ts';
 
 const SHOWN = { rows: 4, examples: 3, cellCharacters: 120, contextCharacters: 90 };
@@ -45,7 +45,8 @@ async function previewTable(table: Table, chosen?: ColumnMapping): Promise<Table
 /** The question with the part of its passage around the first span. */
 function example(passage: string, question: NotedQuestion): NotedQuestion & { passage: string } {
   const [{ start, end } = { start: 0, end: SHOWN.contextCharacters }] = question.spans;
-  const [from, to] = [Math.max(0, start - SHOWN.contextCharacters), end + SHOWN.contextCharacters];
+  const from = Math.max(0, start - SHOWN.contextCharacters);
+  const to = end + SHOWN.contextCharacters;
   const lead = from > 0 ? '…' : '';
   const shift = lead.length - from;
   return {

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Dataset, GoldVersion, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import { seededRandom, shuffle } from '../../qa/random.ts';
-import type { JobContext } from '../define.ts';
-import { discardItem, requireFreeName } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
-import { batches, createDataset, requireDataset } from './create.ts';
-import { currentDataset } from './current.ts';
+import { seededRandom, shuffle } from '../../domain/random.ts';
+import { batches } from '../jobs/batches.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { currentDataset } from '../lineage/edited-data.ts';
+import { discardItem, requireFreeName, requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { createDataset } from './create.ts';
 
 export interface Split {
   datasetId: number;

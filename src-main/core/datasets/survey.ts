@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { NotedPassage } from '../../contract/datasets.ts';
-import type { Scoring } from '../../qa/types.ts';
+import type { Scoring } from '../../domain/types.ts';
 import type { DatasetFacts } from '../../store/datasets.ts';
 
 /** Counts and fingerprints a dataset, a passage at a time. */

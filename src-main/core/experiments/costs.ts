@@ -1,13 +1,13 @@
 /** Guesses how long a plan's remaining work takes, from the lengths of passages and the speed of earlier trainings. */
 import { DEFAULT_WINDOWS, type Model, type TrainingSettings } from '../../contract/models.ts';
-import { fitWindows, planTraining, SPECIAL_TOKENS } from '../../engine/settings.ts';
+import { fitWindows, scheduleTraining, SPECIAL_TOKENS } from '../../engine/settings.ts';
 import { samplePassages } from '../../store/experiment-scores.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
-import { requireDataset } from '../datasets/create.ts';
 import { listModels } from '../models/models.ts';
-import type { Workspace } from '../workspace.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { FinishedWork } from './finished-work.ts';
 import type { ModelSize } from './inputs.ts';
-import type { Ledger } from './ledger.ts';
 import { stagesOf, startOf, type DataStep, type Plan, type TrainStep } from './plan.ts';
 
 /** English under DistilBERT's vocabularies. */
@@ -39,8 +39,8 @@ export interface Costs {
 /** A step is a forward pass, and a backward pass of twice that through the layers that train. */
 const stepCost = ({ freeze }: TrainingSettings, { layers }: ModelSize): number => (1 + 2 * (1 - freeze / layers)) / 3;
 
-export function passagesOf(workspace: Workspace, ledger: Ledger, step: DataStep): Passages {
-  const id = ledger.dataset(step);
+export function passagesOf(workspace: Workspace, finished: FinishedWork, step: DataStep): Passages {
+  const id = finished.dataset(step);
   if (id) {
     const { passages, questions } = requireDataset(workspace, id);
     return { sample: samplePassages(workspace.db, id, passages), questions };
@@ -50,7 +50,7 @@ export function passagesOf(workspace: Workspace, ledger: Ledger, step: DataStep)
     const questions = entries.reduce((sum, entry) => sum + entry.questions, 0);
     return { sample: [{ length: TYPICAL_PASSAGE_BYTES, questions: 1 }], questions };
   }
-  const source = passagesOf(workspace, ledger, step.of);
+  const source = passagesOf(workspace, finished, step.of);
   if (step.kind === 'split') {
     return { ...source, questions: source.questions * (step.part === 1 ? step.fraction : 1 - step.fraction) };
   }
@@ -76,12 +76,12 @@ function windowsIn(passages: Passages, { windowLength, overlap } = DEFAULT_WINDO
 export async function costsOf(
   workspace: Workspace,
   plan: Plan,
-  ledger: Ledger,
+  finished: FinishedWork,
   sizes: Map<string, ModelSize>,
 ): Promise<Costs> {
   const known = new Map<DataStep, Passages>();
   const passages = (step: DataStep): Passages =>
-    known.get(step) ?? known.set(step, passagesOf(workspace, ledger, step)).get(step)!;
+    known.get(step) ?? known.set(step, passagesOf(workspace, finished, step)).get(step)!;
   const models = listModels(workspace);
   const costs: Costs = { seconds: [], steps: 0, trainings: new Set(), measured: true };
 
@@ -97,17 +97,17 @@ export async function costsOf(
         ...size,
         maxPositions: Math.max(size.maxPositions, settings.windowLength ?? 0),
       });
-      if (costs.trainings.has(training) || (await ledger.model(training))) continue;
+      if (costs.trainings.has(training) || (await finished.model(training))) continue;
       const picking = validation && passages(validation);
       const epoch = Math.max(1, windowsIn(passages(stepsLike ?? data), windows));
-      const { steps, evalEvery } = planTraining(settings, epoch, picking?.questions ?? 0);
+      const { steps, evalEvery } = scheduleTraining(settings, epoch, picking?.questions ?? 0);
       work += steps * Math.min(settings.batchSize, epoch) * stepCost(settings, size);
       if (picking) work += (1 + Math.ceil(steps / evalEvery)) * windowsIn(picking, windows) * PREDICTION_COST;
       costs.steps += steps;
       costs.trainings.add(training);
     }
     for (const set of plan.evaluate) {
-      if (!(await ledger.run(model, set))) work += windowsIn(passages(set), windows) * PREDICTION_COST;
+      if (!(await finished.run(model, set))) work += windowsIn(passages(set), windows) * PREDICTION_COST;
     }
     costs.measured &&= speed !== undefined;
     costs.seconds.push(work / (speed ?? Math.min(UNMEASURED.fastest, UNMEASURED.byteWindowsPerSecond / size.bytes)));

@@ -2,15 +2,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readEdits } from '../../store/edits.ts';
 import type { Inputs, StoredExperiment } from '../../store/experiments.ts';
-import type { Workspace } from '../workspace.ts';
-import { Ledger } from './ledger.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { FinishedWork } from './finished-work.ts';
 import { dataSteps, planExperiment, type Plan } from './plan.ts';
 
 /** The inputs with today's edits. Those of a set that is only reported on play no part. */
 export function withCurrentEdits(workspace: Workspace, plan: Plan, inputs: Inputs): Inputs {
   const { db } = workspace;
-  const ledger = new Ledger(workspace, inputs, (id) => readEdits(db, id));
-  const ids = new Set(dataSteps({ ...plan, evaluate: [] }).flatMap((step) => ledger.dataset(step) ?? []));
+  const finished = new FinishedWork(workspace, inputs, (id) => readEdits(db, id));
+  const ids = new Set(dataSteps({ ...plan, evaluate: [] }).flatMap((step) => finished.dataset(step) ?? []));
   const edits = [...ids]
     .sort((a, b) => a - b)
     .map((datasetId) => ({ datasetId, ...readEdits(db, datasetId) }))

@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import type { trainInput, TrainingSettings } from '../../contract/models.ts';
-import { fitWindows, planTraining } from '../../engine/settings.ts';
-import type { JobContext } from '../define.ts';
+import { fitWindows, scheduleTraining } from '../../engine/settings.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { withWorker } from '../jobs/with-worker.ts';
+import type { Worker } from '../jobs/worker.ts';
 import { resolveModel } from '../models/resolve.ts';
-import { withStage } from '../models/stage.ts';
 import { prepareTrainingData } from '../models/training-data.ts';
-import type { Worker } from '../worker.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /**
  * The settings of a training, with its steps and evaluations fixed as they come out on its data. Used on an
@@ -20,13 +20,13 @@ export async function withFixedSteps(
 ): Promise<TrainingSettings> {
   const { settings } = input;
   if (settings.maxSteps && settings.evalEvery) return settings;
-  return withStage(job, shared, async ({ scratch, worker }) => {
+  return withWorker(job, shared, async ({ scratch, worker }) => {
     const { data, validation } = await prepareTrainingData(workspace, input, scratch, job);
     const { checkpoint: start } = await resolveModel(workspace, input.from, job);
     job.report({ phase: 'Counting steps' });
     const task = { start, settings: { ...settings, ...fitWindows(settings, start) }, data, scratch };
     const windows = await worker.run('count-windows', task, { signal: job.signal });
-    const { steps, evalEvery } = planTraining(settings, windows, validation?.questions ?? 0);
+    const { steps, evalEvery } = scheduleTraining(settings, windows, validation?.questions ?? 0);
     return { ...settings, maxSteps: steps, evalEvery };
   });
 }

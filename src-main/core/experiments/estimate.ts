@@ -2,18 +2,18 @@
 import { statfsSync } from 'node:fs';
 import type { ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
 import type { Estimate } from '../../contract/experiments.ts';
-import { roughly } from '../../contract/result-wording.ts';
-import { bytes, count, plural } from '../../contract/wording.ts';
+import { roughly } from '../../present/experiments.ts';
+import { bytes, count, plural } from '../../present/wording.ts';
 import type { Inputs } from '../../store/experiments.ts';
 import { missingDownloads } from '../augment/resources.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
 import { locateModel } from '../models/resolve.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { costsOf, passagesOf, perQuestion, type Costs } from './costs.ts';
 import { withCurrentEdits } from './edits.ts';
 import { reportingProblems } from './file.ts';
+import { FinishedWork } from './finished-work.ts';
 import { checkPlan, findInputs, modelSizes, type ModelSize } from './inputs.ts';
-import { Ledger } from './ledger.ts';
 import { dataSteps, planExperiment, startOf, type DataStep, type ModelStep, type Plan } from './plan.ts';
 import { toDrop } from './retention.ts';
 import { expandRows, variedSettings } from './rows.ts';
@@ -50,9 +50,9 @@ export const describeNeeds = (needs: Estimate['needs']): string =>
 export async function estimateExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<Estimate> {
   const prepared = await prepare(workspace, spec);
   const { setUps, plan, inputs, sizes, needs } = prepared;
-  const ledger = new Ledger(workspace, inputs);
-  const costs = await costsOf(workspace, plan, ledger, sizes);
-  const newData = dataSteps(plan).filter((step) => !ledger.dataset(step));
+  const finished = new FinishedWork(workspace, inputs);
+  const costs = await costsOf(workspace, plan, finished, sizes);
+  const newData = dataSteps(plan).filter((step) => !finished.dataset(step));
   const { settings, values } = variedSettings(setUps);
   const figures = {
     trials: plan.trials.map(({ row, seed }) => ({
@@ -66,15 +66,15 @@ export async function estimateExperiment(workspace: Workspace, spec: ExperimentS
     augmentations: newData.filter(({ kind }) => kind === 'augment').length,
     steps: needs.length > 0 ? null : costs.steps,
     seconds: needs.length > 0 ? null : costs.seconds.reduce((sum, seconds) => sum + seconds, 0),
-    ...diskUse(workspace, spec, prepared, costs, dataBytes(workspace, ledger, newData)),
+    ...diskUse(workspace, spec, prepared, costs, dataBytes(workspace, finished, newData)),
     needs,
   };
   return { ...figures, summary: [...inWords(figures, spec, costs), ...downloads(workspace, inputs, newData)] };
 }
 
-function dataBytes(workspace: Workspace, ledger: Ledger, steps: DataStep[]): number {
+function dataBytes(workspace: Workspace, finished: FinishedWork, steps: DataStep[]): number {
   return steps.reduce((sum, step) => {
-    const passages = passagesOf(workspace, ledger, step);
+    const passages = passagesOf(workspace, finished, step);
     return sum + passages.questions * perQuestion(passages, (length) => length * STORED_PER_BYTE);
   }, 0);
 }

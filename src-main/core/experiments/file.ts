@@ -5,8 +5,8 @@ import { isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, stri
 import type { z } from 'zod';
 import { UserError } from '../../contract/errors.ts';
 import { experimentSpec, SETTING_GROUPS, type ExperimentSpec } from '../../contract/experiment-file.ts';
-import { bytes } from '../../contract/wording.ts';
 import { resourcesFolder } from '../../paths.ts';
+import { bytes } from '../../present/wording.ts';
 import { expandRows } from './rows.ts';
 import { Problem, suggest } from './settings.ts';
 

@@ -1,18 +1,14 @@
 import type { experimentCalls, experimentJobs } from '../../contract/experiments.ts';
-import { writeResults } from '../../formats/results-table.ts';
 import { writeFileAtomic } from '../../formats/write-file.ts';
 import * as store from '../../store/experiments.ts';
 import { requeueJob } from '../../store/jobs.ts';
-import { exportTarget } from '../datasets/sources.ts';
-import type { Handlers, Runners } from '../define.ts';
-import { voteRunner } from '../ensembles/vote.ts';
-import { findItem, requireFreeName } from '../items.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { exportTarget } from '../workspace/export-target.ts';
 import { estimateExperiment } from './estimate.ts';
 import { experimentText, readExperiment, readPresets } from './file.ts';
 import { withOverrides } from './overrides.ts';
-import { planRerun, recordOf } from './provenance.ts';
 import * as records from './records.ts';
-import { resultsOf, seedNoise } from './results.ts';
 import { runExperiment } from './run.ts';
 
 export const experimentHandlers: Handlers<typeof experimentCalls> = {
@@ -39,16 +35,7 @@ export const experimentHandlers: Handlers<typeof experimentCalls> = {
   'experiments.get': (workspace, { id }) => records.describeExperiment(workspace, id),
   'experiments.stateBytes': (workspace, { id }) => records.stateBytes(workspace, id),
   'experiments.remove': (workspace, { id }) => records.removeExperiment(workspace, id),
-  'experiments.results': (workspace, input) =>
-    resultsOf(workspace, records.requireExperiment(workspace, input.id), input),
   'experiments.curves': (workspace, { id, rows }) => records.curvesOf(workspace, id, rows),
-  'experiments.export': async (workspace, input) =>
-    writeResults(
-      exportTarget(workspace, input.file),
-      await resultsOf(workspace, records.requireExperiment(workspace, input.id), input),
-    ),
-  'experiments.seedNoise': seedNoise,
-  'experiments.record': (workspace, { runId }) => recordOf(workspace, runId),
 };
 
 export const experimentRunners: Runners<typeof experimentJobs> = {
@@ -62,14 +49,4 @@ export const experimentRunners: Runners<typeof experimentJobs> = {
         for (const trial of store.listTrials(workspace.db, id)) store.setTrialFailure(workspace.db, trial.id, null);
       }),
   },
-  rerun: {
-    heavy: true,
-    title(workspace, { runId, name }) {
-      requireFreeName(workspace, 'run', name);
-      planRerun(workspace, runId);
-      return `Run ${findItem(workspace, 'run', runId).name} again`;
-    },
-    run: (workspace, { runId, name }, job) => planRerun(workspace, runId)(name, job),
-  },
-  vote: voteRunner,
 };

@@ -3,12 +3,11 @@ import { UserError } from '../../contract/errors.ts';
 import type { ModelFacts, ModelRef } from '../../contract/models.ts';
 import { checkTraining } from '../../engine/settings.ts';
 import type { Inputs } from '../../store/experiments.ts';
-import { checkLeaks } from '../augment/leaks.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
-import { requireDataset } from '../datasets/create.ts';
-import { findItem } from '../items.ts';
+import { checkLeaks } from '../lineage/leaks.ts';
 import { inspectModel, locateModel } from '../models/resolve.ts';
-import type { Workspace } from '../workspace.ts';
+import { requireDataset, findItem } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { dataSteps, sourceOf, startOf, type Plan } from './plan.ts';
 
 export type ModelSize = NonNullable<ModelFacts['local']>;

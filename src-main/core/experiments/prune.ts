@@ -1,7 +1,7 @@
 import * as store from '../../store/experiments.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { dropCheckpoint, listModels } from '../models/models.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { ModelStep, Plan } from './plan.ts';
 import { toDrop } from './retention.ts';
 

@@ -5,22 +5,22 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { check } from '../../contract/check.ts';
 import { UserError } from '../../contract/errors.ts';
-import { experimentSpec, showValue, type ExperimentSpec } from '../../contract/experiment-file.ts';
+import { experimentSpec, type ExperimentSpec } from '../../contract/experiment-file.ts';
 import type { Experiment, RowCurves } from '../../contract/experiments.ts';
 import type { Job } from '../../contract/jobs.ts';
 import type { Evaluation, Model } from '../../contract/models.ts';
-import { plural } from '../../contract/wording.ts';
-import { thinLosses } from '../../qa/curves.ts';
-import { spreadOf } from '../../qa/statistics/seeds.ts';
+import { thinLosses } from '../../domain/curves.ts';
+import { spreadOf } from '../../domain/statistics/seeds.ts';
+import { showValue, plural } from '../../present/wording.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { getModel, listModels } from '../models/models.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { isEditedSince } from './edits.ts';
 import { describeNeeds, prepare } from './estimate.ts';
-import { stateFolder } from './maker.ts';
 import { evaluationSets, planExperiment } from './plan.ts';
+import { stateFolder } from './step-runner.ts';
 
 const NOTES_SHOWN = 12;
 

@@ -1,7 +1,7 @@
 /** Which checkpoints an experiment lets go. Predictions and curves always stay. */
 import type { ExperimentSpec } from '../../contract/experiment-file.ts';
 
-export interface Checkpoint<Id> {
+export interface Droppable<Id> {
   id: Id;
   row: number;
   /** F1 on the set that picked it. */
@@ -14,9 +14,9 @@ export interface Checkpoint<Id> {
 const GIGABYTE = 1e9;
 
 /** Drops all but the best seed of each row, then the lowest scores until the rest fits. A tie keeps the earlier. */
-export function toDrop<Id>(checkpoints: Checkpoint<Id>[], keep: ExperimentSpec['keep']): Id[] {
+export function toDrop<Id>(checkpoints: Droppable<Id>[], keep: ExperimentSpec['keep']): Id[] {
   const bestFirst = checkpoints.toSorted((a, b) => b.score - a.score);
-  const isBest = (checkpoint: Checkpoint<Id>): boolean =>
+  const isBest = (checkpoint: Droppable<Id>): boolean =>
     bestFirst.find(({ row }) => row === checkpoint.row) === checkpoint;
   let used = checkpoints.reduce((sum, { bytes, inUse }) => sum + (inUse ? bytes : 0), 0);
   const free = bestFirst.filter(({ inUse }) => !inUse);

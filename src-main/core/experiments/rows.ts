@@ -1,8 +1,15 @@
 /** Expands an experiment's named rows and its sweep into the set-ups that its table compares. */
-import { MAX_TRIALS, SETTING_GROUPS, showValue, stageRecipe } from '../../contract/experiment-file.ts';
-import type { ExperimentSpec, SettingGroup, SetUp, Stage } from '../../contract/experiment-file.ts';
+import {
+  MAX_TRIALS,
+  SETTING_GROUPS,
+  stageRecipe,
+  type ExperimentSpec,
+  type SettingGroup,
+  type SetUp,
+  type Stage,
+} from '../../contract/experiment-file.ts';
 import { recipe, type Technique } from '../../contract/recipe.ts';
-import { count } from '../../contract/wording.ts';
+import { showValue, count } from '../../present/wording.ts';
 import { groupOf, Problem, suggest, withSetting, type Settings } from './settings.ts';
 
 interface Change {
@@ -124,7 +131,8 @@ function requireEffect({ sweep, stages }: ExperimentSpec, rows: SetUp[]): void {
   };
   const noRecipe = used.every((stage) => techniquesOf(stage).length === 0) && 'no row has "techniques"';
   for (const setting of Object.keys(sweep.settings)) {
-    const [key, at] = [setting.split('.').at(-1)!, ['sweep', 'settings', setting]];
+    const key = setting.split('.').at(-1)!;
+    const at = ['sweep', 'settings', setting];
     if (noRecipe && Object.hasOwn(SETTING_GROUPS.augment, key) && key !== 'seed') refuse(at, noRecipe);
     if (key === 'epochs' && used.every(({ train }) => train.maxSteps)) refuse(at, 'maxSteps takes the place of epochs');
   }

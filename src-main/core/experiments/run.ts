@@ -4,18 +4,18 @@ import { toFailure, UserError } from '../../contract/errors.ts';
 import type { ExperimentSummary, LiveTrial } from '../../contract/experiments.ts';
 import type { Progress } from '../../contract/jobs.ts';
 import type { LiveTraining, Model, PredictedOrigin } from '../../contract/models.ts';
-import { plural } from '../../contract/wording.ts';
+import { plural } from '../../present/wording.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel } from '../../store/models.ts';
-import type { JobContext } from '../define.ts';
-import type { Workspace } from '../workspace.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { requireRun } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { costsOf } from './costs.ts';
 import { modelSizes } from './inputs.ts';
-import { Maker, stateFolder } from './maker.ts';
 import { planExperiment, stagesOf, type Plan, type PlannedTrial } from './plan.ts';
-import { requireRun } from './provenance.ts';
 import { dropSpareCheckpoints } from './prune.ts';
 import { requireExperiment } from './records.ts';
+import { StepRunner, stateFolder } from './step-runner.ts';
 
 /** The time left follows the pace so far, but one short trial must not swing it. */
 const TRUSTED_SECONDS = 60;
@@ -51,9 +51,9 @@ async function runTrials(
   const trials = waiting.map(({ setUp, seed }) =>
     whole.trials.find((trial) => trial.row === setUp && trial.seed === seed)!,
   );
-  const maker = new Maker(workspace, experiment, whole);
+  const runner = new StepRunner(workspace, experiment, whole);
   const guesses = await modelSizes(workspace, experiment.inputs)
-    .then(async (sizes) => (await costsOf(workspace, { ...whole, trials }, maker.ledger, sizes)).seconds)
+    .then(async (sizes) => (await costsOf(workspace, { ...whole, trials }, runner.finished, sizes)).seconds)
     // What keeps it from guessing will fail the trials that it concerns, with the reason.
     .catch(() => trials.map(() => 0));
   const sum = (seconds: number[]): number => seconds.reduce((total, each) => total + each, 0);
@@ -76,7 +76,10 @@ async function runTrials(
       const began = performance.now();
       try {
         report({ phase: 'Starting' });
-        const outcome = await runTrial(workspace, maker, whole, trial, [experiment.name, ...title], { ...job, report });
+        const outcome = await runTrial(workspace, runner, whole, trial, [experiment.name, ...title], {
+          ...job,
+          report,
+        });
         workspace.write('experiment', () => store.finishTrial(db, id, outcome));
         pace.guessed += guesses[index];
         pace.taken += (performance.now() - began) / 1000;
@@ -89,13 +92,13 @@ async function runTrials(
       dropSpareCheckpoints(workspace, experiment, whole);
     }
   } finally {
-    await maker.stop();
+    await runner.stop();
   }
 }
 
 async function runTrial(
   workspace: Workspace,
-  maker: Maker,
+  runner: StepRunner,
   { evaluate }: Plan,
   { model }: PlannedTrial,
   nameParts: string[],
@@ -104,7 +107,7 @@ async function runTrial(
   const made = [];
   for (const [position, set] of evaluate.entries()) {
     const name = [...nameParts, ...(evaluate.length > 1 ? [`set ${position + 1}`] : [])].join(' / ');
-    made.push(requireRun(workspace, await maker.run(model, set, name, job)));
+    made.push(requireRun(workspace, await runner.run(model, set, name, job)));
   }
   const stages = ancestryOf(workspace, made[0].modelId).slice(0, stagesOf(model).length);
   const runs = made.map(({ id, origin }) => {
@@ -142,7 +145,8 @@ function trialReporter(
   job: JobContext,
   { id, title, done, total, seconds, secondsAfter }: Place,
 ): JobContext['report'] {
-  let [share, training] = [0, null as LiveTraining | null];
+  let share = 0;
+  let training: LiveTraining | null = null;
   return (part: Progress) => {
     if (part.unit === 'steps' && part.total) {
       share = Math.min(0.9, (part.done ?? 0) / part.total);

@@ -1,7 +1,7 @@
-import type { jobCalls } from '../../contract/jobs.ts';
 import { UserError } from '../../contract/errors.ts';
+import type { jobCalls } from '../../contract/jobs.ts';
 import * as jobs from '../../store/jobs.ts';
-import type { Handlers } from '../define.ts';
+import type { Handlers } from './define.ts';
 
 export const jobHandlers: Handlers<typeof jobCalls> = {
   'jobs.list': ({ db, owner }) =>

@@ -8,10 +8,10 @@ import type { Job, JobState } from '../../contract/jobs.ts';
 import { transaction } from '../../store/database.ts';
 import * as jobs from '../../store/jobs.ts';
 import { isAlive, livingOwners, ownersIn } from '../../store/owners.ts';
-import type { Runner } from '../define.ts';
-import { discardAbandonedItems } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { requireFreeName, discardAbandonedItems } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { progressMeter } from './progress.ts';
+import type { Runner } from './runner.ts';
 
 const POLL_MS = 400;
 const INTERRUPTED: Failure = { kind: 'cancelled', message: 'Spanwise stopped before this job ended.' };
@@ -59,6 +59,8 @@ export class JobQueue {
     const workspace = this.#workspace;
     const runner = this.#runners[kind];
     const input = check(this.#kinds[kind].input, unchecked);
+    for (const made of runner.makes?.(input) ?? []) requireFreeName(workspace, made.kind, made.name);
+    runner.check?.(workspace, input);
     const job = { kind, input, title: runner.title(workspace, input), owner: workspace.owner.id };
     const { heavy } = runner;
     const resumable = runner.resumable === true || (lasting && heavy);

@@ -1,7 +1,7 @@
 import type { ParsedOf } from '../../contract/define.ts';
 import type { AskedAnswer, modelCalls } from '../../contract/models.ts';
-import { Worker } from '../worker.ts';
-import type { Workspace } from '../workspace.ts';
+import { Worker } from '../jobs/worker.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { answererFor } from './predict.ts';
 import { resolveModel } from './resolve.ts';
 

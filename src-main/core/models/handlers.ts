@@ -1,7 +1,7 @@
 import type { modelCalls, modelJobs } from '../../contract/models.ts';
-import { requireDataset } from '../datasets/create.ts';
-import type { Handlers, Runners } from '../define.ts';
-import { requireFreeName } from '../items.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { requireDataset } from '../workspace/items.ts';
 import { askModels } from './ask.ts';
 import { getModel, listModels, requireModel } from './models.ts';
 import { predictRun } from './predict.ts';
@@ -18,20 +18,18 @@ export const modelHandlers: Handlers<typeof modelCalls> = {
 export const modelRunners: Runners<typeof modelJobs> = {
   train: {
     heavy: true,
-    title(workspace, { name, from, datasetId }) {
-      requireFreeName(workspace, 'model', name);
-      locateModel(workspace, from);
-      return `Train ${name} on ${requireDataset(workspace, datasetId).name}`;
-    },
+    makes: ({ name }) => [{ kind: 'model', name }],
+    check: (workspace, { from }) => locateModel(workspace, from),
+    title: (workspace, { name, datasetId }) => `Train ${name} on ${requireDataset(workspace, datasetId).name}`,
     run: async (workspace, input, job) => requireModel(workspace, (await trainModel(workspace, input, job)).id),
   },
   predict: {
     heavy: true,
-    title(workspace, { name, models, datasetId }) {
-      requireFreeName(workspace, 'run', name);
+    makes: ({ name }) => [{ kind: 'run', name }],
+    check(workspace, { models }) {
       for (const model of models) locateModel(workspace, model);
-      return `Predict ${name} on ${requireDataset(workspace, datasetId).name}`;
     },
+    title: (workspace, { name, datasetId }) => `Predict ${name} on ${requireDataset(workspace, datasetId).name}`,
     run: predictRun,
   },
   'download-model': {

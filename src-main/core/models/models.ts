@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { UserError } from '../../contract/errors.ts';
 import type { Curves, Model } from '../../contract/models.ts';
 import * as models from '../../store/models.ts';
-import { checkpointFolder } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { checkpointFolder } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 function withFolder(workspace: Workspace, model: models.StoredModel): Model {
   return { ...model, checkpoint: model.bytes > 0 ? checkpointFolder(workspace, model.id) : null };

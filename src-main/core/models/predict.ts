@@ -8,25 +8,24 @@ import {
   type PredictedRun,
   type PredictionSettings,
 } from '../../contract/models.ts';
+import type { Prediction } from '../../domain/types.ts';
 import { averageCandidates, toPrediction } from '../../engine/decode.ts';
-import type { Checkpoint } from '../../engine/checkpoint.ts';
+import type { ModelFolder } from '../../engine/model-folder.ts';
 import type { Answerer } from '../../engine/predict.ts';
 import { fitWindows } from '../../engine/settings.ts';
 import { readSpool } from '../../engine/spool.ts';
-import type { Prediction } from '../../qa/types.ts';
 import { readPassages } from '../../store/datasets.ts';
-import { requireDataset } from '../datasets/create.ts';
-import type { JobContext } from '../define.ts';
-import { requireFreeName } from '../items.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { withWorker, type Shared } from '../jobs/with-worker.ts';
+import { pickingSets } from '../lineage/picked.ts';
 import { createRun } from '../runs/create.ts';
-import type { Workspace } from '../workspace.ts';
-import { pickingSets } from './picked.ts';
+import { requireDataset, requireFreeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { resolveModel } from './resolve.ts';
 import { spoolPassages } from './spool.ts';
-import { withStage, type Shared } from './stage.ts';
 
-export function answererFor(checkpoint: Checkpoint, wanted: PredictionSettings): Answerer {
-  const { precision, threshold, abstain = checkpoint.habits.abstains } = wanted;
+export function answererFor(checkpoint: ModelFolder, wanted: PredictionSettings): Answerer {
+  const { precision, threshold, abstain = checkpoint.defaults.abstains } = wanted;
   return { checkpoint, precision, settings: { ...fitWindows(wanted, checkpoint), abstain, threshold } };
 }
 
@@ -41,7 +40,7 @@ export async function predictRun(
   requireFreeName(workspace, 'run', name);
   const { questions: total, fingerprint } = requireDataset(workspace, datasetId);
 
-  return withStage(job, shared, async ({ scratch, worker }) => {
+  return withWorker(job, shared, async ({ scratch, worker }) => {
     const models = [];
     for (const ref of refs) {
       const { source, checkpoint } = await resolveModel(workspace, ref, job);

@@ -4,19 +4,19 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import type { ModelFacts, ModelRef, ModelSource } from '../../contract/models.ts';
-import { readCheckpoint, type Checkpoint } from '../../engine/checkpoint.ts';
+import { readModelFolder, type ModelFolder } from '../../engine/model-folder.ts';
 import type { Watcher } from '../../hub/download.ts';
 import { cachedModel, fetchModel } from '../../hub/model.ts';
 import { isHubName } from '../../hub/repository.ts';
 import { readyItems } from '../../store/items.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { requireModel } from './models.ts';
 
 const NAMES_SUGGESTED = 12;
 
 export interface ResolvedModel {
   source: ModelSource;
-  checkpoint: Checkpoint;
+  checkpoint: ModelFolder;
 }
 
 /** Uses no network, and does not look inside. A hub model that the cache lacks has no `found`. */
@@ -59,7 +59,7 @@ function unknownModel(
 export async function resolveModel(workspace: Workspace, ref: ModelRef, watcher?: Watcher): Promise<ResolvedModel> {
   const { name, found } = locateModel(workspace, ref);
   if (found && !(watcher && found.source.kind === 'hub'))
-    return { source: found.source, checkpoint: await readCheckpoint(found.folder, name) };
+    return { source: found.source, checkpoint: await readModelFolder(found.folder, name) };
   if (!watcher) throw unknownModel(workspace, name, 'It has not been downloaded from the hub.');
   const { folder, commit } = await fetchModel(name, watcher).catch((error: unknown) => {
     // A name without an owner is more often a slip of the pen than a hub model.
@@ -67,12 +67,12 @@ export async function resolveModel(workspace: Workspace, ref: ModelRef, watcher?
       error instanceof UserError && (error.kind === 'not-found' || (error.kind === 'download' && !name.includes('/')));
     throw unsure ? unknownModel(workspace, name, error.message, error.kind) : error;
   });
-  return { source: { kind: 'hub', name, commit }, checkpoint: await readCheckpoint(folder, name) };
+  return { source: { kind: 'hub', name, commit }, checkpoint: await readModelFolder(folder, name) };
 }
 
 export async function inspectModel(workspace: Workspace, ref: ModelRef): Promise<ModelFacts> {
   const { name, found } = locateModel(workspace, ref);
   if (!found) return { kind: 'hub', local: null };
-  const { layers, maxPositions, bytes } = await readCheckpoint(found.folder, name);
+  const { layers, maxPositions, bytes } = await readModelFolder(found.folder, name);
   return { kind: found.source.kind, local: { layers, maxPositions, bytes } };
 }

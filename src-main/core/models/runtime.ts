@@ -1,7 +1,7 @@
 import { toFailure } from '../../contract/errors.ts';
 import type { Runtime, runtimeCalls } from '../../contract/runtime.ts';
-import type { Handlers } from '../define.ts';
-import { runInWorker } from '../worker.ts';
+import type { Handlers } from '../jobs/define.ts';
+import { runInWorker } from '../jobs/worker.ts';
 
 let described: Promise<Runtime> | undefined;
 

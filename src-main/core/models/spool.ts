@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import type { Passage, Question } from '../../domain/types.ts';
 import { writeSpool } from '../../engine/spool.ts';
-import type { Passage, Question } from '../../qa/types.ts';
-import { batches } from '../datasets/create.ts';
-import type { JobContext } from '../define.ts';
+import { batches } from '../jobs/batches.ts';
+import type { JobContext } from '../jobs/runner.ts';
 
 export interface Spool {
   path: string;
@@ -19,7 +19,8 @@ export async function spoolPassages(
   keep: (question: Question) => boolean = () => true,
 ): Promise<Spool> {
   const path = join(target.folder, target.file);
-  let [seen, kept] = [0, 0];
+  let seen = 0;
+  let kept = 0;
   const hash = await writeSpool(path, async (writer) => {
     for await (const batch of batches(passages, job)) {
       for (const passage of batch) {

@@ -5,17 +5,17 @@ import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { check } from '../../contract/check.ts';
 import { trainInput, type Curves, type Model, type TrainingSummary } from '../../contract/models.ts';
-import { plural, score } from '../../contract/wording.ts';
 import { checkTraining, fitWindows } from '../../engine/settings.ts';
 import type { TrainingResult, TrainingTask } from '../../engine/train.ts';
+import { plural, score } from '../../present/wording.ts';
 import { transaction } from '../../store/database.ts';
 import { describeModel, insertModel } from '../../store/models.ts';
-import type { JobContext } from '../define.ts';
-import { buildItem, checkpointFolder } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { withWorker, type Shared } from '../jobs/with-worker.ts';
+import { buildItem, checkpointFolder } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { getModel } from './models.ts';
 import { locateModel, resolveModel } from './resolve.ts';
-import { withStage, type Shared } from './stage.ts';
 import { prepareTrainingData } from './training-data.ts';
 
 const SAVE_EVERY_SECONDS = 60;
@@ -42,12 +42,12 @@ export async function trainModel(
   // The row comes before the data is read: from then on, the datasets count as used and do not change.
   const insert = (): number => insertModel(db, { name, parentId, datasetId, validationId });
   const id = await buildItem(workspace, 'model', name, insert, (id) =>
-    withStage(job, shared, async ({ scratch, worker }) => {
+    withWorker(job, shared, async ({ scratch, worker }) => {
       const { data, validation, hasUnanswerable, notes } = await prepareTrainingData(workspace, input, scratch, job);
       const { source, checkpoint: start } = await resolveModel(workspace, input.from, job);
       checkTraining(input.settings, start);
       const settings = { ...input.settings, ...fitWindows(input.settings, start) };
-      const abstains = hasUnanswerable || start.habits.abstains;
+      const abstains = hasUnanswerable || start.defaults.abstains;
       const identity = JSON.stringify([
         source,
         source.kind === 'folder' && start.stamp,
@@ -67,13 +67,13 @@ export async function trainModel(
         resume: stateFolder ? { folder: stateFolder, identity, everySeconds: saveEverySeconds } : null,
       };
       const result = await worker.run('train', task, { signal: job.signal, onEvent: job.report });
-      const { device, precision, plan, history } = result;
+      const { device, precision, schedule, history } = result;
       const origin = {
         from: source,
         data: data.used,
         validation: validation?.used ?? null,
         alsoHeldOut: input.alsoHeldOut,
-        settings: { ...settings, evalEvery: plan.evalEvery },
+        settings: { ...settings, evalEvery: schedule.evalEvery },
         version: manifest.version,
         device,
         precision,
@@ -91,7 +91,7 @@ export async function trainModel(
 }
 
 function summarise(
-  { history, plan, windows, unusable }: TrainingResult,
+  { history, schedule, windows, unusable }: TrainingResult,
   abstains: boolean,
   dataNotes: string[],
 ): TrainingSummary {
@@ -100,7 +100,8 @@ function summarise(
   const steps = history.losses.length;
   const notes = [...dataNotes];
   if (unusable > 0) notes.push(`Left out ${plural(unusable, 'question')} whose answer holds no token.`);
-  if (steps < plan.steps) notes.push(`Stopped early, at step ${steps} of ${plan.steps}: F1 had stopped rising.`);
+  if (steps < schedule.steps)
+    notes.push(`Stopped early, at step ${steps} of ${schedule.steps}: F1 had stopped rising.`);
   if (best && start && best.f1 <= start.f1) {
     notes.push(
       `It did not beat the starting model: F1 ${score(best.f1)} at best, against ${score(start.f1)} before training.`,
@@ -109,7 +110,7 @@ function summarise(
   const windowsPerSecond = history.windowsTrained / history.stepSeconds;
   return {
     steps,
-    plannedSteps: plan.steps,
+    plannedSteps: schedule.steps,
     windows,
     seconds,
     windowsPerSecond,

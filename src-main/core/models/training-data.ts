@@ -1,17 +1,17 @@
 /** Which questions a training sees, and the notes that tell the user about those it does not. */
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import { describeLeaks, nameKeys } from '../../contract/leaks.ts';
 import type { DataUsed } from '../../contract/models.ts';
-import { plural } from '../../contract/wording.ts';
-import type { Question } from '../../qa/types.ts';
+import type { Question } from '../../domain/types.ts';
+import { describeLeaks, nameKeys } from '../../present/lineage.ts';
+import { plural } from '../../present/wording.ts';
 import { readCorrectedPassages } from '../../store/corrections.ts';
 import { readEdits } from '../../store/edits.ts';
 import { withoutRejected } from '../../store/rejections.ts';
-import { checkLeaks } from '../augment/leaks.ts';
-import { requireDataset } from '../datasets/create.ts';
-import type { JobContext } from '../define.ts';
-import type { Workspace } from '../workspace.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { checkLeaks } from '../lineage/leaks.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { spoolPassages, type Spool } from './spool.ts';
 
 type Prepared = Spool & { used: DataUsed; dataset: Dataset };
@@ -45,7 +45,8 @@ export async function prepareTrainingData(
   );
 
   const spanless: string[] = [];
-  let [unlabelled, hasUnanswerable] = [0, false];
+  let unlabelled = 0;
+  let hasUnanswerable = false;
   const data = await prepare(workspace, datasetId, { folder, file: 'training' }, job, ({ key, state, spans }) => {
     if (leaked.has(key)) return false;
     if (state === 'unlabelled') unlabelled++;

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../contract/errors.ts';
 import type { Run } from '../../contract/runs.ts';
-import { explainAnswer } from '../../qa/explain.ts';
-import type { Prediction } from '../../qa/types.ts';
+import { explainAnswer } from '../../domain/explain.ts';
+import type { Prediction } from '../../domain/types.ts';
 import { answerWriter, insertCandidates, judgedQuestionIds } from '../../store/answers.ts';
 import { transaction, type Db } from '../../store/database.ts';
 import { countQuestions, datasetScoring, goldPage } from '../../store/facts.ts';
 import { insertRun, listRuns, summarizeRun, type NewRun } from '../../store/runs.ts';
-import type { JobContext } from '../define.ts';
-import { buildItem, findItem } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
-import { BATCH, passageCache, rescoreQuestion } from './facts.ts';
+import { BATCH, passageCache, rescoreQuestion } from '../datasets/facts.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { buildItem, findItem } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 type Predictions = Iterable<Prediction> | AsyncIterable<Prediction>;
 
@@ -83,7 +83,9 @@ async function writeAnswers(
   const scoring = datasetScoring(db, datasetId);
   const passageOf = passageCache(db);
   const write = answerWriter(db, runId);
-  let [answered, done, lastId] = [0, 0, 0];
+  let answered = 0;
+  let done = 0;
+  let lastId = 0;
   for (;;) {
     job.signal.throwIfAborted();
     job.report({ phase: 'Scoring', done, total, unit: 'questions' });

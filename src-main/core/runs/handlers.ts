@@ -1,9 +1,29 @@
-import type { runCalls } from '../../contract/runs.ts';
+import { basename } from 'node:path';
+import type { predictionFileJobs } from '../../contract/datasets.ts';
+import type { runJobs, runCalls } from '../../contract/runs.ts';
 import { listRuns } from '../../store/runs.ts';
-import type { Handlers } from '../define.ts';
-import { scoreRun } from './score.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { findItem, requireDataset } from '../workspace/items.ts';
+import { exportPredictions, importPredictions } from './prediction-files.ts';
+import { voteRunner } from './vote.ts';
 
 export const runHandlers: Handlers<typeof runCalls> = {
   'runs.list': ({ db }, filter) => listRuns(db, filter),
-  'runs.score': (workspace, { id, ...slice }) => scoreRun(workspace, id, slice),
+};
+
+export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs> = {
+  'predictions.import': {
+    heavy: false,
+    makes: ({ name }) => [{ kind: 'run', name }],
+    title: (workspace, { datasetId, name }) =>
+      `Import predictions ${name} on ${requireDataset(workspace, datasetId).name}`,
+    run: importPredictions,
+  },
+  'predictions.export': {
+    heavy: false,
+    title: (workspace, { runId, file }) => `Export ${findItem(workspace, 'run', runId).name} to ${basename(file)}`,
+    run: exportPredictions,
+  },
+  vote: voteRunner,
 };

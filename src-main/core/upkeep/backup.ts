@@ -4,9 +4,9 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import { syncFolder } from '../../engine/durable.ts';
 import { backUpDatabase } from '../../store/backup.ts';
-import type { JobContext } from '../define.ts';
-import { checkpointFolder } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import type { JobContext } from '../jobs/runner.ts';
+import { checkpointFolder } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export function checkBackupTarget(workspace: Workspace, folder: string): void {
   if ((resolve(folder) + sep).startsWith(workspace.folder + sep)) {

@@ -1,8 +1,9 @@
 import type { upkeepCalls, upkeepJobs } from '../../contract/upkeep.ts';
 import { renameItem } from '../../store/items.ts';
 import { dependentsOf, trashedItems } from '../../store/trash.ts';
-import type { Handlers, Runners } from '../define.ts';
-import { findItem, requireFreeName } from '../items.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners } from '../jobs/runner.ts';
+import { findItem, requireFreeName } from '../workspace/items.ts';
 import { backUp, checkBackupTarget } from './backup.ts';
 import { deleteItem, emptyTrash, EVERY_VIEW, restoreItem } from './trash.ts';
 
@@ -22,10 +23,8 @@ export const upkeepHandlers: Handlers<typeof upkeepCalls> = {
 export const upkeepRunners: Runners<typeof upkeepJobs> = {
   backup: {
     heavy: false,
-    title(workspace, { folder }) {
-      checkBackupTarget(workspace, folder);
-      return `Back up to ${folder}`;
-    },
+    check: (workspace, { folder }) => checkBackupTarget(workspace, folder),
+    title: (_workspace, { folder }) => `Back up to ${folder}`,
     run: (workspace, { folder }, job) => backUp(workspace, folder, job),
   },
 };

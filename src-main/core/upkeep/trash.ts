@@ -3,8 +3,8 @@ import { UserError } from '../../contract/errors.ts';
 import type { TrashedItem } from '../../contract/upkeep.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import * as trash from '../../store/trash.ts';
-import { discardItem, findItem, freeName } from '../items.ts';
-import type { Workspace } from '../workspace.ts';
+import { discardItem, findItem, freeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** Any view may show a name, or a count that a deletion changes. */
 export const EVERY_VIEW = [...itemKind.options, 'annotation', 'experiment'] as const;

@@ -1,5 +1,5 @@
 import type { Table } from '../../contract/report.ts';
-import { spreadsheetCsv, type CsvCell } from '../csv.ts';
+import { spreadsheetCsv, type CsvCell } from '../tables/csv.ts';
 
 /** Figures are unrounded, and a column with intervals is followed by their two ends. */
 function gridOf({ columns, rows }: Table): { header: string[]; body: CsvCell[][] } {

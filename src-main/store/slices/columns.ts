@@ -1,5 +1,5 @@
 /** SQL expressions for the facts of a question (alias `f`) and of each run's answer to it (`a0`, `a1`, …). */
-import { CLOSE_LENGTH } from '../../qa/near-match.ts';
+import { CLOSE_LENGTH } from '../../domain/near-match.ts';
 
 const ofGold = (alias: string, column: string, corrected: boolean): string =>
   corrected ? `iif(${alias}.corrected, ${alias}.corrected_${column}, ${alias}.${column})` : `${alias}.${column}`;
@@ -88,7 +88,7 @@ export const allDifferSql = (answers: AnswerColumns[]): string =>
 export const closeSql = (a: AnswerColumns, b: AnswerColumns): string =>
   `(${differSql(a, b)} AND abs(${a.length} - ${b.length}) < ${CLOSE_LENGTH})`;
 
-/** The kind of the second answer against the first, as `relate` in qa/kinds.ts decides it. */
+/** The kind of the second answer against the first, as `relate` in domain/kinds.ts decides it. */
 export function relationSql({ alias: a }: AnswerColumns, { alias: b }: AnswerColumns): string {
   const holds = (outer: string, inner: string): string =>
     `(${inner}.normalized != '' AND instr(${outer}.normalized, ${inner}.normalized)

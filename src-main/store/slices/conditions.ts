@@ -1,6 +1,6 @@
 /** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
-import type { FieldName } from '../../qa/query/fields.ts';
-import type { CheckedTerm } from '../../qa/query/parse.ts';
+import type { FieldName } from '../../domain/query/fields.ts';
+import type { CheckedTerm } from '../../domain/query/parse.ts';
 import { OF_LIVING_RUN } from '../annotations.ts';
 import {
   allDifferSql,
@@ -12,8 +12,9 @@ import {
   pairsOf,
   relationSql,
   voteSql,
+  type AnswerColumns,
+  type QuestionColumns,
 } from './columns.ts';
-import type { AnswerColumns, QuestionColumns } from './columns.ts';
 
 export interface Scope {
   datasetId: number;

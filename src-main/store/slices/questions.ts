@@ -1,6 +1,6 @@
 /** A slice's questions: in order, and a page at a time. */
 import type { Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
-import type { Kind } from '../../qa/kinds.ts';
+import type { Kind } from '../../domain/kinds.ts';
 import type { Db } from '../database.ts';
 import { anyOf, pairsOf, sumOf } from './columns.ts';
 import type { Slice } from './slice.ts';

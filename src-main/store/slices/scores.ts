@@ -1,5 +1,5 @@
-import type { Kind } from '../../qa/kinds.ts';
-import type { QuestionState } from '../../qa/types.ts';
+import type { Kind } from '../../domain/kinds.ts';
+import type { QuestionState } from '../../domain/types.ts';
 import type { Slice } from './slice.ts';
 
 export type ScoreSum = 'em' | 'f1' | 'near' | 'adjudicatedEm' | 'adjudicatedF1' | 'ceiling' | 'reachable';

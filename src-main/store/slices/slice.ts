@@ -1,7 +1,7 @@
 import type { Statement } from 'better-sqlite3';
 import { UserError } from '../../contract/errors.ts';
 import type { Selection } from '../../contract/slices.ts';
-import { isCircular, type CheckedTerm } from '../../qa/query/parse.ts';
+import { isCircular, type CheckedTerm } from '../../domain/query/parse.ts';
 import { answerId } from '../answers.ts';
 import type { Db } from '../database.ts';
 import type { ItemRef } from '../items.ts';

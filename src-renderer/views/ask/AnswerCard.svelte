@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { AskedAnswer } from '../../../src-main/contract/models.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import { shortName } from '../train/names.ts';
   import ShadedPassage from './ShadedPassage.svelte';

@@ -9,9 +9,9 @@
   import { route, type Params } from '../../state/route.svelte.ts';
   import RuntimeNotice from '../train/RuntimeNotice.svelte';
   import AnswerCard from './AnswerCard.svelte';
-  import { asking } from './asking.svelte.ts';
   import KeepDialog from './KeepDialog.svelte';
   import ModelChips from './ModelChips.svelte';
+  import { asking } from './asking.svelte.ts';
   import './odds.css';
 
   const TYPING_PAUSE_MS = 300;

@@ -1,7 +1,7 @@
 <!-- Keeps what was asked as a new question. The gold is the user's own choice: no model's answer is taken unasked. -->
 <script lang="ts">
-  import { plural } from '../../../src-main/contract/wording.ts';
-  import type { Span } from '../../../src-main/qa/types.ts';
+  import type { Span } from '../../../src-main/domain/types.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';

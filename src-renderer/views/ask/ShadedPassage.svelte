@@ -1,8 +1,8 @@
 <!-- A passage with the answer underlined, and each token shaded from the left by its start probability and from the right by its end probability. -->
 <script lang="ts">
   import type { TokenOdds } from '../../../src-main/contract/models.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
-  import type { Span } from '../../../src-main/qa/types.ts';
+  import type { Span } from '../../../src-main/domain/types.ts';
+  import { score } from '../../../src-main/present/wording.ts';
 
   const { text, tokens, answer, label }: { text: string; tokens: TokenOdds[]; answer: Span | null; label: string } =
     $props();

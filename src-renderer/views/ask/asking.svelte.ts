@@ -1,6 +1,11 @@
 import { toFailure } from '../../../src-main/contract/errors.ts';
-import { DEFAULT_MODEL, MAX_MODELS_ASKED } from '../../../src-main/contract/models.ts';
-import type { AskedAnswer, ModelRef, PredictedOrigin } from '../../../src-main/contract/models.ts';
+import {
+  DEFAULT_MODEL,
+  MAX_MODELS_ASKED,
+  type AskedAnswer,
+  type ModelRef,
+  type PredictedOrigin,
+} from '../../../src-main/contract/models.ts';
 import type { Run } from '../../../src-main/contract/runs.ts';
 import type { QuestionDetail } from '../../../src-main/contract/slices.ts';
 import { call } from '../../api/index.ts';
@@ -33,7 +38,10 @@ class Asking {
   readonly complete = $derived(/\S/.test(this.question) && /\S/.test(this.passage));
 
   startFrom(original: QuestionDetail): void {
-    [this.original, this.question, this.passage, this.result] = [original, original.text, original.passage.text, null];
+    this.original = original;
+    this.question = original.text;
+    this.passage = original.passage.text;
+    this.result = null;
   }
 
   add(model: ModelRef): void {
@@ -57,7 +65,8 @@ class Asking {
         await this.#askOnce();
         this.error = '';
       } catch (error) {
-        [this.result, this.error] = [null, toFailure(error).message];
+        this.result = null;
+        this.error = toFailure(error).message;
       }
     }
     this.busy = false;
@@ -73,7 +82,8 @@ class Asking {
         problems.push(toFailure(error).message);
       }
     }
-    [this.absent, this.problems] = [absent, problems];
+    this.absent = absent;
+    this.problems = problems;
     const asked = { models, question, passage };
     this.result = complete && asked.models.length > 0 ? { ...asked, answers: await call('models.ask', asked) } : null;
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StoredVariant } from '../../../src-main/contract/augment.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import WordDiff from '../../components/WordDiff.svelte';
 
   const { answers }: { answers: StoredVariant['answers'] } = $props();

@@ -2,7 +2,7 @@
   import Shuffle from '@lucide/svelte/icons/shuffle';
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { recipe as recipeSchema, type Recipe } from '../../../src-main/contract/recipe.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import JobProgress from '../../components/JobProgress.svelte';

@@ -3,8 +3,9 @@
   import X from '@lucide/svelte/icons/x';
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
-  import { describeRecipe, type Recipe } from '../../../src-main/contract/recipe.ts';
+  import type { Recipe } from '../../../src-main/contract/recipe.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { describeRecipe } from '../../../src-main/present/augment.ts';
   import { startJob } from '../../api/index.ts';
   import Dialog from '../../components/Dialog.svelte';
   import { route } from '../../state/route.svelte.ts';

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { describeInterval } from '../../../src-main/contract/augment-wording.ts';
   import type { Augmentation } from '../../../src-main/contract/augment.ts';
   import { TECHNIQUE_LABELS } from '../../../src-main/contract/recipe.ts';
   import type { RobustnessRow } from '../../../src-main/contract/robustness.ts';
-  import { count, plural, score, signed } from '../../../src-main/contract/wording.ts';
-  import { describeVerdict } from '../../../src-main/qa/statistics/verdict.ts';
+  import { describeVerdict } from '../../../src-main/domain/statistics/verdict.ts';
+  import { describeInterval } from '../../../src-main/present/augment.ts';
+  import { count, plural, score, signed } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import VariantBrowser from './VariantBrowser.svelte';
 

@@ -4,13 +4,13 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { VariantFilter } from '../../../src-main/contract/augment.ts';
   import { TECHNIQUE_LABELS } from '../../../src-main/contract/recipe.ts';
-  import { count } from '../../../src-main/contract/wording.ts';
+  import { count } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import { isForField } from '../../state/keys.ts';
-  import PairedAnswers from './PairedAnswers.svelte';
   import PairView from './PairView.svelte';
+  import PairedAnswers from './PairedAnswers.svelte';
 
   interface Props {
     filter: Omit<VariantFilter, 'offset' | 'limit'>;

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { augmentationNotes, editRate } from '../../../src-main/contract/augment-wording.ts';
   import type { Augmentation } from '../../../src-main/contract/augment.ts';
-  import { describeRecipe, TECHNIQUE_LABELS, type Technique } from '../../../src-main/contract/recipe.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { TECHNIQUE_LABELS, type Technique } from '../../../src-main/contract/recipe.ts';
+  import { augmentationNotes, editRate, describeRecipe } from '../../../src-main/present/augment.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import VariantBrowser from './VariantBrowser.svelte';
 
   const { made }: { made: Augmentation } = $props();

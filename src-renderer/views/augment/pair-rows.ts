@@ -1,8 +1,8 @@
 /** Lays an original and its variant out side by side, in rows that start at the same place in both. */
 import { diffWordsWithSpace } from 'diff';
 import type { Edit } from '../../../src-main/contract/augment.ts';
-import { sentenceStarts } from '../../../src-main/qa/sentences.ts';
-import type { Span } from '../../../src-main/qa/types.ts';
+import { sentenceStarts } from '../../../src-main/domain/sentences.ts';
+import type { Span } from '../../../src-main/domain/types.ts';
 import type { Highlight } from '../../components/passage-layout.ts';
 
 const SHORTEST_ROW = 300;
@@ -31,7 +31,8 @@ function markEdits(original: string, edits: Edit[]): [Highlight[], Highlight[]] 
   const [removed, added]: Highlight[][] = [[], []];
   let shift = 0;
   for (const edit of edits) {
-    let [left, right] = [edit.start, edit.start + shift];
+    let left = edit.start;
+    let right = edit.start + shift;
     shift += growth(edit);
     if (edit.from !== undefined) {
       removed.push({ start: left, end: edit.end, tone: 'info' });
@@ -39,7 +40,8 @@ function markEdits(original: string, edits: Edit[]): [Highlight[], Highlight[]] 
       continue;
     }
     for (const part of diffWordsWithSpace(original.slice(edit.start, edit.end), edit.text)) {
-      const [lead, length] = [part.value.length - part.value.trimStart().length, part.value.trimEnd().length];
+      const lead = part.value.length - part.value.trimStart().length;
+      const length = part.value.trimEnd().length;
       if (part.removed) removed.push({ start: left + lead, end: left + length, tone: 'bad' });
       if (part.added) added.push({ start: right + lead, end: right + length, tone: 'good' });
       if (!part.added) left += part.value.length;
@@ -73,7 +75,8 @@ export function pairRows(original: Text, variant: Text, edits: Edit[]): PairRow[
     const end = cuts[i + 1] ?? original.text.length;
     const inside = edits.filter((edit) => edit.start >= start && (edit.start < end || i === cuts.length - 1));
     const to = inside.reduce((sum, edit) => sum + growth(edit), from + end - start);
-    const [before, after] = [sideOf(original, removed, start, end), sideOf(variant, added, from, to)];
+    const before = sideOf(original, removed, start, end);
+    const after = sideOf(variant, added, from, to);
     from = to;
     const hasAnswer = [before, after].some(({ highlights }) => highlights.some(({ tone }) => tone === undefined));
     return { before, after, isEdited: inside.length > 0, hasAnswer };

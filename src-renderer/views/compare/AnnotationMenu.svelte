@@ -1,6 +1,6 @@
 <script lang="ts">
   import Tags from '@lucide/svelte/icons/tags';
-  import { describeImport } from '../../../src-main/contract/annotations.ts';
+  import { describeImport } from '../../../src-main/present/annotations.ts';
   import { call } from '../../api/index.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -32,9 +32,9 @@
     {
       label: 'Tag counts in Report',
       run: () => route.go('report', { ...route.params, tab: 'tags' }),
-      off: controls.desk.blind,
+      off: controls.review.blind,
     },
-    { label: 'Tag the slice…', run: () => controls.open('tag-slice'), off: !controls.desk.question },
+    { label: 'Tag the slice…', run: () => controls.open('tag-slice'), off: !controls.review.question },
     { label: 'Edit the tags…', run: () => controls.open('taxonomy') },
     { label: 'New question…', run: () => controls.open('question') },
     { label: 'Export annotations…', run: exportAnnotations },

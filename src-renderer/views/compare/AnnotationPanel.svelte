@@ -1,36 +1,36 @@
 <script lang="ts">
   import RunMark from '../../components/RunMark.svelte';
   import { seriesLetter } from '../../state/theme.svelte.ts';
-  import type { OpenQuestion } from './desk.svelte.ts';
-  import { finishReview, toggleReviewed, toggleTag, withdrawVerdict } from './edits.ts';
   import NoteField from './NoteField.svelte';
+  import { finishReview, toggleReviewed, toggleTag, withdrawVerdict } from './edits.ts';
+  import type { OpenQuestion } from './review.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
   const { controls, question }: { controls: Controls; question: OpenQuestion } = $props();
 
   const NUMBERED = 9;
 
-  const desk = $derived(controls.desk);
+  const review = $derived(controls.review);
   const isOn = (id: number): boolean =>
-    question.annotations.taggings.some(({ tagId, runId }) => tagId === id && runId === desk.runId);
+    question.annotations.taggings.some(({ tagId, runId }) => tagId === id && runId === review.runId);
   /** Verdicts on answers that none of these runs gives. */
   const otherVerdicts = $derived(
-    question.annotations.accepted.filter(({ normalized }) => !desk.answers.some((a) => a.normalized === normalized)),
+    question.annotations.accepted.filter(({ normalized }) => !review.answers.some((a) => a.normalized === normalized)),
   );
 </script>
 
 <section aria-label="Annotations">
   <h3 class="row">
-    {#if desk.answer}
-      <RunMark index={desk.answer.mark} />
-      <span class="grow truncate">{desk.answer.label || 'This answer'}</span>
+    {#if review.answer}
+      <RunMark index={review.answer.mark} />
+      <span class="grow truncate">{review.answer.label || 'This answer'}</span>
     {:else}
       <span class="grow">The question</span>
     {/if}
-    {#if desk.answers.length > 0}
+    {#if review.answers.length > 0}
       <span class="row keys">
-        <button aria-label="Choose the previous answer" onclick={() => desk.stepTarget(-1)}><kbd>←</kbd></button>
-        <button aria-label="Choose the next answer" onclick={() => desk.stepTarget(1)}><kbd>→</kbd></button>
+        <button aria-label="Choose the previous answer" onclick={() => review.stepTarget(-1)}><kbd>←</kbd></button>
+        <button aria-label="Choose the next answer" onclick={() => review.stepTarget(1)}><kbd>→</kbd></button>
       </span>
     {/if}
   </h3>
@@ -38,7 +38,7 @@
   <div class="tags" role="group" aria-label="Tags">
     {#each controls.tags as { id, name, description }, index (id)}
       <label class={['row', isOn(id) && 'info']} title={description}>
-        <input type="checkbox" bind:checked={() => isOn(id), () => toggleTag(desk, name)} />
+        <input type="checkbox" bind:checked={() => isOn(id), () => toggleTag(review, name)} />
         <span class="grow truncate">{name}</span>
         {#if index < NUMBERED}<kbd aria-hidden="true">{index + 1}</kbd>{/if}
       </label>
@@ -48,29 +48,29 @@
     <span class="grow">Find or add a tag…</span><kbd>T</kbd>
   </button>
 
-  {#if desk.alike.length > 0}
+  {#if review.alike.length > 0}
     <label class="row small" title="A tag then goes to every compared run that gave this answer">
-      <input type="checkbox" bind:checked={() => desk.tagsAlike, (on) => (desk.tagsAlike = on)} />
-      <span class="grow truncate">Also tag {desk.alike.map(({ mark }) => seriesLetter(mark)).join(', ')}</span>
+      <input type="checkbox" bind:checked={() => review.tagsAlike, (on) => (review.tagsAlike = on)} />
+      <span class="grow truncate">Also tag {review.alike.map(({ mark }) => seriesLetter(mark)).join(', ')}</span>
       <kbd aria-hidden="true">I</kbd>
     </label>
   {/if}
 
-  <NoteField {desk} {question} onleave={() => controls.focus('list')} />
+  <NoteField {review} {question} onleave={() => controls.focus('list')} />
 
   {#each otherVerdicts as { text, normalized } (normalized)}
     <p class="small row">
       <span class="grow truncate"><span class="muted">Also accepted:</span> {text || 'no answer'}</span>
-      <button class="link" onclick={() => withdrawVerdict(desk, text)}>Withdraw</button>
+      <button class="link" onclick={() => withdrawVerdict(review, text)}>Withdraw</button>
     </p>
   {/each}
 
   <footer class="stack">
     <label class="row">
-      <input type="checkbox" bind:checked={() => question.annotations.reviewed, () => toggleReviewed(desk)} />
+      <input type="checkbox" bind:checked={() => question.annotations.reviewed, () => toggleReviewed(review)} />
       <span class="grow">Reviewed</span><kbd aria-hidden="true">R</kbd>
     </label>
-    <button class="button" onclick={() => finishReview(desk)}>Reviewed, next <kbd>Enter</kbd></button>
+    <button class="button" onclick={() => finishReview(review)}>Reviewed, next <kbd>Enter</kbd></button>
   </footer>
 </section>
 

@@ -4,25 +4,25 @@
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import X from '@lucide/svelte/icons/x';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
-  import { KIND_LABELS, relate, RELATION_LABELS, type Located } from '../../../src-main/qa/kinds.ts';
-  import { PassageText } from '../../../src-main/qa/locate.ts';
+  import { KIND_LABELS, relate, RELATION_LABELS, type Located } from '../../../src-main/domain/kinds.ts';
+  import { PassageText } from '../../../src-main/domain/locate.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import WordDiff from '../../components/WordDiff.svelte';
   import { seriesLetter } from '../../state/theme.svelte.ts';
   import { closest, type Counterpart, type ShownAnswer } from './answers.ts';
-  import type { Desk, OpenQuestion } from './desk.svelte.ts';
   import { correctGold, toggleAccepted } from './edits.ts';
+  import type { Review, OpenQuestion } from './review.svelte.ts';
 
-  const { desk, question, tags }: { desk: Desk; question: OpenQuestion; tags: Tag[] } = $props();
+  const { review, question, tags }: { review: Review; question: OpenQuestion; tags: Tag[] } = $props();
 
   /** Two answers that share less are not worth a diff. */
   const ALIKE_F1 = 0.35;
 
   const scored = $derived(question.gold.state !== 'unlabelled');
   const reference = $derived(
-    desk.answers.find(({ runId }) => runId === desk.reference) ??
-      (question.gold.state === 'answered' ? undefined : desk.answers.at(0)),
+    review.answers.find(({ runId }) => runId === review.reference) ??
+      (question.gold.state === 'answered' ? undefined : review.answers.at(0)),
   );
   const text = $derived(question.passage.text);
   const passage = $derived(new PassageText(text));
@@ -35,9 +35,9 @@
   /** The answer that was asked for, else the closest gold, else the closest answer above. */
   function counterpartOf({ text }: ShownAnswer, row: number): Counterpart | undefined {
     const named = (answer: ShownAnswer): Counterpart => ({ name: seriesLetter(answer.mark), text: answer.text });
-    if (reference && reference.runId === desk.reference) return named(reference);
+    if (reference && reference.runId === review.reference) return named(reference);
     const golds = question.gold.answers.map((gold) => ({ name: 'gold', text: gold }));
-    const above = desk.groups.slice(0, row).map(([answer]) => named(answer));
+    const above = review.groups.slice(0, row).map(([answer]) => named(answer));
     return closest(text, golds) ?? closest(text, above, ALIKE_F1);
   }
 
@@ -66,12 +66,12 @@
     </tr>
   </thead>
   <tbody>
-    {#each desk.golds as { text, span }, entry (entry)}
-      {const chosen = $derived(desk.target.entry === entry)}
+    {#each review.golds as { text, span }, entry (entry)}
+      {const chosen = $derived(review.target.entry === entry)}
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
         <td>
-          <button class="run" aria-pressed={chosen} onclick={() => (desk.target = chosen ? {} : { entry })}>
-            <span class="badge gold">{desk.golds.length > 1 ? `Gold ${entry + 1}` : 'Gold'}</span>
+          <button class="run" aria-pressed={chosen} onclick={() => (review.target = chosen ? {} : { entry })}>
+            <span class="badge gold">{review.golds.length > 1 ? `Gold ${entry + 1}` : 'Gold'}</span>
           </button>
         </td>
         <td colspan={scored ? 5 : 2}>
@@ -83,7 +83,7 @@
             class="button icon"
             title="Remove this gold answer (X)"
             aria-label="Remove gold answer {entry + 1}"
-            onclick={() => correctGold(desk, 'remove', entry)}
+            onclick={() => correctGold(review, 'remove', entry)}
           >
             <X />
           </button>
@@ -93,28 +93,28 @@
       <tr>
         <td><span class="badge gold">Gold</span></td>
         <td colspan={scored ? 6 : 3} class="muted">
-          {desk.gold?.state === 'unanswerable' ? 'Unanswerable' : 'None. Select text in the passage to give one.'}
+          {review.gold?.state === 'unanswerable' ? 'Unanswerable' : 'None. Select text in the passage to give one.'}
         </td>
       </tr>
     {/each}
 
-    {#each desk.groups as group, index (index)}
+    {#each review.groups as group, index (index)}
       {const answer = $derived(group[0])}
-      {const chosen = $derived(group.some(({ runId }) => runId === desk.runId))}
+      {const chosen = $derived(group.some(({ runId }) => runId === review.runId))}
       {const before = $derived(counterpartOf(answer, index))}
       {const places = $derived(group.find(({ inferred }) => inferred)?.occurrences?.length)}
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
         <td>
-          <div class={['runs', desk.answers.length > 6 && group.length > 2 && 'many', desk.blind && 'many']}>
+          <div class={['runs', review.answers.length > 6 && group.length > 2 && 'many', review.blind && 'many']}>
             {#each group as { runId, run, label, mark, confidence } (mark)}
               {const names = $derived(tagsOf(runId))}
               <button
                 class="run"
-                aria-pressed={runId === desk.runId}
+                aria-pressed={runId === review.runId}
                 title={[run, confidence !== null && `confidence ${score(100 * confidence, 0)}%`, ...names]
                   .filter(Boolean)
                   .join(', ')}
-                onclick={() => (desk.target = runId === desk.runId ? {} : { runId })}
+                onclick={() => (review.target = runId === review.runId ? {} : { runId })}
               >
                 <RunMark index={mark} />
                 <span class="truncate name">{label}</span>
@@ -176,7 +176,7 @@
               aria-pressed={answer.accepted}
               aria-label="Accept the answer of {seriesLetter(answer.mark)}"
               title="This answer is acceptable, from any run (A)"
-              onclick={() => toggleAccepted(desk, answer.runId)}
+              onclick={() => toggleAccepted(review, answer.runId)}
             >
               <ThumbsUp />
             </button>

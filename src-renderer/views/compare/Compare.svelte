@@ -11,19 +11,19 @@
   import SliceBar from '../slice/SliceBar.svelte';
   import AnnotationMenu from './AnnotationMenu.svelte';
   import AnnotationPanel from './AnnotationPanel.svelte';
-  import { Desk } from './desk.svelte.ts';
-  import DeskBar from './DeskBar.svelte';
   import KeysDialog from './KeysDialog.svelte';
   import ListHeader from './ListHeader.svelte';
   import QuestionDialog from './QuestionDialog.svelte';
   import QuestionList from './QuestionList.svelte';
   import QuestionPane from './QuestionPane.svelte';
-  import { returnFocus } from './return-focus.ts';
-  import { handleKey, type Controls, type DialogName } from './shortcuts.ts';
+  import ReviewBar from './ReviewBar.svelte';
   import TagDialog from './TagDialog.svelte';
   import TaxonomyDialog from './TaxonomyDialog.svelte';
+  import { returnFocus } from './return-focus.ts';
+  import { Review } from './review.svelte.ts';
+  import { handleKey, type Controls, type DialogName } from './shortcuts.ts';
 
-  const desk = new Desk();
+  const review = new Review();
   const tags = query('annotations.tags', () => ({}), ['annotation']);
   let screen: HTMLElement;
   let dialog = $state<DialogName | null>(null);
@@ -31,12 +31,12 @@
 
   /** An order that sets one run against another would tell a blind reviewer which is which. */
   const orders = $derived(
-    (Object.keys(ORDER_LABELS) as Order[]).filter((each) => !desk.blind || (each !== 'gain' && each !== 'loss')),
+    (Object.keys(ORDER_LABELS) as Order[]).filter((each) => !review.blind || (each !== 'gain' && each !== 'loss')),
   );
   const order = $derived(orders.find((each) => each === route.params.order) ?? 'dataset');
 
   const controls: Controls = {
-    desk,
+    review,
     get tags() {
       return tags.value ?? [];
     },
@@ -50,30 +50,31 @@
       passage?.scrollBy(0, 0.8 * screens * passage.clientHeight);
     },
     ask() {
-      desk.act(({ id, datasetId }) => {
-        const runs = desk.blind ? undefined : selection.current?.runIds.join();
+      review.act(({ id, datasetId }) => {
+        const runs = review.blind ? undefined : selection.current?.runIds.join();
         route.go('ask', { dataset: datasetId, question: id, runs });
       });
     },
   };
 
   $effect(() => {
-    const [current, wanted] = [selection.current, route.id('question')];
+    const current = selection.current;
+    const wanted = route.id('question');
     if (route.screen !== 'compare' || !current) return;
     const view = { selection: current, order };
-    untrack(() => desk.open(view, wanted));
+    untrack(() => review.open(view, wanted));
   });
 
   $effect(() => {
-    const stop = onChange((topics) => topics.some((topic) => topic !== 'job' && topic !== 'slice') && desk.refresh());
+    const stop = onChange((topics) => topics.some((topic) => topic !== 'job' && topic !== 'slice') && review.refresh());
     return () => {
       stop();
-      desk.close();
+      review.close();
     };
   });
 
   // The keys work at once, also after the sidebar's button was pressed.
-  const hasList = $derived(desk.list.total !== null);
+  const hasList = $derived(review.list.total !== null);
   $effect(() => {
     if (hasList && !screen.contains(document.activeElement)) controls.focus('list');
   });
@@ -86,7 +87,7 @@
 <svelte:window onkeydown={(event) => event.defaultPrevented || isForField(event) || handleKey(controls, event)} />
 
 <div class="screen" bind:this={screen} {@attach returnFocus(() => controls.focus('list'))}>
-  <SliceBar title="Compare" blind={desk.blind} {order}>
+  <SliceBar title="Compare" blind={review.blind} {order}>
     <AnnotationMenu {controls} />
   </SliceBar>
 
@@ -94,21 +95,22 @@
     <div class="split">
       <aside aria-label="Slice's questions">
         <ListHeader {controls} {order} {orders} />
-        {#if desk.list.total && !desk.problem}<QuestionList {desk} tags={controls.tags} />{/if}
+        {#if review.list.total && !review.problem}<QuestionList {review} tags={controls.tags} />{/if}
       </aside>
-      {#if desk.question}
-        <QuestionPane {controls} {showCandidates} question={desk.question} />
-        <AnnotationPanel {controls} question={desk.question} />
-      {:else if desk.problem || desk.list.total === 0}
+      {#if review.question}
+        <QuestionPane {controls} {showCandidates} question={review.question} />
+        <AnnotationPanel {controls} question={review.question} />
+      {:else if review.problem || review.list.total === 0}
         <EmptyState
-          title={desk.problem ? 'This slice cannot be listed' : 'No question matches'}
-          text={(!desk.blind && desk.problem.split('\n')[0]) || 'Change the filter, or clear it to see every question.'}
+          title={review.problem ? 'This slice cannot be listed' : 'No question matches'}
+          text={(!review.blind && review.problem.split('\n')[0]) ||
+            'Change the filter, or clear it to see every question.'}
         >
           <button class="button" onclick={() => selection.change({ query: '' })}>Clear the filter</button>
         </EmptyState>
       {/if}
     </div>
-    <DeskBar {controls} />
+    <ReviewBar {controls} />
   {:else if selection.loaded}
     <EmptyState
       title="Nothing to compare yet"
@@ -124,9 +126,9 @@
   {:else if dialog === 'taxonomy'}
     <TaxonomyDialog tags={controls.tags} onclose={closeDialog} />
   {:else if dialog === 'question'}
-    <QuestionDialog {desk} onclose={closeDialog} />
-  {:else if dialog && desk.question}
-    <TagDialog {desk} tags={controls.tags} wholeSlice={dialog === 'tag-slice'} onclose={closeDialog} />
+    <QuestionDialog {review} onclose={closeDialog} />
+  {:else if dialog && review.question}
+    <TagDialog {review} tags={controls.tags} wholeSlice={dialog === 'tag-slice'} onclose={closeDialog} />
   {/if}
 </div>
 

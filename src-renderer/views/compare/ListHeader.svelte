@@ -3,7 +3,7 @@
   import EyeOff from '@lucide/svelte/icons/eye-off';
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import { ORDER_LABELS, type Order } from '../../../src-main/contract/slices.ts';
-  import { count } from '../../../src-main/contract/wording.ts';
+  import { count } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -11,8 +11,8 @@
 
   const { controls, order, orders }: { controls: Controls; order: Order; orders: Order[] } = $props();
 
-  const desk = $derived(controls.desk);
-  const total = $derived(desk.problem ? 0 : (desk.list.total ?? 0));
+  const review = $derived(controls.review);
+  const total = $derived(review.problem ? 0 : (review.list.total ?? 0));
   const reviewed = query('annotations.reviewed', () => selection.current && { selection: selection.current }, [
     'annotation',
   ]);
@@ -40,9 +40,9 @@
     </button>
     <button
       class="button quiet"
-      aria-pressed={desk.blind}
+      aria-pressed={review.blind}
       title="Hide which run gave which answer (B)"
-      onclick={() => desk.setBlind(!desk.blind)}
+      onclick={() => review.setBlind(!review.blind)}
     >
       <EyeOff /> Blind
     </button>

@@ -4,9 +4,9 @@
   import { SvelteMap } from 'svelte/reactivity';
   import { MAX_NOTE_LENGTH } from '../../../src-main/contract/annotations.ts';
   import { call } from '../../api/index.ts';
-  import type { Desk, OpenQuestion } from './desk.svelte.ts';
+  import type { Review, OpenQuestion } from './review.svelte.ts';
 
-  const { desk, question, onleave }: { desk: Desk; question: OpenQuestion; onleave(): void } = $props();
+  const { review, question, onleave }: { review: Review; question: OpenQuestion; onleave(): void } = $props();
 
   type Note = { questionId: number; runId: number | null; text: string };
 
@@ -26,32 +26,37 @@
   const placeOf = (questionId: number, runId: number | null): string => `${questionId}:${runId}`;
   const noteOn = ({ id, annotations }: OpenQuestion, runId: number | null): string =>
     (sent.get(placeOf(id, runId)) ?? annotations.notes.find((note) => note.runId === runId))?.text ?? '';
-  const place = $derived(placeOf(question.id, desk.runId));
-  const saved = $derived(noteOn(question, desk.runId));
+  const place = $derived(placeOf(question.id, review.runId));
+  const saved = $derived(noteOn(question, review.runId));
 
   function remember(note: Note): void {
     const key = placeOf(note.questionId, note.runId);
     sent.set(key, note);
-    desk.act(() => void (sent.get(key) === note && sent.delete(key)));
+    review.act(() => void (sent.get(key) === note && sent.delete(key)));
   }
 
   function save(): void {
     clearTimeout(timer);
     if (!unsaved) return;
     const saving = call('annotations.note', { ...unsaved, continued });
-    desk.act(() => saving);
+    review.act(() => saving);
     remember(unsaved);
-    [unsaved, continued] = [undefined, true];
+    unsaved = undefined;
+    continued = true;
   }
 
   function begin(): void {
-    if (!desk.moving) return;
+    if (!review.moving) return;
     const typed = (early = { text: (field.value = '') });
-    desk.act(async (open) => {
+    review.act(async (open) => {
       // The field follows the move first, or that would wipe the text.
       await tick();
-      const note = { questionId: open.id, runId: desk.runId, text: noteOn(open, desk.runId) + typed.text };
-      if (early === typed) [early, field.value, continued] = [undefined, note.text, typed.text !== ''];
+      const note = { questionId: open.id, runId: review.runId, text: noteOn(open, review.runId) + typed.text };
+      if (early === typed) {
+        early = undefined;
+        field.value = note.text;
+        continued = typed.text !== '';
+      }
       if (!typed.text) return undefined;
       remember(note);
       return call('annotations.note', note);
@@ -60,7 +65,7 @@
 
   function type(): void {
     if (early) return void (early.text = field.value);
-    unsaved = { questionId: question.id, runId: desk.runId, text: field.value };
+    unsaved = { questionId: question.id, runId: review.runId, text: field.value };
     clearTimeout(timer);
     timer = setTimeout(save, PAUSE_MS);
   }
@@ -71,7 +76,10 @@
   }
 
   function blur(): void {
-    if (early) [early, field.value] = [undefined, saved];
+    if (early) {
+      early = undefined;
+      field.value = saved;
+    }
     finish();
   }
 

@@ -1,15 +1,15 @@
 <!-- The passage with every span, and the tools that turn a selection into a gold answer. -->
 <script lang="ts">
-  import { count, score } from '../../../src-main/contract/wording.ts';
-  import { questionWordsIn } from '../../../src-main/qa/properties.ts';
-  import type { Highlight } from '../../components/passage-layout.ts';
+  import { questionWordsIn } from '../../../src-main/domain/properties.ts';
+  import { count, score } from '../../../src-main/present/wording.ts';
   import Passage from '../../components/Passage.svelte';
+  import type { Highlight } from '../../components/passage-layout.ts';
   import { seriesLetter } from '../../state/theme.svelte.ts';
-  import type { OpenQuestion } from './desk.svelte.ts';
+  import SpanMap from './SpanMap.svelte';
   import { correctGold } from './edits.ts';
   import { findAll } from './picking.ts';
+  import type { OpenQuestion } from './review.svelte.ts';
   import type { Controls } from './shortcuts.ts';
-  import SpanMap from './SpanMap.svelte';
 
   interface Props {
     controls: Controls;
@@ -23,16 +23,16 @@
   /** In characters either side of the answer: how far the question's words are picked out. */
   const WORDS_REACH = 8000;
 
-  const desk = $derived(controls.desk);
+  const review = $derived(controls.review);
   const text = $derived(question.passage.text);
   let words = $state('');
   let match = $state(0);
   const matches = $derived(findAll(text, words));
   /** The chosen run's n-best list or, with no run chosen, the first that there is. */
-  const ranked = $derived(desk.answer ?? desk.answers.find(({ nbest }) => nbest.length > 0));
+  const ranked = $derived(review.answer ?? review.answers.find(({ nbest }) => nbest.length > 0));
 
   const title = $derived(text.startsWith(question.passage.title.trim()) ? '' : question.passage.title);
-  const centre = $derived(Math.round((desk.focus?.start ?? 0) / WORDS_REACH) * WORDS_REACH);
+  const centre = $derived(Math.round((review.focus?.start ?? 0) / WORDS_REACH) * WORDS_REACH);
   const questionWords = $derived.by((): Highlight[] => {
     const from = Math.max(0, centre - WORDS_REACH);
     const found = questionWordsIn(text.slice(from, centre + WORDS_REACH), question.text);
@@ -40,18 +40,18 @@
   });
 
   const highlights = $derived.by((): Highlight[] => {
-    const golds = desk.golds.flatMap(({ span }, entry) =>
-      span ? { ...span, label: desk.golds.length > 1 ? `G${entry + 1}` : 'Gold' } : [],
+    const golds = review.golds.flatMap(({ span }, entry) =>
+      span ? { ...span, label: review.golds.length > 1 ? `G${entry + 1}` : 'Gold' } : [],
     );
     const former = question.imported.spans
       .filter(({ start, end }) => !golds.some((gold) => gold.start < end && start < gold.end))
       .map((span) => ({ ...span, faint: true }));
-    const answers = desk.groups.flatMap((group) => {
+    const answers = review.groups.flatMap((group) => {
       const letters = group.map(({ mark }) => seriesLetter(mark));
       const label = letters.length > MOST_LETTERS ? `${letters[0]}+${letters.length - 1}` : letters.join('');
       return group[0].span ? { ...group[0].span, label, run: group[0].mark } : [];
     });
-    const { answer, picked } = desk;
+    const { answer, picked } = review;
     const others = (answer?.occurrences ?? [])
       .filter(({ start }) => start !== answer!.span?.start)
       .slice(0, MOST_OCCURRENCES)
@@ -72,15 +72,15 @@
   function select(index: number): void {
     match = index;
     const wanted = words;
-    desk.act(({ passage }) => {
+    review.act(({ passage }) => {
       const found = findAll(passage.text, wanted);
-      desk.pick(found[goingRound(index, found.length)] ?? null);
+      review.pick(found[goingRound(index, found.length)] ?? null);
     });
   }
 
   function copyPicked(event: ClipboardEvent): void {
-    if (!desk.picked || getSelection()?.toString()) return;
-    event.clipboardData?.setData('text/plain', text.slice(desk.picked.start, desk.picked.end));
+    if (!review.picked || getSelection()?.toString()) return;
+    event.clipboardData?.setData('text/plain', text.slice(review.picked.start, review.picked.end));
     event.preventDefault();
   }
 
@@ -88,7 +88,7 @@
     if (event.isComposing) return;
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') select(match + (event.key === 'ArrowUp' ? -1 : 1));
     else if (event.key === 'Enter' || event.key === 'Escape') {
-      if (event.key === 'Escape') desk.act(() => desk.pick(null));
+      if (event.key === 'Escape') review.act(() => review.pick(null));
       controls.focus('list');
     } else return;
     event.preventDefault();
@@ -98,21 +98,21 @@
 <svelte:window oncopy={copyPicked} />
 
 <div class="tools row wrap">
-  {#if desk.picked}
-    <button class="button" onclick={() => correctGold(desk, 'add')}>Add as gold <kbd>G</kbd></button>
-    {#if desk.golds.length > 0}
-      <button class="button" onclick={() => correctGold(desk, 'move')}>Move gold here <kbd>M</kbd></button>
+  {#if review.picked}
+    <button class="button" onclick={() => correctGold(review, 'add')}>Add as gold <kbd>G</kbd></button>
+    {#if review.golds.length > 0}
+      <button class="button" onclick={() => correctGold(review, 'move')}>Move gold here <kbd>M</kbd></button>
     {/if}
     <button class="button" onclick={() => controls.open('question')}>New question <kbd>W</kbd></button>
     <span class="grow"></span>
   {:else}
     {#if title}<span class="truncate muted title" {title}>{title}</span>{/if}
-    <SpanMap {desk} length={text.length} />
+    <SpanMap {review} length={text.length} />
     {#if ranked?.nbest.length}
       <button class="button quiet" aria-pressed={showCandidates} onclick={controls.toggleCandidates}>Candidates</button>
     {/if}
-    {#if desk.gold?.state !== 'unanswerable'}
-      <button class="button quiet" title="Correct the gold (U)" onclick={() => correctGold(desk, 'unanswerable')}>
+    {#if review.gold?.state !== 'unanswerable'}
+      <button class="button quiet" title="Correct the gold (U)" onclick={() => correctGold(review, 'unanswerable')}>
         Mark unanswerable
       </button>
     {/if}
@@ -141,15 +141,15 @@
     <Passage
       {text}
       highlights={[...highlights, ...questionWords]}
-      focus={desk.focus}
-      onselect={(span) => desk.pick(span)}
+      focus={review.focus}
+      onselect={(span) => review.pick(span)}
     />
   </section>
   {#if showCandidates && ranked?.nbest.length}
     <section class="candidates" aria-label="Candidates">
       <h3 class="small truncate">Candidates of {ranked.label}</h3>
       {#each ranked.nbest as { text, span, probability }, index (index)}
-        <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => desk.pick(span)}>
+        <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => review.pick(span)}>
           <span class="grow truncate" dir="auto">{text || 'No answer'}</span>
           <span class="number muted">{score(100 * probability)}%</span>
           <progress value={probability} aria-hidden="true"></progress>

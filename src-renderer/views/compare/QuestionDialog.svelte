@@ -1,16 +1,16 @@
 <!-- Writes a new question on the open passage, or on any text pasted over it. -->
 <script lang="ts">
   import { UserError } from '../../../src-main/contract/errors.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
-  import { trimSpan } from '../../../src-main/qa/gold-edits.ts';
+  import { trimSpan } from '../../../src-main/domain/gold-edits.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import Passage from '../../components/Passage.svelte';
-  import type { Desk, OpenQuestion } from './desk.svelte.ts';
   import { findAll } from './picking.ts';
+  import type { Review, OpenQuestion } from './review.svelte.ts';
 
-  const { desk, onclose }: { desk: Desk; onclose(): void } = $props();
+  const { review, onclose }: { review: Review; onclose(): void } = $props();
 
   const written = query('annotations.writtenDatasets', () => ({}));
 
@@ -35,11 +35,17 @@
 
   // The passage is the one that the keys pressed before lead to.
   const arrived = new Promise<void>((resolve) => {
-    desk.decide(() => {
-      source = desk.question?.passage ?? null;
-      if (!editing) [text, editing] = [source?.text ?? '', !source];
-      const { picked } = desk;
-      if (source && picked && !answer) [answer, start] = [source.text.slice(picked.start, picked.end), picked.start];
+    review.decide(() => {
+      source = review.question?.passage ?? null;
+      if (!editing) {
+        text = source?.text ?? '';
+        editing = !source;
+      }
+      const { picked } = review;
+      if (source && picked && !answer) {
+        answer = source.text.slice(picked.start, picked.end);
+        start = picked.start;
+      }
       resolve();
     });
   });
@@ -51,8 +57,8 @@
     const spans = span ? [span] : [];
     const added = await call('annotations.addQuestion', { dataset, passage, question, spans, unanswerable });
     const copy = added.dataset === dataset.trim() ? '' : `, a copy, since ${dataset} must stay as it is`;
-    desk.status = `Added to ${added.dataset} (${plural(added.questions, 'question')})${copy}`;
-    desk.pick(null);
+    review.status = `Added to ${added.dataset} (${plural(added.questions, 'question')})${copy}`;
+    review.pick(null);
   }
 </script>
 

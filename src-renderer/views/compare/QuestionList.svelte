@@ -6,12 +6,12 @@
   import { untrack } from 'svelte';
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { seriesLetter } from '../../state/theme.svelte.ts';
-  import type { Desk } from './desk.svelte.ts';
   import type { Row } from './question-list.svelte.ts';
+  import type { Review } from './review.svelte.ts';
 
-  const { desk, tags }: { desk: Desk; tags: Tag[] } = $props();
+  const { review, tags }: { review: Review; tags: Tag[] } = $props();
 
   /** In pixels. */
   const ROW = 68;
@@ -23,14 +23,15 @@
   let scroller = $state<VirtualizerHandle>();
   let [top, height] = $state([0, 0]);
   let previous = 0;
-  const places = $derived(new Array<undefined>(desk.list.total ?? 0));
-  const current = $derived(desk.inSlice && desk.question ? desk.index : null);
+  const places = $derived(new Array<undefined>(review.list.total ?? 0));
+  const current = $derived(review.inSlice && review.question ? review.index : null);
 
   $effect(() => {
-    void desk.question;
-    const [first, last] = [top / ROW - ROWS_AHEAD, Math.min((top + height) / ROW + ROWS_AHEAD, places.length)];
-    // A failure here is the desk's too, and shown by it.
-    untrack(() => desk.list.show(Math.min(first, last), last)).catch(() => {});
+    void review.question;
+    const first = top / ROW - ROWS_AHEAD;
+    const last = Math.min((top + height) / ROW + ROWS_AHEAD, places.length);
+    // A failure here is the review's too, and shown by it.
+    untrack(() => review.list.show(Math.min(first, last), last)).catch(() => {});
   });
 
   $effect(() => {
@@ -67,7 +68,7 @@
     onscroll={(offset) => (top = offset)}
   >
     {#snippet children(_, index)}
-      {const row = $derived(desk.list.at(index))}
+      {const row = $derived(review.list.at(index))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
         id="question-{index}"
@@ -77,12 +78,12 @@
         aria-selected={index === current}
         aria-posinset={index + 1}
         aria-setsize={places.length}
-        onclick={() => row && desk.goToQuestion(row.id)}
+        onclick={() => row && review.goToQuestion(row.id)}
       >
         {#if row}
           <p class={['text', row.reviewed && 'muted']} dir="auto">{row.text}</p>
           <div class="row small muted facts">
-            {#if row.answers.length > 0 && (desk.blind || row.state === 'unlabelled')}
+            {#if row.answers.length > 0 && (review.blind || row.state === 'unlabelled')}
               <span class="summary">{summaryOf(row)}</span>
             {:else if row.answers.length > 0}
               <span class="outcomes" role="img" aria-label={summaryOf(row)}>
@@ -95,7 +96,7 @@
             {/if}
             {const names = $derived(tags.filter(({ id }) => row.tagIds.includes(id)).map(({ name }) => name))}
             <span class={['grow truncate', names.length > 0 && 'info']}>{names.join(', ') || row.domain}</span>
-            {#if row.unstable && !desk.blind}<Dices role="img" aria-label="Seeds also disagree here" />{/if}
+            {#if row.unstable && !review.blind}<Dices role="img" aria-label="Seeds also disagree here" />{/if}
             {#if row.noted}<MessageSquare role="img" aria-label="Has a note" />{/if}
             {#if row.corrected}<Pencil role="img" aria-label="Gold corrected" />{/if}
             {#if row.reviewed}<Check class="good" role="img" aria-label="Reviewed" />{/if}

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { score } from '../../../src-main/contract/wording.ts';
-  import { term } from '../../../src-main/qa/query/syntax.ts';
-  import { UNREACHABLE_LABELS } from '../../../src-main/qa/reach.ts';
+  import { term } from '../../../src-main/domain/query/syntax.ts';
+  import { UNREACHABLE_LABELS } from '../../../src-main/domain/reach.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import AnswerTable from './AnswerTable.svelte';
-  import type { OpenQuestion } from './desk.svelte.ts';
-  import { correctGold } from './edits.ts';
   import PassagePane from './PassagePane.svelte';
+  import { correctGold } from './edits.ts';
+  import type { OpenQuestion } from './review.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
   interface Props {
@@ -16,7 +16,7 @@
   }
   const { controls, question, showCandidates }: Props = $props();
 
-  const desk = $derived(controls.desk);
+  const review = $derived(controls.review);
   const scoresIgnoreIt = $derived(selection.gold === 'imported' && question.answers.length > 0);
   const imported = $derived(
     question.imported.state === 'answered'
@@ -32,8 +32,8 @@
     <div class="row small muted">
       <span class="badge">{question.domain}</span>
       <span class="truncate">{question.key}</span>
-      {#if !desk.inSlice}<span class="badge warn">No longer in the slice</span>{/if}
-      {#if desk.inSlice && !desk.blind && desk.list.at(desk.index)?.unstable}
+      {#if !review.inSlice}<span class="badge warn">No longer in the slice</span>{/if}
+      {#if review.inSlice && !review.blind && review.list.at(review.index)?.unstable}
         <span class="badge warn" title="Seeds of one set-up answer this differently, so the disagreement may be chance">
           Seeds also disagree here
         </span>
@@ -59,7 +59,7 @@
         {#if scoresIgnoreIt}
           <button class="link" onclick={() => selection.change({ gold: 'corrected' })}>Use corrected</button>
         {/if}
-        <button class="link" title="Restore the imported gold (O)" onclick={() => correctGold(desk, 'restore')}>
+        <button class="link" title="Restore the imported gold (O)" onclick={() => correctGold(review, 'restore')}>
           Restore
         </button>
       </div>
@@ -78,7 +78,7 @@
       </p>
     {/if}
   </header>
-  <div class="answers"><AnswerTable {desk} {question} tags={controls.tags} /></div>
+  <div class="answers"><AnswerTable {review} {question} tags={controls.tags} /></div>
   <PassagePane {controls} {question} {showCandidates} />
 </article>
 

@@ -1,17 +1,17 @@
 <!-- The passage as a line, with a mark where each span lies, since some are often scrolled out of view. -->
 <script lang="ts">
   import { seriesLetter, seriesToken } from '../../state/theme.svelte.ts';
-  import type { Desk } from './desk.svelte.ts';
+  import type { Review } from './review.svelte.ts';
 
-  const { desk, length }: { desk: Desk; length: number } = $props();
+  const { review, length }: { review: Review; length: number } = $props();
 
   /** Marks nearer than this share of the line stand side by side. */
   const CROWDED = 0.06;
 
   const clusters = $derived.by(() => {
     const marks = [
-      ...desk.golds.map(({ span }, entry) => ({ span, label: '★', colour: '--gold', target: { entry } })),
-      ...desk.groups.map(([{ span, mark, runId }]) => ({
+      ...review.golds.map(({ span }, entry) => ({ span, label: '★', colour: '--gold', target: { entry } })),
+      ...review.groups.map(([{ span, mark, runId }]) => ({
         span,
         label: seriesLetter(mark),
         colour: seriesToken(mark),
@@ -34,7 +34,7 @@
   {#each clusters as cluster, index (index)}
     <span class="gap" style:flex-grow={100 * (cluster[0].at - (clusters[index - 1]?.[0].at ?? 0))}></span>
     {#each cluster as { label, colour, target }, place (place)}
-      <b style:color="var({colour})" data-label={label} onpointerdown={() => (desk.target = target)} role="none"></b>
+      <b style:color="var({colour})" data-label={label} onpointerdown={() => (review.target = target)} role="none"></b>
     {/each}
   {/each}
   <span class="gap" style:flex-grow={100 * (1 - (clusters.at(-1)?.[0].at ?? 0))}></span>

@@ -2,20 +2,20 @@
 <script lang="ts">
   import { tagName, type Tag } from '../../../src-main/contract/annotations.ts';
   import { check } from '../../../src-main/contract/check.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import Dialog from '../../components/Dialog.svelte';
   import { selection } from '../../state/selection.svelte.ts';
-  import type { Desk } from './desk.svelte.ts';
   import { toggleTag } from './edits.ts';
+  import type { Review } from './review.svelte.ts';
 
   interface Props {
-    desk: Desk;
+    review: Review;
     tags: Tag[];
     wholeSlice: boolean;
     onclose(): void;
   }
-  const { desk, tags, wholeSlice, onclose }: Props = $props();
+  const { review, tags, wholeSlice, onclose }: Props = $props();
 
   let typed = $state('');
   let active = $state(0);
@@ -38,16 +38,16 @@
 
   async function apply(): Promise<void> {
     const tag = check(tagName, options[active].name);
-    if (!wholeSlice) return toggleTag(desk, tag);
+    if (!wholeSlice) return toggleTag(review, tag);
     const edited = await call('annotations.tagSlice', { selection: selection.current!, runId, tag, on });
-    desk.saved(edited);
+    review.saved(edited);
   }
 </script>
 
 <Dialog
   title={wholeSlice
-    ? `Tag ${plural(desk.list.total ?? 0, 'question')}`
-    : `Tag the ${desk.answer ? 'answer' : 'question'}`}
+    ? `Tag ${plural(review.list.total ?? 0, 'question')}`
+    : `Tag the ${review.answer ? 'answer' : 'question'}`}
   submitLabel={wholeSlice ? (on ? 'Tag all' : 'Untag all') : 'Put on or take off'}
   canSubmit={active < options.length}
   width={560}
@@ -92,7 +92,7 @@
       </select>
       <select class="grow" aria-label="Target" bind:value={runId}>
         <option value={null}>every question of the slice</option>
-        {#each desk.blind ? [] : selection.runs as { id, name } (id)}
+        {#each review.blind ? [] : selection.runs as { id, name } (id)}
           <option value={id}>every answer of {name} in the slice</option>
         {/each}
       </select>

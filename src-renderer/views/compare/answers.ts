@@ -1,7 +1,7 @@
 /** How the answers to one question are arranged on the screen. */
 import type { AnswerDetail, QuestionDetail } from '../../../src-main/contract/slices.ts';
-import { scoredWords, wordF1 } from '../../../src-main/qa/metrics.ts';
-import { seededRandom, shuffle } from '../../../src-main/qa/random.ts';
+import { scoredWords, wordF1 } from '../../../src-main/domain/metrics.ts';
+import { seededRandom, shuffle } from '../../../src-main/domain/random.ts';
 import { shortNames } from '../../components/short-names.ts';
 
 export interface ShownAnswer extends AnswerDetail {

@@ -1,6 +1,6 @@
 /** Choosing a span of the passage by keyboard. */
-import { splitsWord } from '../../../src-main/qa/locate.ts';
-import type { Span } from '../../../src-main/qa/types.ts';
+import { splitsWord } from '../../../src-main/domain/locate.ts';
+import type { Span } from '../../../src-main/domain/types.ts';
 
 export type Direction = -1 | 1;
 export type Unit = 'word' | 'grapheme' | 'sentence';

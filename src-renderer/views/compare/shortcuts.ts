@@ -1,13 +1,13 @@
 /** The screen's keys. The handler and the list that "?" shows both follow this table. */
 import type { Tag } from '../../../src-main/contract/annotations.ts';
-import type { Desk } from './desk.svelte.ts';
 import { correctGold, finishReview, toggleAccepted, toggleReviewed, toggleTag } from './edits.ts';
 import { pickByKey, wordAt } from './picking.ts';
+import type { Review } from './review.svelte.ts';
 
 export type DialogName = 'tag' | 'tag-slice' | 'taxonomy' | 'question' | 'keys';
 
 export interface Controls {
-  desk: Desk;
+  review: Review;
   tags: Tag[];
   open(dialog: DialogName): void;
   focus(field: 'note' | 'find' | 'filter' | 'list'): void;
@@ -35,31 +35,31 @@ const moving = (keys: string[], help: string, run: Shortcut['run']): Shortcut =>
 const once = (key: string, help: string, run: Shortcut['run']): Shortcut => ({ keys: [key], help, run });
 const whileSelecting = (shown: string[], help: string): Shortcut => ({ keys: [], shown, help });
 
-function startSelecting(desk: Desk): void {
-  desk.act(({ passage }) => desk.pick(desk.picked ? null : (desk.focus ?? wordAt(passage.text, 0))));
+function startSelecting(review: Review): void {
+  review.act(({ passage }) => review.pick(review.picked ? null : (review.focus ?? wordAt(passage.text, 0))));
 }
 
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Move: [
-    moving(['J', '↓'], 'Next question', ({ desk }) => desk.step(1)),
-    moving(['K', '↑'], 'Previous question', ({ desk }) => desk.step(-1)),
-    moving(['PageDown', 'PageUp'], 'Ten on, ten back', ({ desk }, key) =>
-      desk.step(key === 'PageUp' ? -PAGE_STEP : PAGE_STEP),
+    moving(['J', '↓'], 'Next question', ({ review }) => review.step(1)),
+    moving(['K', '↑'], 'Previous question', ({ review }) => review.step(-1)),
+    moving(['PageDown', 'PageUp'], 'Ten on, ten back', ({ review }, key) =>
+      review.step(key === 'PageUp' ? -PAGE_STEP : PAGE_STEP),
     ),
-    moving(['Home', 'End'], 'First, last', ({ desk }, key) => desk.goTo(key === 'Home' ? 0 : Infinity)),
-    moving(['L', '→'], 'Choose the next gold or answer', ({ desk }) => desk.stepTarget(1)),
-    moving(['H', '←'], 'Choose the previous one', ({ desk }) => desk.stepTarget(-1)),
-    moving(['Shift+L', 'Shift+H'], 'By different answers', ({ desk }, key) =>
-      desk.stepTarget(key === 'Shift+H' ? -1 : 1, true),
+    moving(['Home', 'End'], 'First, last', ({ review }, key) => review.goTo(key === 'Home' ? 0 : Infinity)),
+    moving(['L', '→'], 'Choose the next gold or answer', ({ review }) => review.stepTarget(1)),
+    moving(['H', '←'], 'Choose the previous one', ({ review }) => review.stepTarget(-1)),
+    moving(['Shift+L', 'Shift+H'], 'By different answers', ({ review }, key) =>
+      review.stepTarget(key === 'Shift+H' ? -1 : 1, true),
     ),
-    once('Esc', 'Drop the selection, then choose the question', ({ desk }) =>
-      desk.decide(() => (desk.picked ? desk.pick(null) : void (desk.target = {}))),
+    once('Esc', 'Drop the selection, then choose the question', ({ review }) =>
+      review.decide(() => (review.picked ? review.pick(null) : void (review.target = {}))),
     ),
     once('/', 'Filter', ({ focus }) => focus('filter')),
   ],
   Look: [
-    once('D', 'Diff against the chosen answer, or the gold', ({ desk }) =>
-      desk.act(() => void (desk.reference = desk.reference === desk.runId ? null : desk.runId)),
+    once('D', 'Diff against the chosen answer, or the gold', ({ review }) =>
+      review.act(() => void (review.reference = review.reference === review.runId ? null : review.runId)),
     ),
     moving(['Space', 'Shift+Space'], 'Scroll the passage', ({ scrollPassage }, key) =>
       scrollPassage(key === 'Space' ? 1 : -1),
@@ -73,21 +73,21 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       keys: DIGITS,
       shown: ['1 to 9'],
       help: 'Put a tag on, or take it off',
-      run: ({ desk, tags }, key) => Number(key) <= tags.length && toggleTag(desk, tags[Number(key) - 1].name),
+      run: ({ review, tags }, key) => Number(key) <= tags.length && toggleTag(review, tags[Number(key) - 1].name),
     },
     once('T', 'Any tag, by name', ({ open }) => open('tag')),
     once('Shift+T', 'Tag the whole slice', ({ open }) => open('tag-slice')),
-    once('I', 'Tag runs with one answer together, or singly', ({ desk }) =>
-      desk.act(() => void (desk.tagsAlike = !desk.tagsAlike)),
+    once('I', 'Tag runs with one answer together, or singly', ({ review }) =>
+      review.act(() => void (review.tagsAlike = !review.tagsAlike)),
     ),
     once('N', 'Write the note', ({ focus }) => focus('note')),
-    once('A', 'Accept the chosen answer', ({ desk }) => toggleAccepted(desk)),
+    once('A', 'Accept the chosen answer', ({ review }) => toggleAccepted(review)),
     once('W', 'Write a new question', ({ open }) => open('question')),
-    moving(['Z', 'Ctrl+Z'], 'Undo', ({ desk }) => desk.travel('undo')),
-    moving(['Shift+Z', 'Ctrl+Shift+Z', 'Ctrl+Y'], 'Redo', ({ desk }) => desk.travel('redo')),
+    moving(['Z', 'Ctrl+Z'], 'Undo', ({ review }) => review.travel('undo')),
+    moving(['Shift+Z', 'Ctrl+Shift+Z', 'Ctrl+Y'], 'Redo', ({ review }) => review.travel('redo')),
   ],
   'Select in the passage': [
-    once('S', 'Start at the chosen span', ({ desk }) => startSelecting(desk)),
+    once('S', 'Start at the chosen span', ({ review }) => startSelecting(review)),
     once('F', 'Find text, and select it', ({ focus }) => focus('find')),
     whileSelecting(['←', '→'], 'Previous, next word'),
     whileSelecting(['↑', '↓'], 'Previous, next sentence'),
@@ -97,18 +97,18 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     whileSelecting(['[', ']'], 'The start by a character'),
   ],
   'Correct the gold': [
-    once('G', 'Add the selection or chosen answer', ({ desk }) => correctGold(desk, 'add')),
-    once('Shift+G', 'Make it the only gold', ({ desk }) => correctGold(desk, 'replace')),
-    once('M', 'Move the chosen gold to the selection', ({ desk }) => correctGold(desk, 'move')),
-    once('X', 'Remove the chosen gold', ({ desk }) => correctGold(desk, 'remove')),
-    once('U', 'Mark as unanswerable', ({ desk }) => correctGold(desk, 'unanswerable')),
-    once('O', 'Restore the imported gold', ({ desk }) => correctGold(desk, 'restore')),
+    once('G', 'Add the selection or chosen answer', ({ review }) => correctGold(review, 'add')),
+    once('Shift+G', 'Make it the only gold', ({ review }) => correctGold(review, 'replace')),
+    once('M', 'Move the chosen gold to the selection', ({ review }) => correctGold(review, 'move')),
+    once('X', 'Remove the chosen gold', ({ review }) => correctGold(review, 'remove')),
+    once('U', 'Mark as unanswerable', ({ review }) => correctGold(review, 'unanswerable')),
+    once('O', 'Restore the imported gold', ({ review }) => correctGold(review, 'restore')),
   ],
   Review: [
     once('Q', 'Review queue', ({ toggleQueue }) => toggleQueue()),
-    once('B', 'Blind mode', ({ desk }) => desk.decide(() => desk.setBlind(!desk.blind))),
-    once('Enter', 'Mark as reviewed, and go to the next', ({ desk }) => finishReview(desk)),
-    once('R', 'Reviewed, or not', ({ desk }) => toggleReviewed(desk)),
+    once('B', 'Blind mode', ({ review }) => review.decide(() => review.setBlind(!review.blind))),
+    once('Enter', 'Mark as reviewed, and go to the next', ({ review }) => finishReview(review)),
+    once('R', 'Reviewed, or not', ({ review }) => toggleReviewed(review)),
   ],
 };
 
@@ -129,7 +129,7 @@ function nameOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): str
 }
 
 export function handleKey(controls: Controls, event: KeyboardEvent): void {
-  const { desk } = controls;
+  const { review } = controls;
   const name = nameOf(event);
   // These belong to a control that has the focus.
   if (/^(Enter|Space)$/.test(name) && document.activeElement?.matches('button, summary, input')) return;
@@ -142,11 +142,11 @@ export function handleKey(controls: Controls, event: KeyboardEvent): void {
   if (!mayPick && !shortcut) return;
   event.preventDefault();
   // Before the first question there is no field for N or F, and what is typed for it must not act as keys.
-  if (!desk.question && desk.moving && name !== '/') return;
-  if (event.repeat && (desk.moving || !(mayPick || shortcut?.repeats))) return;
+  if (!review.question && review.moving && name !== '/') return;
+  if (event.repeat && (review.moving || !(mayPick || shortcut?.repeats))) return;
   if (!mayPick) return shortcut?.run?.(controls, name);
-  desk.decide(() => {
-    if (desk.picked && desk.question) desk.pick(pickByKey(desk.question.passage.text, desk.picked, event));
+  review.decide(() => {
+    if (review.picked && review.question) review.pick(pickByKey(review.question.passage.text, review.picked, event));
     else shortcut?.run?.(controls, name);
   });
 }

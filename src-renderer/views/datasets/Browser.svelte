@@ -2,7 +2,7 @@
 <script lang="ts">
   import { VList, type VListHandle } from 'virtua/svelte';
   import type { Dataset, QuestionFilter } from '../../../src-main/contract/datasets.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import { isForField } from '../../state/keys.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { CATALOGUE } from '../../../src-main/contract/catalogue.ts';
-  import { describeContents } from '../../../src-main/contract/import-wording.ts';
-  import { count } from '../../../src-main/contract/wording.ts';
+  import { describeContents } from '../../../src-main/present/imports.ts';
+  import { count } from '../../../src-main/present/wording.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { DialogJob } from './dialog-job.svelte.ts';

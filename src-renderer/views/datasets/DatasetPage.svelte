@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Dataset, ImportedFile } from '../../../src-main/contract/datasets.ts';
   import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
-  import { describeContents } from '../../../src-main/contract/import-wording.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
-  import { bytes, count, plural } from '../../../src-main/contract/wording.ts';
+  import { describeContents } from '../../../src-main/present/imports.ts';
+  import { bytes, count, plural } from '../../../src-main/present/wording.ts';
   import ItemMenu from '../../components/ItemMenu.svelte';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
-  import { describeIdProblems } from '../../../src-main/contract/import-wording.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
-  import { count, score } from '../../../src-main/contract/wording.ts';
-  import { term } from '../../../src-main/qa/query/syntax.ts';
+  import { term } from '../../../src-main/domain/query/syntax.ts';
+  import { describeIdProblems } from '../../../src-main/present/imports.ts';
+  import { count, score } from '../../../src-main/present/wording.ts';
   import { call, runJob } from '../../api/index.ts';
   import ItemMenu from '../../components/ItemMenu.svelte';
   import { imports } from '../../state/imports.svelte.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { imports } from '../../state/imports.svelte.ts';

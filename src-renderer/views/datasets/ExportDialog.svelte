@@ -4,8 +4,8 @@
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { toasts } from '../../state/toasts.svelte.ts';
-  import { DialogJob } from './dialog-job.svelte.ts';
   import GoldChoice from './GoldChoice.svelte';
+  import { DialogJob } from './dialog-job.svelte.ts';
   import { askSavePath } from './save-path.ts';
 
   const { dataset, onclose }: { dataset: Dataset; onclose(): void } = $props();

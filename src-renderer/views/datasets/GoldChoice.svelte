@@ -1,7 +1,7 @@
 <!-- Offers a dataset's gold corrections, when it has any. -->
 <script lang="ts">
   import type { GoldVersion } from '../../../src-main/contract/datasets.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
 
   let { datasetId, gold = $bindable() }: { datasetId: number; gold: GoldVersion } = $props();

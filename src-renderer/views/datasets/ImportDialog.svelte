@@ -4,16 +4,16 @@
   import { untrack } from 'svelte';
   import type { FilePreview, InputFile } from '../../../src-main/contract/datasets.ts';
   import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
-  import { describeContents } from '../../../src-main/contract/import-wording.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { describeContents } from '../../../src-main/present/imports.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { selection } from '../../state/selection.svelte.ts';
-  import { DialogJob } from './dialog-job.svelte.ts';
   import Examples from './Examples.svelte';
-  import { idProblems } from './id-problems.svelte.ts';
   import TableMapping from './TableMapping.svelte';
+  import { DialogJob } from './dialog-job.svelte.ts';
+  import { idProblems } from './id-problems.svelte.ts';
 
   const { paths, shownId, onclose }: { paths: string[]; shownId?: number; onclose(): void } = $props();
 
@@ -130,7 +130,11 @@
         <div class="row">
           <label class="field grow">
             <span>Run name</span>
-            <input required {@attach takeFocus} bind:value={() => runNames[path] ?? file.name, (typed) => (runNames[path] = typed)} />
+            <input
+              required
+              {@attach takeFocus}
+              bind:value={() => runNames[path] ?? file.name, (typed) => (runNames[path] = typed)}
+            />
           </label>
           <label class="field grow">
             <span>Dataset</span>

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Dataset, GoldVersion } from '../../../src-main/contract/datasets.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
-  import { DialogJob } from './dialog-job.svelte.ts';
   import GoldChoice from './GoldChoice.svelte';
+  import { DialogJob } from './dialog-job.svelte.ts';
 
   const { dataset, onclose }: { dataset: Dataset; onclose(): void } = $props();
 

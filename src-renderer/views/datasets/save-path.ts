@@ -1,5 +1,5 @@
-import { call } from '../../api/index.ts';
 import { UserError } from '../../../src-main/contract/errors.ts';
+import { call } from '../../api/index.ts';
 
 /** Asks where to save an item. Declining cancels what asked. */
 export async function askSavePath(itemName: string, label: string, extension: string): Promise<string> {

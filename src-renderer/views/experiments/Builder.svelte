@@ -4,10 +4,10 @@
   import { query } from '../../api/query.svelte.ts';
   import ModelField from '../train/ModelField.svelte';
   import DatasetField from './DatasetField.svelte';
-  import { blankExperiment, draft } from './draft.svelte.ts';
   import PlanPanel from './PlanPanel.svelte';
   import SettingList from './SettingList.svelte';
   import StageCard from './StageCard.svelte';
+  import { blankExperiment, draft } from './draft.svelte.ts';
 
   const presets = query('experiments.presets', () => ({}));
   const datasetList = query('datasets.list', () => ({}), ['dataset']);

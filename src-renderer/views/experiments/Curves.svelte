@@ -1,6 +1,7 @@
 <!-- Loss, EM and F1 during training: of the selected rows, else of the baseline and the best ones. -->
 <script lang="ts">
-  import type { ResultRow, Results, RowCurves } from '../../../src-main/contract/experiments.ts';
+  import type { ResultRow, Results } from '../../../src-main/contract/experiment-results.ts';
+  import type { RowCurves } from '../../../src-main/contract/experiments.ts';
   import { query } from '../../api/query.svelte.ts';
   import Chart from '../../components/Chart.svelte';
   import { curveChart, type Curve } from './charts.ts';

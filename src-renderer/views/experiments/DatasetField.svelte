@@ -1,7 +1,8 @@
 <!-- A dataset of the workspace, or the catalogue entries that a file or a preset names. -->
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
-  import { showValue, type DataRef } from '../../../src-main/contract/experiment-file.ts';
+  import type { DataRef } from '../../../src-main/contract/experiment-file.ts';
+  import { showValue } from '../../../src-main/present/wording.ts';
 
   interface Props {
     label: string;

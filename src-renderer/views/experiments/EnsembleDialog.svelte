@@ -1,7 +1,7 @@
 <!-- Makes a new run from several runs, by vote, or from several models, by their span probabilities. -->
 <script lang="ts">
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';

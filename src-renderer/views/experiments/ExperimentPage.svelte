@@ -1,16 +1,16 @@
 <script lang="ts">
   import type { LiveTrial } from '../../../src-main/contract/experiments.ts';
-  import { EDITED_SINCE } from '../../../src-main/contract/result-wording.ts';
-  import { bytes } from '../../../src-main/contract/wording.ts';
+  import { EDITED_SINCE } from '../../../src-main/present/experiments.ts';
+  import { bytes } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { route } from '../../state/route.svelte.ts';
-  import { draft } from './draft.svelte.ts';
-  import { jobOf } from './job.ts';
   import ResultsView from './ResultsView.svelte';
   import Trials from './Trials.svelte';
+  import { draft } from './draft.svelte.ts';
+  import { jobOf } from './job.ts';
 
   const { id }: { id: number } = $props();
 

@@ -1,14 +1,14 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import type { ExperimentSummary } from '../../../src-main/contract/experiments.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import { route } from '../../state/route.svelte.ts';
   import Builder from './Builder.svelte';
-  import { draft } from './draft.svelte.ts';
   import EnsembleDialog from './EnsembleDialog.svelte';
   import ExperimentPage from './ExperimentPage.svelte';
+  import { draft } from './draft.svelte.ts';
   import { jobOf } from './job.ts';
 
   const list = query('experiments.list', () => ({}), ['experiment', 'run', 'dataset']);

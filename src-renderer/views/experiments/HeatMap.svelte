@@ -1,9 +1,9 @@
 <!-- The mean score for each pair of values of two settings. -->
 <script lang="ts">
   import ImageDown from '@lucide/svelte/icons/image-down';
-  import type { Results } from '../../../src-main/contract/experiments.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
-  import { spreadOf } from '../../../src-main/qa/statistics/seeds.ts';
+  import type { Results } from '../../../src-main/contract/experiment-results.ts';
+  import { spreadOf } from '../../../src-main/domain/statistics/seeds.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import { saveImage } from '../../state/save-image.ts';
   import { byValue, labelOf } from './settings.ts';
   import { tableImage } from './table-image.ts';

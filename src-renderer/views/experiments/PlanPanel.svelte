@@ -1,7 +1,7 @@
 <!-- What the experiment in the builder would cost, and the button that starts it. -->
 <script lang="ts">
-  import { roughly } from '../../../src-main/contract/result-wording.ts';
-  import { bytes, count } from '../../../src-main/contract/wording.ts';
+  import { roughly } from '../../../src-main/present/experiments.ts';
+  import { bytes, count } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';

@@ -1,15 +1,15 @@
 <!-- How a run was made, and the button that makes it again. -->
 <script lang="ts">
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import type { Rerun } from '../../../src-main/contract/record.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { call, startJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
-  import type { Rerun } from '../../../src-main/contract/experiments.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
 
   const { run, onclose }: { run: { id: number; name: string }; onclose(): void } = $props();
 
-  const record = query('experiments.record', () => ({ runId: run.id }));
+  const record = query('runs.record', () => ({ runId: run.id }));
   let name = $derived(`${run.name} again`);
 
   async function again(): Promise<void> {

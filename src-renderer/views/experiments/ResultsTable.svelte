@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
-  import type { ResultRow, Results } from '../../../src-main/contract/experiments.ts';
+  import type { ResultRow, Results } from '../../../src-main/contract/experiment-results.ts';
+  import { isReal } from '../../../src-main/domain/statistics/verdict.ts';
   import {
     PICKED_MARK,
     showDelta,
@@ -8,9 +9,8 @@
     showSeeds,
     showSpread,
     showVerdict,
-  } from '../../../src-main/contract/result-wording.ts';
-  import { count, duration } from '../../../src-main/contract/wording.ts';
-  import { isReal } from '../../../src-main/qa/statistics/verdict.ts';
+  } from '../../../src-main/present/experiments.ts';
+  import { count, duration } from '../../../src-main/present/wording.ts';
   import { byValue, labelOf } from './settings.ts';
 
   const { results, chosen }: { results: Results; chosen: SvelteSet<string> } = $props();
@@ -46,7 +46,8 @@
     const { value } = columns[order.column];
     const sign = order.descending ? -1 : 1;
     return results.rows.toSorted((a, b) => {
-      const [first, second] = [value(a), value(b)];
+      const first = value(a);
+      const second = value(b);
       return first == null || second == null
         ? Number(first == null) - Number(second == null)
         : sign * byValue(first, second);

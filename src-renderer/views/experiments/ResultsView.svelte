@@ -1,8 +1,8 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { RESULT_FORMATS, type ResultFormat } from '../../../src-main/contract/experiments.ts';
-  import { resultNotes } from '../../../src-main/contract/result-wording.ts';
+  import { RESULT_FORMATS, type ResultFormat } from '../../../src-main/contract/experiment-results.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { resultNotes } from '../../../src-main/present/experiments.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';

@@ -1,6 +1,7 @@
 <!-- One setting of a stage. An empty field means the default. -->
 <script lang="ts">
-  import { showValue, type SettingGroup } from '../../../src-main/contract/experiment-file.ts';
+  import type { SettingGroup } from '../../../src-main/contract/experiment-file.ts';
+  import { showValue } from '../../../src-main/present/wording.ts';
   import { readValue, settingOf } from './settings.ts';
 
   interface Props {

@@ -1,8 +1,8 @@
 <!-- Settings with a value each, as a row has them, or with several, as a sweep has. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { showValue } from '../../../src-main/contract/experiment-file.ts';
   import { technique } from '../../../src-main/contract/recipe.ts';
+  import { showValue } from '../../../src-main/present/wording.ts';
   import { labelOf, readValue, settingMenu, settingNamed } from './settings.ts';
 
   interface Props {

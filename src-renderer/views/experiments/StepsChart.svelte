@@ -1,6 +1,6 @@
 <!-- How many steps each batch size took to reach its best checkpoint. -->
 <script lang="ts">
-  import type { Results } from '../../../src-main/contract/experiments.ts';
+  import type { Results } from '../../../src-main/contract/experiment-results.ts';
   import Chart from '../../components/Chart.svelte';
   import { curveChart, type Curve } from './charts.ts';
 

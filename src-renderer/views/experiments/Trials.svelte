@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Experiment, LiveTrial, TrialRun } from '../../../src-main/contract/experiments.ts';
-  import { PICKED_MARK } from '../../../src-main/contract/result-wording.ts';
-  import { bytes, count, duration, score } from '../../../src-main/contract/wording.ts';
+  import { PICKED_MARK } from '../../../src-main/present/experiments.ts';
+  import { bytes, count, duration, score } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import TrainingCharts from '../train/TrainingCharts.svelte';
   import RecordDialog from './RecordDialog.svelte';

@@ -1,6 +1,7 @@
 /** What the builder knows of each setting. All but the labels comes from the schema of experiment files. */
 import { z } from 'zod';
-import { SETTING_GROUPS, showValue, type SettingGroup } from '../../../src-main/contract/experiment-file.ts';
+import { SETTING_GROUPS, type SettingGroup } from '../../../src-main/contract/experiment-file.ts';
+import { showValue } from '../../../src-main/present/wording.ts';
 
 type Key = { [Group in SettingGroup]: keyof (typeof SETTING_GROUPS)[Group] }[SettingGroup] | 'from';
 

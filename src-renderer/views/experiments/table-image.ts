@@ -6,7 +6,8 @@ const TITLE_HEIGHT = 24;
 /** Draws a table of plain text cells as the page lays it out, under a title. */
 export function tableImage(table: HTMLTableElement, title: string): OffscreenCanvas {
   const whole = table.getBoundingClientRect();
-  const [width, height] = [whole.width + 2 * MARGIN, whole.height + TITLE_HEIGHT + 2 * MARGIN];
+  const width = whole.width + 2 * MARGIN;
+  const height = whole.height + TITLE_HEIGHT + 2 * MARGIN;
   const image = new OffscreenCanvas(width * EXPORT_SCALE, height * EXPORT_SCALE);
   const context = image.getContext('2d')!;
   context.scale(EXPORT_SCALE, EXPORT_SCALE);
@@ -20,7 +21,8 @@ export function tableImage(table: HTMLTableElement, title: string): OffscreenCan
   write(title, getComputedStyle(table), new DOMRect(MARGIN, MARGIN, whole.width, TITLE_HEIGHT));
   context.translate(MARGIN - whole.x, MARGIN + TITLE_HEIGHT - whole.y);
   for (const cell of table.querySelectorAll<HTMLElement>('th, td')) {
-    const [style, box] = [getComputedStyle(cell), cell.getBoundingClientRect()];
+    const style = getComputedStyle(cell);
+    const box = cell.getBoundingClientRect();
     context.fillStyle = style.backgroundColor;
     context.fillRect(box.x, box.y, box.width, box.height);
     write(cell.innerText, style, box);

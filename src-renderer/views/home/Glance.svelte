@@ -1,7 +1,7 @@
 <!-- A dataset's two latest runs: their scores, and the first questions on which they disagree. -->
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
-  import { count, plural, score } from '../../../src-main/contract/wording.ts';
+  import { count, plural, score } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import RunMark from '../../components/RunMark.svelte';
   import { selection } from '../../state/selection.svelte.ts';

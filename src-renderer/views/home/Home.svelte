@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScreenName } from '../../../src-main/contract/desktop.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import { imports } from '../../state/imports.svelte.ts';
   import { route } from '../../state/route.svelte.ts';

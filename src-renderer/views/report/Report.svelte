@@ -12,8 +12,8 @@
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import SliceBar from '../slice/SliceBar.svelte';
-  import { exportReport } from './actions.ts';
   import ReportSection from './ReportSection.svelte';
+  import { exportReport } from './actions.ts';
 
   /** Only the open tab's sections are computed. */
   const TABS: Record<string, { label: string; sections: SectionName[] }> = {

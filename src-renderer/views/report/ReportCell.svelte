@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { drawnAt } from '../../../src-main/contract/report-layout.ts';
   import type { Cell } from '../../../src-main/contract/report.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import type { drawnAt } from '../../../src-main/present/table-layout.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import { follow } from './actions.ts';
 

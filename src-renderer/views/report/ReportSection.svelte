@@ -4,8 +4,8 @@
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
-  import { reportOptions } from './actions.ts';
   import ReportTable from './ReportTable.svelte';
+  import { reportOptions } from './actions.ts';
 
   interface Props {
     name: SectionName;

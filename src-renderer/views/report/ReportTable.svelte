@@ -1,12 +1,12 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { continuesGroup, drawnAt, isNumeric } from '../../../src-main/contract/report-layout.ts';
   import { SECTION_TITLES, type SectionName, type Table } from '../../../src-main/contract/report.ts';
+  import { continuesGroup, drawnAt, isNumeric } from '../../../src-main/present/table-layout.ts';
   import Chart from '../../components/Chart.svelte';
   import RunMark from '../../components/RunMark.svelte';
+  import ReportCell from './ReportCell.svelte';
   import { exportReport, follow } from './actions.ts';
   import { chartOf } from './chart.ts';
-  import ReportCell from './ReportCell.svelte';
 
   const { table, section }: { table: Table; section: SectionName } = $props();
 

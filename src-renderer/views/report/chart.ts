@@ -1,6 +1,6 @@
 import type { ChartConfiguration, ChartDataset, Plugin } from 'chart.js';
-import { seriesOf, withAside } from '../../../src-main/contract/report-layout.ts';
 import type { Cell, Table, TableChart } from '../../../src-main/contract/report.ts';
+import { seriesOf, withAside } from '../../../src-main/present/table-layout.ts';
 import { colour, seriesLetter, seriesToken } from '../../state/theme.svelte.ts';
 
 type Form = 'bar' | 'line';

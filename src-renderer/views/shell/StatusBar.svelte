@@ -1,7 +1,7 @@
 <script lang="ts">
   import Folder from '@lucide/svelte/icons/folder';
   import ListChecks from '@lucide/svelte/icons/list-checks';
-  import { describeProgress } from '../../../src-main/contract/wording.ts';
+  import { describeProgress } from '../../../src-main/present/wording.ts';
   import { call, onCommand } from '../../api/index.ts';
   import { jobs } from '../../state/jobs.svelte.ts';
   import Device from './Device.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';

@@ -5,9 +5,9 @@
     DEFAULT_CSV_COLUMNS,
     QUESTION_COLUMN_LABELS,
     RUN_COLUMN_LABELS,
+    type Order,
   } from '../../../src-main/contract/slices.ts';
-  import type { Order } from '../../../src-main/contract/slices.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { call, runJob } from '../../api/index.ts';
   import Dialog from '../../components/Dialog.svelte';
   import { selection } from '../../state/selection.svelte.ts';

@@ -2,9 +2,15 @@
 <script lang="ts">
   import ListFilter from '@lucide/svelte/icons/list-filter';
   import X from '@lucide/svelte/icons/x';
-  import { FIELDS, runNames, valuesOf, type FieldName, type Vocabulary } from '../../../src-main/qa/query/fields.ts';
-  import { queryFault } from '../../../src-main/qa/query/parse.ts';
-  import { narrowQuery, term, termTexts } from '../../../src-main/qa/query/syntax.ts';
+  import {
+    FIELDS,
+    runNames,
+    valuesOf,
+    type FieldName,
+    type Vocabulary,
+  } from '../../../src-main/domain/query/fields.ts';
+  import { queryFault } from '../../../src-main/domain/query/parse.ts';
+  import { narrowQuery, term, termTexts } from '../../../src-main/domain/query/syntax.ts';
   import { selection } from '../../state/selection.svelte.ts';
 
   const { vocabulary }: { vocabulary: Vocabulary } = $props();
@@ -38,7 +44,11 @@
   const fault = $derived(queryFault(built, vocabulary));
 
   function reset(): void {
-    [ticked, text, least, most, negated] = [[], '', null, null, false];
+    ticked = [];
+    text = '';
+    least = null;
+    most = null;
+    negated = false;
     const [a = '', b = a] = runNames(vocabulary);
     [first, second] = hasTwoRuns ? [a, b] : ['', ''];
   }

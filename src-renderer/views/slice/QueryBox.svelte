@@ -2,10 +2,10 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { tick, untrack } from 'svelte';
-  import { completeQuery, type Completion } from '../../../src-main/qa/query/complete.ts';
-  import type { Vocabulary } from '../../../src-main/qa/query/fields.ts';
-  import { queryFault } from '../../../src-main/qa/query/parse.ts';
-  import { MAX_QUERY_LENGTH } from '../../../src-main/qa/query/syntax.ts';
+  import { completeQuery, type Completion } from '../../../src-main/domain/query/complete.ts';
+  import type { Vocabulary } from '../../../src-main/domain/query/fields.ts';
+  import { queryFault } from '../../../src-main/domain/query/parse.ts';
+  import { MAX_QUERY_LENGTH } from '../../../src-main/domain/query/syntax.ts';
   import { selection } from '../../state/selection.svelte.ts';
 
   const { vocabulary }: { vocabulary: Vocabulary } = $props();
@@ -28,8 +28,11 @@
   const shownFault = $derived(typing || completions.length > 0 ? null : fault);
 
   $effect(() => {
-    if (selection.query !== untrack(() => draft.trim()))
-      [draft, stepTaken, suggesting] = [selection.query, false, false];
+    if (selection.query !== untrack(() => draft.trim())) {
+      draft = selection.query;
+      stepTaken = false;
+      suggesting = false;
+    }
   });
   $effect(() => () => clearTimeout(pause));
   $effect(() => document.getElementById(`${id}-${highlighted}`)?.scrollIntoView({ block: 'nearest' }));
@@ -50,7 +53,9 @@
 
   function edited(): void {
     cursor = input.selectionStart ?? draft.length;
-    [suggesting, highlighted, typing] = [/\S$/.test(draft.slice(0, cursor)), -1, true];
+    suggesting = /\S$/.test(draft.slice(0, cursor));
+    highlighted = -1;
+    typing = true;
     clearTimeout(pause);
     // Half a field's name is a sound text search, but not what is meant.
     pause = setTimeout(
@@ -70,8 +75,11 @@
     const { key } = event;
     const { length } = completions;
     if (event.isComposing) return;
-    if (key === 'ArrowDown' && length === 0) [suggesting, highlighted, cursor] = [true, 0, input.selectionStart ?? 0];
-    else if (key === 'ArrowDown') highlighted = (highlighted + 1) % length;
+    if (key === 'ArrowDown' && length === 0) {
+      suggesting = true;
+      highlighted = 0;
+      cursor = input.selectionStart ?? 0;
+    } else if (key === 'ArrowDown') highlighted = (highlighted + 1) % length;
     else if (key === 'ArrowUp' && length > 0) highlighted = (Math.max(0, highlighted) + length - 1) % length;
     else if (key === 'Tab' && !event.shiftKey && length > 0) void accept(completions[Math.max(0, highlighted)]);
     else if (key === 'Enter' && completions[highlighted]) void accept(completions[highlighted]);

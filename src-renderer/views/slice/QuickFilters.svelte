@@ -1,7 +1,7 @@
 <!-- The commonest filters. Each takes the place of the others in the query, and leaves the rest of it alone. -->
 <script lang="ts">
-  import type { Vocabulary } from '../../../src-main/qa/query/fields.ts';
-  import { narrowQuery, term, termTexts } from '../../../src-main/qa/query/syntax.ts';
+  import type { Vocabulary } from '../../../src-main/domain/query/fields.ts';
+  import { narrowQuery, term, termTexts } from '../../../src-main/domain/query/syntax.ts';
   import { selection } from '../../state/selection.svelte.ts';
 
   const { vocabulary, blind }: { vocabulary: Vocabulary; blind: boolean } = $props();

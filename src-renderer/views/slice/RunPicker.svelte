@@ -2,7 +2,7 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
-  import { plural, score } from '../../../src-main/contract/wording.ts';
+  import { plural, score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import { shortNames } from '../../components/short-names.ts';
   import { selection } from '../../state/selection.svelte.ts';

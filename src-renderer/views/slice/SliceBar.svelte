@@ -3,7 +3,7 @@
   import Download from '@lucide/svelte/icons/download';
   import type { Snippet } from 'svelte';
   import type { Order } from '../../../src-main/contract/slices.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import ExportDialog from './ExportDialog.svelte';

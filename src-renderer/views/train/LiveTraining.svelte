@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Job } from '../../../src-main/contract/jobs.ts';
   import type { LiveTraining } from '../../../src-main/contract/models.ts';
-  import { score } from '../../../src-main/contract/wording.ts';
+  import { score } from '../../../src-main/present/wording.ts';
   import JobProgress from '../../components/JobProgress.svelte';
   import { route } from '../../state/route.svelte.ts';
   import TrainingCharts from './TrainingCharts.svelte';

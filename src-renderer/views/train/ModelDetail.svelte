@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { bytes, count, duration, score, signed } from '../../../src-main/contract/wording.ts';
-  import { thinLosses } from '../../../src-main/qa/curves.ts';
+  import { thinLosses } from '../../../src-main/domain/curves.ts';
+  import { bytes, count, duration, score, signed } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import ItemMenu from '../../components/ItemMenu.svelte';

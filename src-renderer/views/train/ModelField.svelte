@@ -2,7 +2,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
-  import { bytes, plural } from '../../../src-main/contract/wording.ts';
+  import { bytes, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { shortName } from './names.ts';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { DEFAULT_MODEL, predictionSettings, type ModelRef } from '../../../src-main/contract/models.ts';
-  import { plural } from '../../../src-main/contract/wording.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
@@ -11,10 +11,10 @@
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
   import ModelField from './ModelField.svelte';
-  import { shortName, unusedName } from './names.ts';
   import NumberField from './NumberField.svelte';
   import RuntimeNotice from './RuntimeNotice.svelte';
   import WindowFields from './WindowFields.svelte';
+  import { shortName, unusedName } from './names.ts';
 
   const props: { model?: ModelRef; datasetId?: number; onclose(): void } = $props();
 

@@ -1,7 +1,7 @@
 <!-- How a model was made: enough to make it again. -->
 <script lang="ts">
   import type { DataUsed, Model } from '../../../src-main/contract/models.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
 
   const { model }: { model: Model } = $props();
 

@@ -3,7 +3,7 @@
   import type { ParsedOf } from '../../../src-main/contract/define.ts';
   import type { Job } from '../../../src-main/contract/jobs.ts';
   import type { Model, modelJobs } from '../../../src-main/contract/models.ts';
-  import { bytes, describeProgress, plural, score, signed } from '../../../src-main/contract/wording.ts';
+  import { bytes, describeProgress, plural, score, signed } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import { imports } from '../../state/imports.svelte.ts';
@@ -12,9 +12,9 @@
   import { selection } from '../../state/selection.svelte.ts';
   import LiveTraining from './LiveTraining.svelte';
   import ModelDetail from './ModelDetail.svelte';
-  import { refOf, shortName } from './names.ts';
   import PredictDialog from './PredictDialog.svelte';
   import TrainForm from './TrainForm.svelte';
+  import { refOf, shortName } from './names.ts';
 
   const list = query('models.list', () => ({}), ['model']);
   const models = $derived((list.value ?? []).toReversed());

@@ -4,15 +4,15 @@
   import type { ParsedOf } from '../../../src-main/contract/define.ts';
   import { toFailure } from '../../../src-main/contract/errors.ts';
   import { DEFAULT_MODEL, trainingSettings, type modelJobs, type ModelRef } from '../../../src-main/contract/models.ts';
-  import { count, plural } from '../../../src-main/contract/wording.ts';
+  import { count, plural } from '../../../src-main/present/wording.ts';
   import { startJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import ModelField from './ModelField.svelte';
-  import { unusedName } from './names.ts';
   import NumberField from './NumberField.svelte';
   import RuntimeNotice from './RuntimeNotice.svelte';
   import WindowFields from './WindowFields.svelte';
+  import { unusedName } from './names.ts';
 
   type Choices = ParsedOf<typeof modelJobs.train>;
 

@@ -37,9 +37,11 @@
   }
 
   const lossChart = $derived.by(() => {
-    let [sum, weight] = [0, 0];
+    let sum = 0;
+    let weight = 0;
     const smooth = losses.map(({ step, loss }) => {
-      [sum, weight] = [SMOOTHING * sum + loss, SMOOTHING * weight + 1];
+      sum = SMOOTHING * sum + loss;
+      weight = SMOOTHING * weight + 1;
       return { x: step, y: sum / weight };
     });
     const each = losses.map(({ step, loss }) => ({ x: step, y: loss }));

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEFAULT_MODEL } from '../../../src-main/contract/models.ts';
-import { readCheckpoint } from '../../../src-main/engine/checkpoint.ts';
+import { readModelFolder } from '../../../src-main/engine/model-folder.ts';
 import { Tokenizer } from '../../../src-main/engine/tokenizer.ts';
-import { openDatasetFile } from '../../../src-main/formats/dataset-file.ts';
+import { openDatasetFile } from '../../../src-main/formats/datasets/dataset-file.ts';
 import { Source } from '../../../src-main/formats/source.ts';
 import { fetchModel } from '../../../src-main/hub/model.ts';
 
@@ -21,7 +21,7 @@ export function scratchFolder() {
 
 export async function realModel() {
   const { folder } = await fetchModel(DEFAULT_MODEL, {});
-  return { folder, tokenizer: await Tokenizer.load(await readCheckpoint(folder, DEFAULT_MODEL)) };
+  return { folder, tokenizer: await Tokenizer.load(await readModelFolder(folder, DEFAULT_MODEL)) };
 }
 
 export async function readPassages(paths) {

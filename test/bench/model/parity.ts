@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { DEFAULT_WINDOWS } from '../../../src-main/contract/models.ts';
 import { answerQuestions } from '../../../src-main/engine/reader.ts';
-import { cpuHasBfloat16 } from '../../../src-main/model/hardware.ts';
 import { loadNetwork } from '../../../src-main/model/index.ts';
+import { cpuHasBfloat16 } from '../../../src-main/model/tensorflow/hardware.ts';
 import { dataFolder, peerPython, readPassages, realModel, scratchFolder } from './common.ts';
 
 const options = new Command('parity')

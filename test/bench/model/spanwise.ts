@@ -1,10 +1,10 @@
 /** Spanwise's turn, in a process of its own: `spanwise.ts WORK.json TASK PRECISION`. Prints one JSON line. */
 import { readFileSync } from 'node:fs';
-import { readConfig } from '../../../src-main/model/config.ts';
+import { seededRandom } from '../../../src-main/domain/random.ts';
+import { readConfig } from '../../../src-main/model/files/config.ts';
 import { loadNetwork } from '../../../src-main/model/index.ts';
-import { cast, product } from '../../../src-main/model/kernels/math.ts';
-import { download, intercept, run, scope, Type, upload } from '../../../src-main/model/tensor.ts';
-import { seededRandom } from '../../../src-main/qa/random.ts';
+import { cast, product } from '../../../src-main/model/tensorflow/kernels/math.ts';
+import { download, intercept, run, scope, Type, upload } from '../../../src-main/model/tensorflow/tensor.ts';
 
 const [file, task, precision] = process.argv.slice(2);
 const work = JSON.parse(readFileSync(file, 'utf8'), (key, value) => (key === 'ids' ? Int32Array.from(value) : value));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../../src-main/qa/random.ts';
+import { seededRandom } from '../../../src-main/domain/random.ts';
 import { readCorrectedPassages } from '../../../src-main/store/corrections.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { annotatedExample, spanOf } from '../../support/annotations.ts';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { Worker } from '../../../src-main/core/jobs/worker.ts';
 import { dropCheckpoint } from '../../../src-main/core/models/models.ts';
 import { predictRun } from '../../../src-main/core/models/predict.ts';
 import { trainModel } from '../../../src-main/core/models/train.ts';
-import { Worker } from '../../../src-main/core/worker.ts';
 import { readPredictions } from '../../../src-main/store/answers.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { addDataset, digitPassages, quietJob, trainingWorkspace } from '../../support/training.ts';

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { Difference } from '../domain/statistics/sample.ts';
+import type { Spread } from '../domain/statistics/seeds.ts';
+import type { Verdict } from '../domain/statistics/verdict.ts';
+import { byId, filePath, returning, rowId } from './define.ts';
+
+export interface ResultRow {
+  name: string;
+  /** Its name, or nothing where that only repeats its values. */
+  label: string;
+  /** Of the settings that vary; null where one does not apply. */
+  values: (string | null)[];
+  /** The runs of its finished trials, in the order of the seeds. */
+  runIds: number[];
+  planned: number;
+  em: Spread | null;
+  f1: Spread | null;
+  picked: boolean;
+  /** This row minus the baseline, over the same questions. */
+  gain: Gain | null;
+  /** Means over seeds. */
+  steps: number | null;
+  seconds: number | null;
+  /** Of the last stage; null without training. */
+  bestStep: number | null;
+  batchSize: number | null;
+}
+
+export interface Gain {
+  em: Difference;
+  f1: Difference;
+  /** Of F1, with Holm's correction for the number of rows. */
+  verdict: Verdict;
+  /** False when a side that is trained has only one seed, or a fixed one. */
+  seedsMeasured: boolean;
+}
+
+export interface Results {
+  name: string;
+  /** The evaluation sets, and the index of the one that these results are on. */
+  sets: string[];
+  set: number;
+  /** Scored ones. */
+  questions: number;
+  passages: number;
+  baseline: string;
+  settings: string[];
+  rows: ResultRow[];
+}
+
+export interface SeedNoise {
+  /** Whether any of the runs has another seed of its set-up. */
+  measured: boolean;
+  /** The questions on which the seeds of one set-up answer differently. */
+  unstable: number[];
+}
+
+export const RESULT_FORMATS = { csv: 'CSV', md: 'Markdown', tex: 'LaTeX' };
+export type ResultFormat = keyof typeof RESULT_FORMATS;
+
+const resultsInput = byId.extend({ set: z.int().min(0).default(0), baseline: z.string().optional() });
+
+export const resultCalls = {
+  'experiments.results': returning<Results>()(resultsInput),
+  /** The file's extension gives the format. */
+  'experiments.export': returning<void>()(resultsInput.extend({ file: filePath })),
+  'experiments.seedNoise': returning<SeedNoise>()(
+    z.object({ runIds: z.array(rowId), questionIds: z.array(rowId), normalized: z.boolean().default(false) }),
+  ),
+};

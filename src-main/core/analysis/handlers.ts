@@ -1,0 +1,19 @@
+import type { resultCalls } from '../../contract/experiment-results.ts';
+import type { scoreCalls } from '../../contract/runs.ts';
+import { writeResults } from '../../formats/results-table.ts';
+import { requireExperiment } from '../experiments/records.ts';
+import type { Handlers } from '../jobs/define.ts';
+import { exportTarget } from '../workspace/export-target.ts';
+import { resultsOf, seedNoise } from './experiment-results.ts';
+import { scoreRun } from './score.ts';
+
+export const analysisHandlers: Handlers<typeof scoreCalls & typeof resultCalls> = {
+  'runs.score': (workspace, { id, ...slice }) => scoreRun(workspace, id, slice),
+  'experiments.results': (workspace, input) => resultsOf(workspace, requireExperiment(workspace, input.id), input),
+  'experiments.export': async (workspace, input) =>
+    writeResults(
+      exportTarget(workspace, input.file),
+      await resultsOf(workspace, requireExperiment(workspace, input.id), input),
+    ),
+  'experiments.seedNoise': seedNoise,
+};

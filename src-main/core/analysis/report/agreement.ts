@@ -1,0 +1,59 @@
+import { CLOSE_LENGTH } from '../../../domain/near-match.ts';
+import { readAnswerGroups } from '../../../store/report.ts';
+import type { Slice } from '../../../store/slices/slice.ts';
+import { everyPair } from './pairs.ts';
+
+/** How the runs' answers compare with each other. It needs no gold. */
+export interface Agreement {
+  questions: number;
+  allDiffer: number;
+  anyDiffer: number;
+  /** Questions on which some two answers differ but are close in length. */
+  anyClose: number;
+  /** Symmetric matrices over the runs. */
+  differ: number[][];
+  close: number[][];
+  /** Each run's answer lengths, on all questions and on those where any differ. */
+  lengths: Record<'all' | 'differ', Int32Array[]>;
+}
+
+export function countAgreement(slice: Slice): Agreement {
+  const { lengths, sameAs } = readAnswerGroups(slice);
+  const runs = lengths.length;
+  const questions = lengths[0].length;
+  const [differ, close] = [0, 1].map(() => lengths.map(() => lengths.map(() => 0)));
+  const pairsDiffering = new Uint8Array(questions);
+  const isClose = new Uint8Array(questions);
+  const pairs = everyPair(runs);
+  for (const [a, b] of pairs) {
+    const groupA = sameAs[a];
+    const groupB = sameAs[b];
+    const lengthA = lengths[a];
+    const lengthB = lengths[b];
+    let differing = 0;
+    let closeOnes = 0;
+    for (let question = 0; question < questions; question++) {
+      const differs = +(groupA[question] !== groupB[question]);
+      const near = differs & +(Math.abs(lengthA[question] - lengthB[question]) < CLOSE_LENGTH);
+      differing += differs;
+      closeOnes += near;
+      pairsDiffering[question] += differs;
+      isClose[question] |= near;
+    }
+    differ[a][b] = differ[b][a] = differing;
+    close[a][b] = close[b][a] = closeOnes;
+  }
+  const disputed = new Int32Array(questions).map((_, i) => i).filter((question) => pairsDiffering[question] > 0);
+  return {
+    questions,
+    allDiffer: disputed.filter((question) => pairsDiffering[question] === pairs.length).length,
+    anyDiffer: disputed.length,
+    anyClose: disputed.filter((question) => isClose[question]).length,
+    differ,
+    close,
+    lengths: { all: lengths, differ: lengths.map((ofRun) => disputed.map((question) => ofRun[question])) },
+  };
+}
+
+export const meanOf = (lengths: Int32Array): number | null =>
+  lengths.length === 0 ? null : lengths.reduce((sum, length) => sum + length, 0) / lengths.length;

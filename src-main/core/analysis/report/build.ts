@@ -1,0 +1,57 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ReportOptions, Section, SectionName } from '../../../contract/report.ts';
+import type { JobContext } from '../../jobs/runner.ts';
+import type { SectionBuilder } from './cells.ts';
+import type { ComparedRuns } from './compared-runs.ts';
+import { agreement, lengths } from './sections/agreement.ts';
+import { calibration } from './sections/calibration.ts';
+import { domains } from './sections/domains.ts';
+import { flow, kinds, relations } from './sections/kinds.ts';
+import { patterns } from './sections/patterns.ts';
+import { scores } from './sections/scores.ts';
+import { search } from './sections/search.ts';
+import { tags } from './sections/tags.ts';
+import { verdicts } from './sections/verdicts.ts';
+
+const BUILDERS: Record<SectionName, SectionBuilder> = {
+  verdicts,
+  scores,
+  domains,
+  search,
+  agreement,
+  lengths,
+  patterns,
+  kinds,
+  flow,
+  relations,
+  calibration,
+  tags,
+};
+
+export const buildSection = (compared: ComparedRuns, name: SectionName, options: ReportOptions): Section => ({
+  name,
+  ...BUILDERS[name](compared, options),
+});
+
+/** Unless `to` is given, a section about two runs comes once for each other run. */
+export async function buildSections(
+  compared: ComparedRuns,
+  names: SectionName[],
+  options: ReportOptions,
+  job?: JobContext,
+): Promise<Section[]> {
+  const sections: Section[] = [];
+  const add = async (name: SectionName, to = options.to): Promise<Section> => {
+    await setImmediate();
+    job?.signal.throwIfAborted();
+    sections.push(buildSection(compared, name, { ...options, to }));
+    return sections.at(-1)!;
+  };
+  for (const [done, name] of names.entries()) {
+    job?.report({ phase: 'Building the report', done, total: names.length, unit: 'sections' });
+    const target = (await add(name)).controls?.find(({ option }) => option === 'to');
+    if (!target || options.to !== undefined) continue;
+    for (const { value } of target.choices) if (value !== target.value) await add(name, value);
+  }
+  return sections;
+}

@@ -1,0 +1,62 @@
+import type { Dataset } from '../../../contract/datasets.ts';
+import { UserError } from '../../../contract/errors.ts';
+import type { Run } from '../../../contract/runs.ts';
+import type { Selection } from '../../../contract/slices.ts';
+import { readRevisions } from '../../../store/revisions.ts';
+import { listRuns } from '../../../store/runs.ts';
+import type { Slice } from '../../../store/slices/slice.ts';
+import { pickingSetsOfRun } from '../../lineage/picked.ts';
+import { requireDataset } from '../../workspace/items.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { openSlice } from '../slices/open.ts';
+import { countAgreement, type Agreement } from './agreement.ts';
+import { ScoredQuestions } from './scored.ts';
+
+/** What a report is about: a selection, with its costly readings made once and only when a section asks. */
+export class ComparedRuns {
+  readonly selection: Selection;
+  readonly slice: Slice;
+  readonly dataset: Dataset;
+  readonly runs: Run[];
+  readonly names: string[];
+  /** Of every run of the dataset, compared or not. */
+  readonly allNames: string[];
+  #scored?: ScoredQuestions;
+  #agreement?: Agreement;
+
+  constructor(workspace: Workspace, selection: Selection) {
+    this.selection = selection;
+    this.slice = openSlice(workspace, selection);
+    if (selection.runIds.length === 0) throw new UserError('usage', 'A report needs at least one run.');
+    this.dataset = requireDataset(workspace, this.slice.dataset.id);
+    const all = listRuns(workspace.db, { datasetId: this.dataset.id });
+    this.runs = selection.runIds.map((id) => all.find((run) => run.id === id)!);
+    this.names = this.runs.map(({ name }) => name);
+    this.allNames = all.map(({ name }) => name);
+  }
+
+  get scored(): ScoredQuestions {
+    const anyMissing = this.runs.some(({ missing }) => missing > 0);
+    return (this.#scored ??= new ScoredQuestions(this.slice, this.dataset, anyMissing));
+  }
+
+  get agreement(): Agreement {
+    return (this.#agreement ??= countAgreement(this.slice));
+  }
+
+  /** Whether this very dataset chose the checkpoint that made the run, or one that it was trained from, which flatters its score. */
+  pickedCheckpoint(run: number): boolean {
+    return pickingSetsOfRun(this.runs[run]).includes(this.dataset.fingerprint);
+  }
+}
+
+const latest = new WeakMap<Workspace, { key: string; compared: ComparedRuns }>();
+
+/** The latest compared is kept until the workspace changes, since a screen asks for several sections of it. */
+export function openComparedRuns(workspace: Workspace, selection: Selection): ComparedRuns {
+  const revisions = readRevisions(workspace.db);
+  const key = JSON.stringify([selection, revisions.get('dataset'), revisions.get('run'), revisions.get('annotation')]);
+  if (latest.get(workspace)?.key !== key)
+    latest.set(workspace, { key, compared: new ComparedRuns(workspace, selection) });
+  return latest.get(workspace)!.compared;
+}

@@ -1,0 +1,61 @@
+import { METRIC_LABELS, type Cell, type Column, type Table } from '../../../contract/report.ts';
+import { term } from '../../../domain/query/syntax.ts';
+import { plural } from '../../../present/wording.ts';
+import { BLANK, countCell, differenceCell, runCell, scoreCell, verdictCell } from './cells.ts';
+import type { ComparedRuns } from './compared-runs.ts';
+import type { Group } from './group.ts';
+import { testFamily, type Contrast, type Tested } from './pairs.ts';
+
+export type Named = [name: string, group: Group];
+
+export const metricColumns = ({ scored }: ComparedRuns): Column[] =>
+  scored.metrics.map((metric) => ({ label: METRIC_LABELS[metric] }));
+
+/** EM leads to the questions that the run gets right, and any other score to all that it is the mean of. */
+export function metricCells({ scored, names }: ComparedRuns, group: Group, run: number): Cell[] {
+  return scored.metrics.map((metric) => {
+    const values = scored.runs[run][metric];
+    const link = metric === 'em' ? group.link(group.total(values), term('right', names[run])) : group.link();
+    return scoreCell(group, group.score(values), link);
+  });
+}
+
+/** For each group, the F1 of each later run against the first's, all corrected as one family. */
+export function testGroups({ scored }: ComparedRuns, groups: Named[]): Tested[][] {
+  const [first, ...later] = scored.runs;
+  const tests = testFamily(groups.flatMap(([, group]) => later.map(({ f1 }): Contrast => [group, first.f1, f1])));
+  return groups.map((_, index) => tests.slice(index * later.length, (index + 1) * later.length));
+}
+
+/** Every run's scores in each group, and its F1 against the first run's. */
+export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[]): Table {
+  const { runs, all } = compared.scored;
+  const tests = testGroups(compared, groups);
+  const against: Column[] = [{ label: `F1 against ${compared.names[0]}` }, { label: 'Verdict' }];
+  const shown = runs.length < 2 ? 0 : all.circular ? 1 : 2;
+  return {
+    title,
+    columns: [
+      { label, grouped: true },
+      { label: 'Questions', grouped: true },
+      { label: 'Run' },
+      ...metricColumns(compared),
+      ...against.slice(0, shown),
+    ],
+    rows: groups.flatMap(([text, group], index) =>
+      runs.map((_, run) => {
+        const test = tests[index][run - 1];
+        const change =
+          run === 0 ? [BLANK, BLANK] : [differenceCell(compared, [0, run], group, test), verdictCell(test.verdict)];
+        const name = { text, aside: plural(group.sample.passages, 'passage') };
+        return [
+          name,
+          countCell(group.link()),
+          runCell(compared, run),
+          ...metricCells(compared, group, run),
+          ...change.slice(0, shown),
+        ];
+      }),
+    ),
+  };
+}

@@ -1,0 +1,45 @@
+import { basename } from 'node:path';
+import { UserError } from '../../../contract/errors.ts';
+import type { reportCalls, reportJobs } from '../../../contract/report.ts';
+import { writeFileAtomic } from '../../../formats/write-file.ts';
+import type { Handlers } from '../../jobs/define.ts';
+import type { Runners } from '../../jobs/runner.ts';
+import { exportTarget } from '../../workspace/export-target.ts';
+import { buildSection, buildSections } from './build.ts';
+import { openComparedRuns } from './compared-runs.ts';
+import { comparisonOf } from './comparison.ts';
+import { documentOf } from './document.ts';
+
+export const reportHandlers: Handlers<typeof reportCalls> = {
+  'report.section': (workspace, { selection, section, options }) =>
+    buildSection(openComparedRuns(workspace, selection), section, options),
+  'report.sections': (workspace, { selection, sections, options }) =>
+    buildSections(openComparedRuns(workspace, selection), sections, options),
+  'report.comparison': (workspace, { selection }) => comparisonOf(openComparedRuns(workspace, selection)),
+};
+
+export const reportRunners: Runners<typeof reportJobs> = {
+  'report.export': {
+    heavy: false,
+    check: (workspace, { selection }) => openComparedRuns(workspace, selection),
+    title: (_workspace, { file }) => `Export the report to ${basename(file)}`,
+    async run(workspace, { selection, options, file, format, sections: names, table }, job) {
+      const compared = openComparedRuns(workspace, selection);
+      const sections = await buildSections(compared, names, options, job);
+      if (format === 'html') {
+        const { reportHtml } = await import('../../../present/html/page.ts');
+        await writeFileAtomic(
+          exportTarget(workspace, file),
+          reportHtml(documentOf(workspace, compared, sections)),
+          job.signal,
+        );
+      } else {
+        const { reportCsv } = await import('../../../formats/report/csv.ts');
+        const tables = sections.flatMap((section) => section.tables).filter(({ title }) => title === (table ?? title));
+        if (tables.length === 0) throw new UserError('refused', 'The report has no table to export for this slice.');
+        await writeFileAtomic(exportTarget(workspace, file), reportCsv(tables), job.signal);
+      }
+      return { file };
+    },
+  },
+};

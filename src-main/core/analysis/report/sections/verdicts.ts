@@ -1,0 +1,144 @@
+import { METRIC_LABELS, type Cell, type Column, type Metric, type SectionBody } from '../../../../contract/report.ts';
+import { term } from '../../../../domain/query/syntax.ts';
+import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
+import { plural, signed } from '../../../../present/wording.ts';
+import {
+  control,
+  countCell,
+  differenceCell,
+  NEEDS_TWO_RUNS,
+  nothing,
+  pCell,
+  runCell,
+  toneOf,
+  verdictCell,
+  type SectionBuilder,
+} from '../cells.ts';
+import type { ComparedRuns } from '../compared-runs.ts';
+import { testGroups } from '../group-table.ts';
+import { countChanges, everyPair, testPairs, type Pair, type Tested } from '../pairs.ts';
+import { shownDomains } from './domains.ts';
+
+export const CIRCULAR =
+  "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
+
+export const verdicts: SectionBuilder = (compared, options) => {
+  const { scored, names } = compared;
+  if (scored.all.size === 0) return nothing('No question here has a gold answer, so there is no gain to measure.');
+  if (names.length < 2) return NEEDS_TWO_RUNS;
+  const chosen = scored.metrics.find((metric) => metric === options.measure);
+  const metrics: Metric[] = chosen ? [chosen] : ['f1', 'em'];
+  const pairs = everyPair(names.length).filter(([a]) => options.pairs === 'all' || a === 0);
+  const tests = metrics.map((metric) => testPairs(scored, pairs, metric));
+
+  const offered = Object.fromEntries(scored.metrics.map((metric) => [metric, METRIC_LABELS[metric]]));
+  const controls = [control('measure', 'Score', metrics[0], offered)];
+  if (names.length > 2) {
+    controls.push(control('pairs', 'Pairs', options.pairs, { all: 'All pairs', first: 'Against the first' }));
+  }
+  const correction = pairs.length > 1 ? `, Holm-corrected over the ${pairs.length} pairs shown` : '';
+  return {
+    headline: headline(compared, tests[0], metrics[0]),
+    warnings: checkpointWarnings(compared),
+    controls,
+    tables: metrics.map((metric, index) => ({
+      title: `Differences in ${METRIC_LABELS[metric]}`,
+      columns: columnsFor(compared, metric),
+      rows: pairs.map((pair, row) => rowFor(compared, metric, pair, tests[index][row])),
+    })),
+    note: scored.all.circular
+      ? 'Remove the terms about answers from the slice to get intervals and verdicts.'
+      : `Intervals (95%, uncorrected) resample whole passages. Verdicts come from a sign-flip test over passages${correction}. Neither covers training again with another seed.`,
+  };
+};
+
+/** The best of the later runs against the first. */
+function headline(compared: ComparedRuns, tests: Tested[], metric: Metric): SectionBody['headline'] {
+  const { names, scored } = compared;
+  const againstFirst = tests.slice(0, names.length - 1);
+  const best = againstFirst.reduce((leader, test) => (test.delta > leader.delta ? test : leader));
+  const run = tests.indexOf(best) + 1;
+  const { delta, low, high, verdict, signFlipP } = best;
+  const text = `${names[run]} against ${names[0]}: ${signed(delta)} ${METRIC_LABELS[metric]}, ${describeVerdict(verdict)}`;
+  const basis = `${plural(scored.all.size, 'question')} on ${plural(scored.all.sample.passages, 'passage')}`;
+  if (verdict === 'circular') return { text, detail: CIRCULAR };
+  if (verdict === 'too-few') {
+    return {
+      text,
+      detail: `${basis}. A verdict needs ${MIN_PASSAGES} passages, since questions on one are not independent.`,
+    };
+  }
+  const real = tests.filter((test) => isReal(test.verdict)).length;
+  const sentences = [
+    `95% interval ${signed(low!)} to ${signed(high!)}, from ${basis}.`,
+    tests.length > 1 && `It is the best of ${names.length - 1} runs against the first.`,
+    verdict === 'noise' &&
+      signFlipP! <= SIGNIFICANCE &&
+      `Alone it would pass the test, but not as one of ${tests.length} pairs.`,
+    tests.length > 1 && `Real differences: ${real || 'none'} of ${tests.length} pairs.`,
+    metric === 'f1' && verdict === 'noise' && withinDomains(compared, run),
+  ];
+  return { text, detail: sentences.filter(Boolean).join(' '), tone: toneOf(verdict) };
+}
+
+/** A pooled difference can hide a real one in a domain. These verdicts are those of the table of domains. */
+function withinDomains(compared: ComparedRuns, run: number): string {
+  const domains = shownDomains(compared);
+  if (domains.length < 2) return '';
+  const real = testGroups(compared, domains).flatMap((tests, domain) => {
+    const { verdict, delta } = tests[run - 1];
+    return isReal(verdict) ? `${describeVerdict(verdict)} in ${domains[domain][0]} (${signed(delta)})` : [];
+  });
+  return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
+}
+
+function checkpointWarnings(compared: ComparedRuns): string[] {
+  const picked = compared.names.filter((_, run) => compared.pickedCheckpoint(run));
+  if (picked.length === 0) return [];
+  return [
+    `This dataset picked the checkpoint behind ${picked.join(', ')}, so ${picked.length > 1 ? 'those runs score' : 'that run scores'} too well here. Confirm a gain on a set that played no part in training.`,
+  ];
+}
+
+function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
+  const columns: Column[] = [
+    { label: 'Run' },
+    { label: 'Against' },
+    { label: `${METRIC_LABELS[metric]} difference`, drawn: true },
+  ];
+  if (!slice.circular) {
+    columns.push(
+      { label: 'Verdict' },
+      { label: 'Corrected p', help: 'Sign-flip test over passages, after Holm’s correction' },
+    );
+  }
+  if (metric === 'f1') {
+    columns.push(
+      { label: 'Better', help: 'Questions with a higher F1' },
+      { label: 'Worse', help: 'Questions with a lower F1' },
+    );
+  }
+  if (metric === 'em') {
+    columns.push(
+      { label: 'Fixed', help: 'Only this run is right' },
+      { label: 'Broken', help: 'Only the other run is right' },
+    );
+    const help = 'Exact and uncorrected. It takes questions on one passage as independent, which they are not';
+    if (!slice.circular) columns.push({ label: 'McNemar p (assumes independence)', help });
+  }
+  return columns;
+}
+
+function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Tested): Cell[] {
+  const { all, runs } = compared.scored;
+  const first = compared.names[a];
+  const second = compared.names[b];
+  const row = [runCell(compared, b), runCell(compared, a), differenceCell(compared, [a, b], all, test)];
+  if (!all.circular) row.push(verdictCell(test.verdict), pCell(test.correctedP, all.link()));
+  if (metric !== 'f1' && metric !== 'em') return row;
+  const wins = (winner: string, loser: string): string[] =>
+    metric === 'f1' ? [term('better', [winner, loser])] : [term('right', winner), term('wrong', loser)];
+  const [higher, lower] = countChanges(runs[a][metric], runs[b][metric]);
+  row.push(countCell(all.link(higher, ...wins(second, first))), countCell(all.link(lower, ...wins(first, second))));
+  return metric === 'em' && !all.circular ? [...row, pCell(test.p, all.link())] : row;
+}

@@ -1,0 +1,60 @@
+import type { RunScores, Scores } from '../../contract/runs.ts';
+import type { Selection } from '../../contract/slices.ts';
+import { KINDS, type Kind } from '../../domain/kinds.ts';
+import { datasetScoring } from '../../store/facts.ts';
+import { listRuns } from '../../store/runs.ts';
+import { scoreGroups, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
+import { pickingSetsOfRun } from '../lineage/picked.ts';
+import { requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { openSlice } from './slices/open.ts';
+
+const sum = (groups: ScoreGroup[], column: ScoreSum | 'questions' | 'missing'): number =>
+  groups.reduce((total, group) => total + group[column], 0);
+
+const mean = (groups: ScoreGroup[], column: ScoreSum): number | null =>
+  groups.length > 0 ? (100 * sum(groups, column)) / sum(groups, 'questions') : null;
+
+const scoresOf = (groups: ScoreGroup[]): Scores => ({
+  em: mean(groups, 'em'),
+  f1: mean(groups, 'f1'),
+  near: mean(groups, 'near'),
+  questions: sum(groups, 'questions'),
+});
+
+export function scoreRun(
+  workspace: Workspace,
+  id: number,
+  { query = '', gold = 'imported' }: Partial<Pick<Selection, 'query' | 'gold'>> = {},
+): RunScores {
+  const all = scoreGroups(openSlice(workspace, { runIds: [id], query, gold, normalized: false }));
+  const [run] = listRuns(workspace.db, { id });
+  const { name, dataset, datasetId, unknown } = run;
+  const scored = all.filter(({ state }) => state !== 'unlabelled');
+  const having = (column: 'domain' | 'state' | 'kind', value: string): ScoreGroup[] =>
+    scored.filter((group) => group[column] === value);
+  const [answerable, unanswerable] = ['answered', 'unanswerable'].map((state) => scoresOf(having('state', state)));
+  const isSquad2 = unanswerable.questions > 0 || datasetScoring(workspace.db, datasetId) === 'squad2';
+  const domains = [...Map.groupBy(scored, ({ domain }) => domain)];
+  return {
+    name,
+    dataset,
+    ...scoresOf(scored),
+    domains: Object.fromEntries(domains.map(([domain, groups]) => [domain, scoresOf(groups)])),
+    ...(isSquad2 && { answerable, unanswerable }),
+    adjudicated: { em: mean(scored, 'adjudicatedEm'), f1: mean(scored, 'adjudicatedF1') },
+    ceiling: {
+      em: mean(scored, 'reachable'),
+      f1: mean(scored, 'ceiling'),
+      unreachable: sum(scored, 'questions') - sum(scored, 'reachable'),
+    },
+    pickedCheckpoint: pickingSetsOfRun(run).includes(requireDataset(workspace, datasetId).fingerprint),
+    kinds: Object.fromEntries(KINDS.map((kind) => [kind, sum(having('kind', kind), 'questions')])) as Record<
+      Kind,
+      number
+    >,
+    unlabelled: sum(all, 'questions') - sum(scored, 'questions'),
+    missing: sum(all, 'missing'),
+    unknown,
+  };
+}

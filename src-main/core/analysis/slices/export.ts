@@ -1,0 +1,56 @@
+import { setImmediate } from 'node:timers/promises';
+import { UserError } from '../../../contract/errors.ts';
+import type { sliceJobs } from '../../../contract/slices.ts';
+import { offsetMap } from '../../../domain/offsets.ts';
+import { spreadsheetCsv, type CsvCell } from '../../../formats/tables/csv.ts';
+import { writeFileAtomic } from '../../../formats/write-file.ts';
+import { orderSql, rowsById } from '../../../store/slices/questions.ts';
+import type { Slice } from '../../../store/slices/slice.ts';
+import { tableColumns, type TableColumn } from '../../../store/slices/table.ts';
+import { passageCache } from '../../datasets/facts.ts';
+import type { JobContext, Runners } from '../../jobs/runner.ts';
+import { exportTarget } from '../../workspace/export-target.ts';
+import { openSlice } from './open.ts';
+
+const PAGE = 1000;
+
+async function* tableRows(
+  slice: Slice,
+  ids: number[],
+  columns: TableColumn[],
+  job: JobContext,
+): AsyncGenerator<CsvCell[]> {
+  const passageOf = passageCache(slice.db);
+  const hasOffsets = columns.some(({ isOffset }) => isOffset);
+  const sql = [slice.question.passageId, ...columns.map((column) => column.sql)];
+  for (let done = 0; done < ids.length; done += PAGE) {
+    job.report({ phase: 'Writing', done, total: ids.length, unit: 'questions' });
+    for (const [passageId, ...cells] of rowsById<[number, ...CsvCell[]]>(slice, ids.slice(done, done + PAGE), sql)) {
+      const map = hasOffsets ? offsetMap(passageOf(passageId).text) : undefined;
+      yield cells.map((cell, i) =>
+        map && columns[i].isOffset && typeof cell === 'number' ? map.toCodePoint(cell) : cell,
+      );
+    }
+    await setImmediate();
+  }
+}
+
+export const sliceRunners: Runners<typeof sliceJobs> = {
+  'slices.export': {
+    heavy: false,
+    title: (workspace, { selection }) => `Export questions of ${openSlice(workspace, selection).dataset.name} as CSV`,
+    async run(workspace, { selection, order, file, columns: chosen }, job) {
+      const slice = openSlice(workspace, selection);
+      const columns = tableColumns(slice, chosen);
+      if (columns.length === 0) throw new UserError('usage', 'These columns need a run. Choose one, or other columns.');
+      const ids = slice.questionIds(orderSql(slice, order));
+      const header = columns.map((column) => column.header);
+      await writeFileAtomic(
+        exportTarget(workspace, file),
+        spreadsheetCsv(header, tableRows(slice, ids, columns, job)),
+        job.signal,
+      );
+      return { file, questions: ids.length };
+    },
+  },
+};

@@ -1,0 +1,25 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { JobContext } from './runner.ts';
+import { Worker } from './worker.ts';
+
+export interface Shared {
+  /** Saves starting TensorFlow for each of many tasks. Its owner stops it. */
+  worker?: Worker;
+}
+
+/** Gives one part of a job a worker and a scratch folder of its own, and clears them away afterwards. */
+export async function withWorker<Result>(
+  job: JobContext,
+  shared: Worker | undefined,
+  work: (tools: { scratch: string; worker: Worker }) => Promise<Result>,
+): Promise<Result> {
+  const scratch = await mkdtemp(join(job.scratch, 'part-'));
+  const worker = shared ?? new Worker();
+  try {
+    return await work({ scratch, worker });
+  } finally {
+    if (!shared) await worker.stop();
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,147 @@
+/** How a run was made, and making it again from that. */
+import type { DatasetOrigin } from '../../contract/datasets.ts';
+import { UserError } from '../../contract/errors.ts';
+import type { DataUsed, Hardware, ModelRef, ModelSource, PredictedOrigin } from '../../contract/models.ts';
+import type { recordCalls, recordJobs, Rerun, RunRecord } from '../../contract/record.ts';
+import { showValue, count, plural } from '../../present/wording.ts';
+import { getDataset, listDatasets } from '../../store/datasets.ts';
+import { countDifferences } from '../../store/experiment-scores.ts';
+import { getModel } from '../../store/models.ts';
+import type { Handlers } from '../jobs/define.ts';
+import type { Runners, JobContext } from '../jobs/runner.ts';
+import { voteRunner, type VoteOrigin } from '../runs/vote.ts';
+import { requireRun, findItem, freeName } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { predictRun } from './predict.ts';
+import { trainModel } from './train.ts';
+
+type Origin = PredictedOrigin | VoteOrigin | { kind?: 'import' };
+type Step = RunRecord['steps'][number];
+/** Does its work, and gives the model to go on with. */
+type Remake = (name: string, job: JobContext) => Promise<ModelRef>;
+
+const showSettings = (settings: object): string =>
+  Object.entries(settings)
+    .map(([name, value]) => `${name} ${showValue(value)}`)
+    .join(', ');
+const showSource = (source: ModelSource): string =>
+  source.kind === 'hub' ? `${source.name} at ${source.commit}` : source.name;
+const showMachine = ({ version, device, precision }: Hardware & { version: string }): string =>
+  `Spanwise ${version}, ${device.toUpperCase()}, ${precision}`;
+const showData = ({ name, questions, corrected }: DataUsed): string =>
+  `${name}, ${plural(questions, 'question')}${corrected > 0 ? `, ${count(corrected)} with corrected gold` : ''}`;
+
+export function recordOf(workspace: Workspace, runId: number): RunRecord {
+  const run = requireRun(workspace, runId);
+  const origin = run.origin as Origin;
+  const steps: Step[] = [];
+  if (origin.kind === 'predicted') {
+    steps.push(...origin.models.flatMap((source) => modelSteps(workspace, source)), {
+      title: `Predicted on ${run.dataset}`,
+      facts: [
+        ['Model', origin.models.map(showSource).join('; ')],
+        ['Fingerprint', origin.fingerprint],
+        ['Settings', showSettings(origin.settings)],
+        ['Made with', showMachine(origin)],
+      ],
+    });
+  } else if (origin.kind === 'vote') {
+    steps.push({ title: `Voted on ${run.dataset}`, facts: [['Runs', origin.runs.map(({ name }) => name).join('; ')]] });
+  } else {
+    steps.push({ title: `Imported for ${run.dataset}`, facts: [['Origin', showSettings(origin)]] });
+  }
+  const distinct = [...new Map(steps.map((step) => [step.title, step])).values()];
+  try {
+    planRerun(workspace, runId);
+    return { steps: distinct, obstacle: null };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { steps: distinct, obstacle: error.message };
+  }
+}
+
+function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
+  const model = source.kind === 'workspace' && getModel(workspace.db, source.id);
+  if (!model) return [];
+  const { from, data, validation, settings } = model.origin;
+  const facts: Step['facts'] = [
+    ['From', showSource(from)],
+    ['Data', showData(data)],
+    [
+      'Picked on',
+      validation ? `${showData(validation)}: step ${model.bestStep} of ${model.steps}` : 'nothing: the last step',
+    ],
+    ['Settings', showSettings(settings)],
+    ['Made with', showMachine(model.origin)],
+  ];
+  const datasets = [data, validation].flatMap((used) => (used ? datasetSteps(workspace, used.id, used) : []));
+  return [...modelSteps(workspace, from), ...datasets, { title: `Trained ${model.name}`, facts }];
+}
+
+function datasetSteps(workspace: Workspace, id: number | null, recorded?: DataUsed): Step[] {
+  const dataset = getDataset(workspace.db, id ?? 0);
+  const { name, fingerprint } = dataset ?? recorded ?? {};
+  if (!fingerprint) return [];
+  const { recipe, summary, kind }: DatasetOrigin = dataset?.origin ?? { kind: 'deleted since' };
+  const how: Step['facts'][number] = recipe ? ['Recipe', showSettings(recipe)] : ['Origin', summary ?? kind];
+  const parents = dataset ? datasetSteps(workspace, dataset.parentId) : [];
+  return [...parents, { title: `Dataset ${name}`, facts: [how, ['Fingerprint', fingerprint]] }];
+}
+
+/** Refuses at once when something that the record names is gone; else gives the work. */
+export function planRerun(workspace: Workspace, runId: number): (name: string, job: JobContext) => Promise<Rerun> {
+  const { name: original, datasetId, origin: recorded } = requireRun(workspace, runId);
+  const origin = recorded as Origin;
+  const compared = ({ id }: { id: number }): Rerun => ({
+    ...requireRun(workspace, id),
+    differ: countDifferences(workspace.db, runId, id),
+  });
+  if (origin.kind === 'vote') {
+    const runIds = origin.runs.map(({ id }) => findItem(workspace, 'run', id).id);
+    return async (name, job) => compared(await voteRunner.run(workspace, { name, runIds }, job));
+  }
+  if (origin.kind !== 'predicted')
+    throw new UserError('refused', `"${original}" was imported, so it cannot be made again here.`);
+  const remakes = origin.models.map((source) => planModel(workspace, source, true));
+  return async (name, job) => {
+    const models = [];
+    for (const remake of remakes) models.push(await remake(name, job));
+    return compared(await predictRun(workspace, { name, models, datasetId, settings: origin.settings }, job));
+  };
+}
+
+/** An earlier stage is trained again only when its checkpoint is gone. */
+function planModel(workspace: Workspace, source: ModelSource, isLast: boolean): Remake {
+  if (source.kind !== 'workspace') return async () => source.name;
+  const model = getModel(workspace.db, source.id);
+  if (!model) throw new UserError('not-found', `The model "${source.name}" has been deleted, and its record with it.`);
+  if (!isLast && model.bytes > 0) return async () => model.id;
+  const { from, data, validation, alsoHeldOut, settings } = model.origin;
+  const [datasetId, validationId] = [data, validation].map((used) => (used ? sameData(workspace, used) : undefined));
+  const remakeStart = planModel(workspace, from, false);
+  return async (name, job) => {
+    const start = await remakeStart(`${name} / earlier stage`, job);
+    const input = { from: start, datasetId: datasetId!, validationId, alsoHeldOut, settings };
+    return (await trainModel(workspace, { ...input, name: freeName(workspace, 'model', name) }, job)).id;
+  };
+}
+
+function sameData({ db }: Workspace, { id, name, fingerprint }: DataUsed): number {
+  const same = listDatasets(db).filter((dataset) => dataset.fingerprint === fingerprint);
+  if (same.length > 0) return (same.find((dataset) => dataset.id === id) ?? same[0]).id;
+  throw new UserError('not-found', `No dataset has the contents that "${name}" had. Import or make it again first.`);
+}
+
+export const recordHandlers: Handlers<typeof recordCalls> = {
+  'runs.record': (workspace, { runId }) => recordOf(workspace, runId),
+};
+
+export const recordRunners: Runners<typeof recordJobs> = {
+  rerun: {
+    heavy: true,
+    makes: ({ name }) => [{ kind: 'run', name }],
+    check: (workspace, { runId }) => planRerun(workspace, runId),
+    title: (workspace, { runId }) => `Run ${findItem(workspace, 'run', runId).name} again`,
+    run: (workspace, { runId, name }, job) => planRerun(workspace, runId)(name, job),
+  },
+};

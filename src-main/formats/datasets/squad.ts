@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Passage } from '../../domain/types.ts';
+import { datasetRecords, isParagraph } from '../json-items.ts';
+import { isObject, type JsonObject } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import type { Source } from '../source.ts';
+import { answerCell } from './answer-cell.ts';
+import {
+  extras,
+  extrasBeside,
+  isTrue,
+  offset,
+  shaped,
+  text,
+  writtenQuestions,
+  type FileFacts,
+  type GivenPassage,
+  type Outgoing,
+  type WrittenAnswer,
+  type WrittenQuestion,
+} from './given.ts';
+
+const article = z.object({ title: text.nullish(), domain: text.nullish() });
+const answer = z.object({ text, answer_start: offset });
+const paragraph = z.object({
+  context: text,
+  qas: z.array(
+    extras.extend({
+      id: text.nullish(),
+      question: text,
+      answers: z.preprocess((value) => (isObject(value) ? answerCell(value) : value), z.array(answer).nullish()),
+      is_impossible: z.unknown().optional(),
+    }),
+  ),
+});
+
+/** SQuAD 1.1 and 2.0, and Haystack's exports, which have the same shape. */
+export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerator<GivenPassage> {
+  // With sorted keys an article's title follows its paragraphs, so these wait for it, within a bound.
+  const waiting: GivenPassage[] = [];
+  let characters = 0;
+  const release = (holder: unknown, where: string): GivenPassage[] => {
+    const heading = shaped(article, holder, source, where);
+    characters = 0;
+    return waiting.splice(0).map((passage) => ({ ...passage, ...heading }));
+  };
+
+  for await (const { value, path, parents, where } of datasetRecords(source)) {
+    if (isParagraph(path)) {
+      const { context, qas } = shaped(paragraph, value, source, where);
+      const questions = qas.map(({ id, question, answers, is_impossible, ...rest }) => ({
+        ...rest,
+        key: id,
+        text: question,
+        answers: (answers ?? []).map(({ text, answer_start }) => ({ text, start: answer_start })),
+        state: isTrue(is_impossible) ? ('unanswerable' as const) : ('answered' as const),
+      }));
+      waiting.push({ text: context, questions });
+      characters += context.length + questions.length * 200;
+      const holder = parents.at(-2) as JsonObject;
+      if ('title' in holder || characters > LIMITS.recordCharacters) yield* release(holder, where);
+    } else if (isObject(value) && Array.isArray(value.paragraphs)) yield* release(value, where);
+    else if (path.length > 0) throw source.error('"paragraphs" is missing, or is not a list', where);
+    else if (isObject(value)) {
+      if (!Array.isArray(value.data)) throw source.error('"data" is missing, or is not a list', where);
+      if (/^(squad)?[\s_-]*v?2/i.test(String(value.version))) facts.scoring = 'squad2';
+    }
+  }
+}
+
+export const squadAnswer = ({ text, start }: WrittenAnswer): JsonObject => ({ text, answer_start: start });
+
+export function squadQuestion({ key, text, written, state, extras }: WrittenQuestion, isVersion2: boolean): JsonObject {
+  const is_impossible = isVersion2 ? state === 'unanswerable' : undefined;
+  // A SQuAD file tells the states apart by itself.
+  const own = extrasBeside(
+    { ...extras, state: undefined },
+    written.map(({ text }) => text),
+  );
+  return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...own };
+}
+
+/** Consecutive passages with one title and domain make an article. */
+export async function* squadDocument(
+  { scoring, passages }: Outgoing,
+  toParagraph: (passage: Passage) => JsonObject,
+): AsyncGenerator<string> {
+  yield `{"version":"${scoring === 'squad2' ? 'v2.0' : '1.1'}","data":[`;
+  let open: string | undefined;
+  for await (const passage of passages) {
+    const heading = `\n{"title":${JSON.stringify(passage.title)},"domain":${JSON.stringify(passage.domain)},"paragraphs":[`;
+    yield `${heading === open ? ',' : open ? `]},${heading}` : heading}\n${JSON.stringify(toParagraph(passage))}`;
+    open = heading;
+  }
+  yield `${open ? ']}' : ''}\n]}\n`;
+}
+
+export const writeSquad = (dataset: Outgoing): AsyncIterable<string> =>
+  squadDocument(dataset, (passage) => ({
+    context: passage.text,
+    qas: writtenQuestions(passage).map((question) => squadQuestion(question, dataset.scoring === 'squad2')),
+  }));

@@ -1,0 +1,99 @@
+/** Rows under named columns: what CSV, workbooks, Parquet and JSON rows have in common. */
+import type { ColumnMapping } from '../../contract/formats.ts';
+import { count } from '../../present/wording.ts';
+import { LIMITS } from '../limits.ts';
+import type { Source } from '../source.ts';
+import { headerScore, plainHeader } from './columns.ts';
+import type { ConvertedCell } from './converted-cell.ts';
+
+interface Row {
+  cells: Record<string, unknown>;
+  /** The cells that a workbook stores as numbers or dates. */
+  converted?: Record<string, ConvertedCell | undefined>;
+  where: string;
+}
+
+export interface Table {
+  headers: string[];
+  /** Whether people may have typed it, so that cells are text and stray spaces mean nothing. */
+  typed: boolean;
+  /** Of a workbook: its sheets, the one that is read, and those that fit as well when none was named. */
+  sheets?: { all: string[]; chosen: string; rivals: string[] };
+  /** Columns that are not named may be left out. */
+  rows(columns?: string[]): AsyncIterable<Row>;
+}
+
+/** A row of a grid, before any header gives its cells names. */
+export interface Line {
+  cells: string[];
+  converted?: (ConvertedCell | undefined)[];
+  /** The columns, from 0, whose formula has no saved result. */
+  uncalculated?: number[];
+  where: string;
+}
+
+export const LINES_SEARCHED_FOR_HEADER = 50;
+
+const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length;
+
+/** The header is the line that names most roles, or else the first as wide as the table: titles may stand above it. */
+export function findHeader(lines: string[][], chosen?: ColumnMapping): { index: number; score: number } {
+  const scores = lines.map((cells) => headerScore(cells, chosen));
+  const score = Math.max(0, ...scores);
+  if (score >= 2) return { index: scores.indexOf(score), score };
+  const widths = lines
+    .map(filled)
+    .filter(Boolean)
+    .sort((a, b) => a - b);
+  return {
+    index: Math.max(
+      0,
+      lines.findIndex((cells) => filled(cells) >= widths[widths.length >> 1]),
+    ),
+    score: 0,
+  };
+}
+
+/** Names the cells of the lines below `headerIndex`. Blank lines and repeats of the header are passed over. */
+export function gridTable(
+  source: Source,
+  header: string[],
+  headerIndex: number,
+  lines: () => AsyncIterable<Line> | Iterable<Line>,
+): Table {
+  const width = header.findLastIndex((cell) => cell.trim() !== '') + 1;
+  if (width > LIMITS.columns) throw source.pastLimit(`is past the limit of ${count(LIMITS.columns)} columns`);
+  const given = header.slice(0, width).map((cell) => cell.trim());
+  const headers = given.map((name, i) =>
+    name === '' ? `Column ${i + 1}` : given.indexOf(name) < i ? `${name} ${i + 1}` : name,
+  );
+  const isHeader = (cells: string[]): boolean =>
+    given.every((name, i) => (cells[i] ?? '').length < 100 && plainHeader(cells[i] ?? '') === plainHeader(name));
+  const named = <Cell>(cells: Cell[]): Record<string, Cell> =>
+    Object.fromEntries(headers.map((name, i) => [name, cells[i]]));
+  return {
+    headers,
+    typed: true,
+    async *rows(columns) {
+      let index = 0;
+      for await (const { cells, converted, uncalculated, where } of lines()) {
+        if (index++ <= headerIndex) continue;
+        const unknown = uncalculated?.find((i) => columns?.includes(headers[i]));
+        if (unknown !== undefined) {
+          throw source.error(
+            `the formula under "${headers[unknown]}" has no saved result. Open the workbook in a spreadsheet and save it`,
+            where,
+          );
+        }
+        if (filled(cells) === 0 || isHeader(cells)) continue;
+        if (filled(cells.slice(header.length)) > 0) {
+          throw source.error(
+            `there are ${cells.length} cells under ${header.length} headers. Put quotes around a text that holds the separator`,
+            where,
+          );
+        }
+        yield { cells: named(cells), converted: converted && named(converted), where };
+      }
+    },
+  };
+}

@@ -1,0 +1,130 @@
+/** The weights of a Hugging Face DistilBERT folder: their names, shapes and files. Does not load TensorFlow. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../../contract/errors.ts';
+import { seededRandom } from '../../domain/random.ts';
+import { readConfig, writeConfig, type ModelConfig } from './config.ts';
+import { elementCount, openSafetensors, writeSafetensors, type StoredTensors } from './safetensors.ts';
+
+export const EMBEDDINGS = 'distilbert.embeddings';
+export const HEAD = 'qa_outputs';
+export const layerName = (index: number): string => `distilbert.transformer.layer.${index}`;
+
+export const WEIGHTS_FILE = 'model.safetensors';
+export const INDEX_FILE = 'model.safetensors.index.json';
+
+export interface Checkpoint {
+  config: ModelConfig;
+  /** Under the names of `weightShapes`. The head may be absent. */
+  tensors: StoredTensors;
+}
+
+/** Every weight of DistilBertForQuestionAnswering, bottom to top. */
+function weightShapes(config: ModelConfig): Map<string, number[]> {
+  const { dim, hidden_dim: hidden } = config;
+  const shapes = new Map([
+    [`${EMBEDDINGS}.word_embeddings.weight`, [config.vocab_size, dim]],
+    [`${EMBEDDINGS}.position_embeddings.weight`, [config.max_position_embeddings, dim]],
+  ]);
+  const add = (name: string, ...shape: number[]): void => {
+    shapes.set(`${name}.weight`, shape).set(`${name}.bias`, [shape[0]]);
+  };
+  add(`${EMBEDDINGS}.LayerNorm`, dim);
+  for (let index = 0; index < config.n_layers; index++) {
+    const layer = layerName(index);
+    for (const part of ['q', 'k', 'v', 'out']) add(`${layer}.attention.${part}_lin`, dim, dim);
+    add(`${layer}.sa_layer_norm`, dim);
+    add(`${layer}.ffn.lin1`, hidden, dim);
+    add(`${layer}.ffn.lin2`, dim, hidden);
+    add(`${layer}.output_layer_norm`, dim);
+  }
+  add(HEAD, 2, dim);
+  return shapes;
+}
+
+/** Weights as before any training: normal matrices, zero biases, and normalisation that changes nothing. */
+export function freshTensors(config: ModelConfig, seed: number): StoredTensors {
+  const draw = (name: string, shape: number[]): Float32Array => {
+    const values = new Float32Array(elementCount(shape));
+    if (shape.length === 1) return values.fill(name.endsWith('.weight') ? 1 : 0);
+    const random = seededRandom('weights', seed, name);
+    const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+    return values.map(() => config.initializer_range * normal());
+  };
+  return new Map([...weightShapes(config)].map(([name, shape]) => [name, { shape, read: () => draw(name, shape) }]));
+}
+
+const shardIndex = z.object({ weight_map: z.record(z.string(), z.string()) });
+
+/** The files that an index spreads the weights over. */
+export function readShardNames(path: string): string[] {
+  const text = new TextDecoder().decode(readFileSync(path));
+  let shards: string[];
+  try {
+    shards = [...new Set(Object.values(shardIndex.parse(JSON.parse(text)).weight_map))];
+  } catch (cause) {
+    throw new UserError('bad-input', `${path} is not JSON with a weight_map of file names.`, { cause });
+  }
+  const stray = shards.find((shard) => !/^[^/\\\0]+\.safetensors$/.test(shard));
+  if (stray === undefined) return shards;
+  throw new UserError('bad-input', `${path} names "${stray}", which is not a safetensors file in its folder.`);
+}
+
+async function openShards(folder: string): Promise<StoredTensors> {
+  const tensors: StoredTensors = new Map();
+  for (const shard of readShardNames(join(folder, INDEX_FILE))) {
+    if (!existsSync(join(folder, shard))) throw new UserError('bad-input', `${folder} lacks its part ${shard}.`);
+    for (const [name, tensor] of (await openSafetensors(join(folder, shard))).tensors) tensors.set(name, tensor);
+  }
+  return tensors;
+}
+
+async function openWeightFiles(folder: string): Promise<StoredTensors> {
+  if (existsSync(join(folder, WEIGHTS_FILE))) return (await openSafetensors(join(folder, WEIGHTS_FILE))).tensors;
+  if (existsSync(join(folder, INDEX_FILE))) return openShards(folder);
+  const advice = existsSync(join(folder, 'pytorch_model.bin'))
+    ? ' Its pytorch_model.bin is a pickle, which can run code and is never opened: save the model again with a current transformers.'
+    : '';
+  throw new UserError('bad-input', `${folder} has no ${WEIGHTS_FILE}.${advice}`);
+}
+
+/** A bare DistilBertModel has no prefix, and old checkpoints say gamma and beta. */
+function currentName(stored: string): string {
+  return stored
+    .replace(/^(?=embeddings\.|transformer\.)/, 'distilbert.')
+    .replace(/\.gamma$/, '.weight')
+    .replace(/\.beta$/, '.bias');
+}
+
+/** Checks every name and shape against the configuration, without reading any values. */
+export async function openCheckpoint(folder: string): Promise<Checkpoint> {
+  const config = await readConfig(folder);
+  const shapes = weightShapes(config);
+  const mismatch = (what: string): UserError =>
+    new UserError('bad-input', `The weights in ${folder} do not fit its config.json: ${what}.`);
+
+  const tensors: StoredTensors = new Map();
+  for (const [stored, tensor] of await openWeightFiles(folder)) {
+    const name = currentName(stored);
+    const shape = shapes.get(name);
+    if (shape) {
+      if (String(shape) !== String(tensor.shape)) {
+        throw mismatch(`${stored} is ${tensor.shape.join(' × ')}, not ${shape.join(' × ')}`);
+      }
+      tensors.set(name, tensor);
+    } else if (name.startsWith('distilbert.') && !name.endsWith('.position_ids')) {
+      // Anything outside the encoder is the head of another task.
+      throw mismatch(`${stored} has no place in the network`);
+    }
+  }
+  const missing = [...shapes.keys()].filter((name) => !tensors.has(name));
+  const headless = missing.length === 2 && missing.every((name) => name.startsWith(HEAD));
+  if (missing.length > 0 && !headless) throw mismatch(`${missing[0]} is missing`);
+  return { config, tensors };
+}
+
+export async function writeCheckpoint(folder: string, { config, tensors }: Checkpoint): Promise<void> {
+  await writeSafetensors(join(folder, WEIGHTS_FILE), tensors);
+  await writeConfig(folder, config);
+}

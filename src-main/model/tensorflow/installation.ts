@@ -1,0 +1,12 @@
+/** Where set-up puts TensorFlow and where the model finds it. Importing this loads nothing. */
+import { join } from 'node:path';
+import { runtimeFolder } from '../../paths.ts';
+
+export const TENSORFLOW_VERSION = '2.22.1';
+/** Raise it when a file in build/setup/binding changes, so that set-up compiles again. */
+const BINDING_REVISION = 1;
+
+export const tensorFlowFolder = join(runtimeFolder, `tensorflow-${TENSORFLOW_VERSION}-${BINDING_REVISION}`);
+export const addonFile = join(tensorFlowFolder, 'loader.node');
+/** TensorFlow's own search path holds `../nvidia`, so the CUDA libraries need no environment variable. */
+export const cudaFolder = join(runtimeFolder, 'nvidia');

@@ -1,0 +1,107 @@
+/** A report as one HTML file, with no script and nothing to fetch. */
+import { SECTION_TITLES, type Cell, type Section, type Table } from '../../contract/report.ts';
+import type { QuestionRow } from '../../contract/slices.ts';
+import { KIND_LABELS } from '../../domain/kinds.ts';
+import { continuesGroup, isNumeric, seriesOf } from '../table-layout.ts';
+import { score } from '../wording.ts';
+import { chartSvg } from './chart.ts';
+import { markup, type Markup } from './markup.ts';
+import { STYLE } from './style.ts';
+
+export interface ReportDocument {
+  title: string;
+  runs: string[];
+  facts: [label: string, text: string][];
+  sections: Section[];
+  examples: { title: string; rows: QuestionRow[] };
+}
+
+const named = (text: string, run?: number): Markup =>
+  markup`${run !== undefined && markup`<span class="mark run${run % 10}"></span>`}${text}`;
+
+const legend = (runs: { label: string; run: number }[]): Markup =>
+  markup`<div class="legend">${runs.map(({ label, run }) => markup`<span>${named(label, run)}</span>`)}</div>`;
+
+function cellHtml({ text, aside, run, tone, heat, value }: Cell): Markup {
+  const shade = heat !== undefined && markup` style="background: rgb(43 89 195 / ${(0.3 * heat).toFixed(2)})"`;
+  return markup`<td class="${value !== undefined && 'number '}${tone}"${shade}>${named(text, run)}${aside && markup` <small>${aside}</small>`}</td>`;
+}
+
+function tableHtml(table: Table): Markup {
+  const { columns, rows, chart } = table;
+  const header = columns.map(
+    ({ label, run, help }, column) =>
+      markup`<th class="${isNumeric(table, column) && 'number'}" title="${help}">${named(label, run)}</th>`,
+  );
+  const body = rows.map((cells, row) => {
+    const shown = cells.map((cell, column) =>
+      columns[column].grouped && continuesGroup(table, row) ? { text: '' } : cell,
+    );
+    return markup`<tr>${shown.map(cellHtml)}</tr>\n`;
+  });
+  const numbers = markup`<div class="scroll"><table><thead><tr>${header}</tr></thead><tbody>\n${body}</tbody></table></div>\n`;
+  if (!chart) return numbers;
+  return markup`<figure>${legend(seriesOf(table))}${chartSvg(table, chart)}</figure><details><summary>Numbers</summary>${numbers}</details>\n`;
+}
+
+function sectionHtml({ name, headline, warnings = [], tables }: Section): Markup {
+  return markup`${headline && markup`<p class="headline"><strong class="${headline.tone}">${headline.text}</strong>${headline.detail}</p>`}
+${warnings.map((warning) => markup`<p class="warn">${warning}</p>`)}
+${tables.map((table) => markup`${table.title !== SECTION_TITLES[name] && markup`<h3>${table.title}</h3>`}${tableHtml(table)}`)}`;
+}
+
+function examplesTable(runs: string[], rows: QuestionRow[]): Table {
+  const labelled = rows.some(({ state }) => state !== 'unlabelled');
+  return {
+    title: '',
+    columns: [
+      { label: 'Question' },
+      ...(labelled ? [{ label: 'Gold' }] : []),
+      ...runs.map((label, run) => ({ label, run })),
+    ],
+    rows: rows.map(({ key, text, domain, state, gold, answers }) => [
+      { text, aside: `\n${domain} · ${key}` },
+      ...(labelled
+        ? [state === 'answered' ? { text: [...new Set(gold)].join('\n') } : { text: '', aside: state }]
+        : []),
+      ...answers.map(({ text, missing, em, f1, kind }): Cell => {
+        const remarks = [
+          missing ? 'missing' : text === '' && 'no answer',
+          kind && `${KIND_LABELS[kind]}, F1 ${score(f1, 0)}`,
+        ];
+        return { text, tone: em ? 'good' : undefined, aside: `\n${remarks.filter(Boolean).join(' · ')}` };
+      }),
+    ]),
+  };
+}
+
+export function reportHtml({ title, runs, facts, sections, examples }: ReportDocument): string {
+  const chapters = [
+    ...Map.groupBy(
+      sections.filter(({ tables }) => tables.length > 0),
+      ({ name }) => name,
+    ),
+  ];
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+<h1>${title}</h1>
+${legend(runs.map((label, run) => ({ label, run })))}
+<dl>${facts.map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`)}</dl>
+<nav>${chapters.map(([name]) => markup`<a href="#${name}">${SECTION_TITLES[name]}</a>`)}<a href="#questions">Questions</a></nav>
+${chapters.map(([name, parts]) => markup`<h2 id="${name}">${SECTION_TITLES[name]}</h2>\n${parts.map(sectionHtml)}<p class="note">${parts[0].note}</p>\n`)}
+<h2 id="questions">${examples.title}</h2>
+<div class="examples">${tableHtml(examplesTable(runs, examples.rows))}</div>
+</main>
+</body>
+</html>
+`.source;
+}

@@ -1,0 +1,27 @@
+/** What an import found, in the same words in the window and on the command line. */
+import type { Dataset, ImportedPredictions } from '../contract/datasets.ts';
+import { count, plural } from './wording.ts';
+
+export function describeContents({ questions, passages, domains, current }: Dataset): string {
+  const { unanswerable, unlabelled, rejected } = current;
+  const states = Object.entries({ unanswerable, unlabelled, rejected }).flatMap(([state, size]) =>
+    size === 0 ? [] : `${size === questions ? 'all' : count(size)} ${state}`,
+  );
+  const spread = domains.length > 1 ? ` in ${plural(domains.length, 'domain')}` : '';
+  return `${plural(questions, 'question')} on ${plural(passages, 'passage')}${spread}${states.length > 0 ? ` (${states.join(', ')})` : ''}`;
+}
+
+/** A line each for missing, unknown and repeated ids, naming up to `named` of them. */
+export function describeIdProblems(result: ImportedPredictions, named: number): string[] {
+  const problems: [number, string[], string][] = [
+    [result.missing, result.missingIds, `${plural(result.missing, 'question')} without a prediction, scored 0`],
+    [result.unknown, result.unknownIds, `${plural(result.unknown, 'id')} not in the dataset, left out`],
+    [result.repeated, result.repeatedIds, `${plural(result.repeated, 'id')} repeated, the last answer kept`],
+  ];
+  return problems
+    .filter(([size]) => size > 0)
+    .map(([size, ids, what]) => {
+      const shown = ids.slice(0, named);
+      return `${what}: ${shown.join(', ')}${size > shown.length ? ` and ${count(size - shown.length)} more` : ''}.`;
+    });
+}

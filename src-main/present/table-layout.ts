@@ -1,0 +1,23 @@
+/** How a report's tables are laid out, the same in the window, the terminal and HTML. */
+import type { Cell, Table } from '../contract/report.ts';
+
+export const isNumeric = ({ rows }: Table, column: number): boolean =>
+  rows.some((row) => row[column].value !== undefined);
+
+/** Whether a row belongs to the same group as the row above, so that its grouped cells are left blank. */
+export const continuesGroup = ({ columns, rows }: Table, row: number): boolean =>
+  !!columns[0].grouped && row > 0 && rows[row - 1][0].text === rows[row][0].text;
+
+export const withAside = ({ text, aside }: Cell): string => (aside ? `${text} (${aside})` : text);
+
+/** A charted table's series: one for each run. */
+export const seriesOf = ({ columns, rows }: Table): { label: string; run: number; cells: Cell[] }[] =>
+  columns.slice(1).map(({ label, run = 0 }, index) => ({ label, run, cells: rows.map((row) => row[index + 1]) }));
+
+/** Where a difference and its interval lie on its column's scale, in percent; zero is at 50. */
+export function drawnAt({ rows }: Table, column: number): (cell: Cell) => Record<'value' | 'low' | 'high', number> {
+  const ends = rows.flatMap((row) => [row[column].value, row[column].low, row[column].high]);
+  const reach = Math.max(0.1, ...ends.map((end) => Math.abs(end ?? 0)));
+  const place = (figure?: number | null): number => 50 + (48 * (figure ?? 0)) / reach;
+  return ({ value, low, high }) => ({ value: place(value), low: place(low ?? value), high: place(high ?? value) });
+}
