@@ -2,6 +2,7 @@ import type { Explanation } from '../domain/explain.ts';
 import { codePointLength } from '../domain/offsets.ts';
 import type { Candidate, Prediction } from '../domain/types.ts';
 import type { Db } from './database.ts';
+import { prepared } from './statements.ts';
 
 /** SQL for the id of a row of `answers` or `candidates`, from SQL for its run's and its question's ids. */
 export const answerId = (run: string | number, question: string): string => `((${run} << 32) + ${question})`;
@@ -70,16 +71,17 @@ const givenSpan = ({ start, end, occurrences }: AnswerRow): Prediction['span'] =
   start === null || occurrences !== null ? null : { start, end };
 
 export function storedAnswer(db: Db, runId: number, questionId: number): StoredAnswer | undefined {
-  const row = db
-    .prepare<[number, number], AnswerRow>(`SELECT ${ANSWER} FROM answers a WHERE id = ${answerId('?', '?')}`)
-    .get(runId, questionId);
+  const row = prepared<[number, number], AnswerRow>(
+    db,
+    `SELECT ${ANSWER} FROM answers a WHERE id = ${answerId('?', '?')}`,
+  ).get(runId, questionId);
   if (!row) return undefined;
   const prediction = row.missing ? undefined : { text: row.text, span: givenSpan(row) };
   return { prediction, confidence: row.confidence, accepted: row.accepted === 1 };
 }
 
 export function storedCandidates(db: Db, runId: number, questionId: number): Candidate[] {
-  const read = db.prepare<[number, number], string>(`SELECT nbest FROM candidates WHERE id = ${answerId('?', '?')}`);
+  const read = prepared<[number, number], string>(db, `SELECT nbest FROM candidates WHERE id = ${answerId('?', '?')}`);
   return JSON.parse(read.pluck().get(runId, questionId) ?? '[]');
 }
 
@@ -103,12 +105,12 @@ export function* readPredictions(db: Db, runId: number, { nbest = true } = {}): 
 
 /** The questions between two ids that have a verdict or a corrected gold. */
 export function judgedQuestionIds(db: Db, datasetId: number, firstId: number, lastId: number): number[] {
-  return db
-    .prepare<object, number>(
-      `SELECT id FROM questions WHERE +dataset_id = :datasetId AND id IN (
+  return prepared<object, number>(
+    db,
+    `SELECT id FROM questions WHERE +dataset_id = :datasetId AND id IN (
         SELECT question_id FROM verdicts WHERE question_id BETWEEN :firstId AND :lastId UNION
         SELECT question_id FROM gold_corrections WHERE question_id BETWEEN :firstId AND :lastId)`,
-    )
+  )
     .pluck()
     .all({ datasetId, firstId, lastId });
 }
@@ -116,10 +118,16 @@ export function judgedQuestionIds(db: Db, datasetId: number, firstId: number, la
 /** Brings an answer in line with the verdicts, and with its scores against the corrected gold, if there is one. */
 export function judgeAnswer(db: Db, runId: number, questionId: number, corrected: Explanation | undefined): void {
   const { em = null, f1 = null, kind = null, near = null } = corrected ?? {};
-  db.prepare(
+  prepared(
+    db,
     `UPDATE answers SET corrected = :corrected, corrected_em = :em, corrected_f1 = :f1, corrected_kind = :kind,
       corrected_near = :near, accepted = NOT missing AND normalized IN (
         SELECT normalized FROM verdicts WHERE question_id = :questionId)
     WHERE id = ${answerId(':runId', ':questionId')}`,
   ).run({ corrected: Number(!!corrected), em, f1, kind, near, runId, questionId });
+}
+
+/** In any state: a run that is being made, or whose deletion may be undone, must keep up with annotations too. */
+export function allRunIds(db: Db, datasetId: number): number[] {
+  return prepared<[number], number>(db, 'SELECT id FROM runs WHERE dataset_id = ?').pluck().all(datasetId);
 }

@@ -3,6 +3,7 @@ import type { Gold } from '../domain/explain.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
 import type { QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
+import { prepared } from './statements.ts';
 
 export interface GoldQuestion extends Gold {
   id: number;
@@ -31,28 +32,30 @@ const parseGold = <Row extends Gold>(row: WithJson<Row>): Row =>
 const QUESTION = 'id, dataset_id AS datasetId, passage_id AS passageId, key, domain, text, state, answers, spans';
 
 export function storedQuestion(db: Db, id: number): StoredQuestion | undefined {
-  const row = db.prepare<[number], WithJson<StoredQuestion>>(`SELECT ${QUESTION} FROM questions WHERE id = ?`).get(id);
+  const row = prepared<[number], WithJson<StoredQuestion>>(db, `SELECT ${QUESTION} FROM questions WHERE id = ?`).get(
+    id,
+  );
   return row && parseGold(row);
 }
 
 export function correctedGold(db: Db, questionId: number): Gold | undefined {
-  const row = db
-    .prepare<[number], WithJson<Gold>>('SELECT state, answers, spans FROM gold_corrections WHERE question_id = ?')
-    .get(questionId);
+  const row = prepared<[number], WithJson<Gold>>(
+    db,
+    'SELECT state, answers, spans FROM gold_corrections WHERE question_id = ?',
+  ).get(questionId);
   return row && parseGold(row);
 }
 
 export function datasetScoring(db: Db, datasetId: number): Scoring {
-  return db.prepare<[number], Scoring>('SELECT scoring FROM datasets WHERE id = ?').pluck().get(datasetId)!;
+  return prepared<[number], Scoring>(db, 'SELECT scoring FROM datasets WHERE id = ?').pluck().get(datasetId)!;
 }
 
-export function passageReader(db: Db): (passageId: number) => string {
-  const read = db.prepare<[number], string>('SELECT text FROM passages WHERE id = ?').pluck();
-  return (passageId) => read.get(passageId)!;
+export function passageText(db: Db, passageId: number): string {
+  return prepared<[number], string>(db, 'SELECT text FROM passages WHERE id = ?').pluck().get(passageId)!;
 }
 
 export function passageTitle(db: Db, passageId: number): string {
-  return db.prepare<[number], string>('SELECT title FROM passages WHERE id = ?').pluck().get(passageId)!;
+  return prepared<[number], string>(db, 'SELECT title FROM passages WHERE id = ?').pluck().get(passageId)!;
 }
 
 export function unindexedQuestionIds(db: Db, datasetId: number): number[] {
@@ -66,10 +69,10 @@ export function unindexedQuestionIds(db: Db, datasetId: number): number[] {
 }
 
 export function storedQuestions(db: Db, ids: number[]): StoredQuestion[] {
-  return db
-    .prepare<[string], WithJson<StoredQuestion>>(
-      `SELECT ${QUESTION} FROM questions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`,
-    )
+  return prepared<[string], WithJson<StoredQuestion>>(
+    db,
+    `SELECT ${QUESTION} FROM questions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`,
+  )
     .all(JSON.stringify(ids))
     .map(parseGold);
 }
@@ -83,10 +86,10 @@ export function countQuestions(db: Db, datasetId: number): number {
 
 /** The dataset's next questions in order. */
 export function goldPage(db: Db, datasetId: number, afterId: number, limit: number): GoldQuestion[] {
-  return db
-    .prepare<number[], [number, number, string, QuestionState, string, string]>(
-      'SELECT id, passage_id, key, state, answers, spans FROM questions WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ?',
-    )
+  return prepared<number[], [number, number, string, QuestionState, string, string]>(
+    db,
+    'SELECT id, passage_id, key, state, answers, spans FROM questions WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ?',
+  )
     .raw()
     .all(datasetId, afterId, limit)
     .map(([id, passageId, key, state, answers, spans]) => {
@@ -95,7 +98,8 @@ export function goldPage(db: Db, datasetId: number, afterId: number, limit: numb
 }
 
 export function insertFacts(db: Db, rows: QuestionFacts[]): void {
-  const insert = db.prepare(
+  const insert = prepared(
+    db,
     `INSERT INTO question_facts (id, dataset_id, passage_id, domain, type, question_length, passage_length, state,
       gold_length, position, overlap, unreachable, ceiling) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   );
@@ -106,9 +110,10 @@ export function insertFacts(db: Db, rows: QuestionFacts[]): void {
       goldValues(facts),
     );
   }
-  const indexQuestion = db.prepare('INSERT INTO question_search (rowid, question, gold) VALUES (?, ?, ?)');
+  const indexQuestion = prepared(db, 'INSERT INTO question_search (rowid, question, gold) VALUES (?, ?, ?)');
   for (const { question } of rows) indexQuestion.run(BigInt(question.id), question.text, question.answers.join('\n'));
-  db.prepare(
+  prepared(
+    db,
     `INSERT INTO passage_search (rowid, passage) SELECT id, title || char(10) || text FROM passages p
     WHERE id IN (SELECT value FROM json_each(?)) AND NOT EXISTS (SELECT 1 FROM passage_search WHERE rowid = p.id)`,
   ).run(JSON.stringify(rows.map(({ question }) => question.passageId)));
@@ -120,7 +125,8 @@ const goldValues = (facts: GoldProperties | undefined): unknown[] =>
     : Array(6).fill(null);
 
 export function setCorrectedFacts(db: Db, questionId: number, facts: GoldProperties | undefined): void {
-  db.prepare(
+  prepared(
+    db,
     `UPDATE question_facts SET corrected = ?, corrected_state = ?, corrected_gold_length = ?, corrected_position = ?,
       corrected_overlap = ?, corrected_unreachable = ?, corrected_ceiling = ? WHERE id = ?`,
   ).run(Number(!!facts), goldValues(facts), questionId);

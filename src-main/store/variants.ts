@@ -13,6 +13,7 @@ import type { Passage, Question } from '../domain/types.ts';
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
+import { prepared } from './statements.ts';
 
 /** `q` is a variant, `v` its lineage and `o` its original, in the dataset `:datasetId`. */
 export const VARIANTS = `
@@ -137,21 +138,21 @@ function getExample(db: Db, id: number): Example {
 
 /** The questions generated from this one, whose ids start with its own. A split or an import has no edits. */
 export function variantsOf(db: Db, datasetId: number, key: string): { id: number; edits: Edits | null }[] {
-  return db
-    .prepare<object, { id: number; edits: string | null }>(
-      `SELECT id, edits FROM questions LEFT JOIN variants ON question_id = id
+  return prepared<object, { id: number; edits: string | null }>(
+    db,
+    `SELECT id, edits FROM questions LEFT JOIN variants ON question_id = id
        WHERE dataset_id = :datasetId AND key > :key AND key < :key || char(0x10FFFF) AND original = :key`,
-    )
+  )
     .all({ datasetId, key })
     .map(({ id, edits }) => ({ id, edits: edits === null ? null : JSON.parse(edits) }));
 }
 
 /** The row of a generated question. */
 export function generatedId(db: Db, datasetId: number, key: string): number | undefined {
-  return db
-    .prepare<[number, string], number>(
-      'SELECT id FROM questions WHERE dataset_id = ? AND key = ? AND original IS NOT NULL',
-    )
+  return prepared<[number, string], number>(
+    db,
+    'SELECT id FROM questions WHERE dataset_id = ? AND key = ? AND original IS NOT NULL',
+  )
     .pluck()
     .get(datasetId, key);
 }

@@ -4,10 +4,9 @@ import { explainAnswer } from '../../domain/explain.ts';
 import { PassageText } from '../../domain/locate.ts';
 import { codePointLength } from '../../domain/offsets.ts';
 import { goldProperties, questionType } from '../../domain/properties.ts';
-import { judgeAnswer, storedAnswer } from '../../store/answers.ts';
+import { allRunIds, judgeAnswer, storedAnswer } from '../../store/answers.ts';
 import { transaction, type Db } from '../../store/database.ts';
 import * as facts from '../../store/facts.ts';
-import { allRunIds } from '../../store/runs.ts';
 import type { JobContext } from '../jobs/runner.ts';
 
 /** Questions in one transaction: about a tenth of a second, after which calls get their turn. */
@@ -15,9 +14,9 @@ export const BATCH = 4000;
 
 /** Reads passages by id, keeping the last: a passage's questions follow each other. */
 export function passageCache(db: Db): (passageId: number) => PassageText {
-  const read = facts.passageReader(db);
   let last: { id: number; passage: PassageText } | undefined;
-  return (id) => (last?.id === id ? last : (last = { id, passage: new PassageText(read(id)) })).passage;
+  return (id) =>
+    (last?.id === id ? last : (last = { id, passage: new PassageText(facts.passageText(db, id)) })).passage;
 }
 
 /** Makes new questions findable. Call it in the transaction that adds them to a dataset without runs. */
@@ -47,12 +46,15 @@ export async function indexDataset(db: Db, datasetId: number, job: JobContext): 
   }
 }
 
-/** Call it in the transaction that changes a question's corrected gold or its verdicts. */
-export function rescoreQuestion(db: Db, questionId: number, runIds?: number[]): void {
+/**
+ * Call it in the transaction that changes a question's corrected gold or its verdicts. For many questions, share one
+ * `passageOf` and go in the order of their ids.
+ */
+export function rescoreQuestion(db: Db, questionId: number, runIds?: number[], passageOf = passageCache(db)): void {
   const question = facts.storedQuestion(db, questionId);
   if (!question) return;
   const gold = facts.correctedGold(db, questionId);
-  const passage = passageCache(db)(question.passageId);
+  const passage = passageOf(question.passageId);
   const scoring = facts.datasetScoring(db, question.datasetId);
   facts.setCorrectedFacts(db, questionId, gold && goldProperties(passage, question.text, gold));
   for (const runId of runIds ?? allRunIds(db, question.datasetId)) {
