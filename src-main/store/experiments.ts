@@ -111,6 +111,8 @@ export function findWork(db: Db, kind: ItemKind, key: string): number | undefine
 export function recordWork(db: Db, experimentId: number, kind: ItemKind, key: string, id: number): void {
   const insert = db.prepare(`INSERT OR REPLACE INTO experiment_work (key, experiment_id, ${kind}_id) VALUES (?, ?, ?)`);
   insert.run(key, experimentId, id);
+  const mark = `UPDATE ${kind}s SET experiment = (SELECT name FROM experiments WHERE id = ?) WHERE id = ?`;
+  db.prepare(mark).run(experimentId, id);
 }
 
 export function modelsMadeBy(db: Db, experimentId: number): number[] {

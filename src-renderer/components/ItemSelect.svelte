@@ -1,0 +1,61 @@
+<!-- Chooses a dataset, model or run. What experiments made is listed only once the user asks for it. -->
+<script lang="ts" generics="Value, Item extends { id: number; name: string; experiment: string | null }">
+  import { tick, type Snippet } from 'svelte';
+  import type { HTMLSelectAttributes } from 'svelte/elements';
+
+  interface Props extends Omit<HTMLSelectAttributes, 'value' | 'children'> {
+    items: Item[];
+    value: Value;
+    /** An item's option has its id as the value and its name as the text, unless these say otherwise. */
+    toValue?(item: Item): unknown;
+    toText?(item: Item): string;
+    /** Other options, above and below the items. */
+    before?: Snippet;
+    after?: Snippet;
+  }
+  let {
+    items,
+    value = $bindable(),
+    toValue = ({ id }) => id,
+    toText = ({ name }) => name,
+    before,
+    after,
+    ...attributes
+  }: Props = $props();
+
+  const MORE = Symbol('made by experiments');
+  let select: HTMLSelectElement;
+  let showsAll = $state(false);
+  let asking = $state(false);
+
+  const own = $derived(items.filter(({ experiment }) => experiment === null));
+  const made = $derived(items.filter((item) => item.experiment !== null && (showsAll || toValue(item) === value)));
+
+  async function choose(chosen: Value | typeof MORE): Promise<void> {
+    if (chosen !== MORE) {
+      value = chosen;
+      return;
+    }
+    // The binding puts the select back to `value` only after it has seen another.
+    asking = true;
+    await tick();
+    asking = false;
+    showsAll = true;
+    await tick();
+    if (navigator.userActivation.isActive) select.showPicker();
+  }
+</script>
+
+{#snippet options(listed: Item[])}
+  {#each listed as item (item.id)}<option value={toValue(item)}>{toText(item)}</option>{/each}
+{/snippet}
+
+<select {...attributes} bind:this={select} bind:value={() => (asking ? MORE : value), choose}>
+  {@render before?.()}
+  {@render options(own)}
+  {@render after?.()}
+  {#each Map.groupBy(made, ({ experiment }) => experiment) as [experiment, listed] (experiment)}
+    <optgroup label="Made by the experiment {experiment}">{@render options(listed)}</optgroup>
+  {/each}
+  {#if own.length + made.length < items.length}<option value={MORE}>Made by experiments…</option>{/if}
+</select>
