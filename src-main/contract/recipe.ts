@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { filePath, itemName } from './define.ts';
+import { setting } from './setting.ts';
 
 export const technique = z.enum(['delete', 'swap', 'sentence-swap', 'insert', 'wordnet', 'glove', 'back-translate']);
 export type Technique = z.infer<typeof technique>;
@@ -22,38 +23,105 @@ const share = z.number().gt(0).max(1);
 
 /** The settings one by one, for a sweep over any of them. `recipe` also checks that they fit together. */
 export const recipeSettings = z.strictObject({
-  techniques: z
-    .array(technique)
-    .min(1, 'Choose at least one technique')
-    .refine((list) => new Set(list).size === list.length, 'A technique is named twice; use repeats for that')
-    .default(['wordnet'])
-    .describe('Each is applied to the original.'),
-  rate: share.default(0.05).describe('Expected edits per word, or per sentence for sentence-swap.'),
-  sample: share.default(1).describe('The chance that the new question is used, and that the new passage is.'),
-  repeats: z.int().min(1).max(MAX_REPEATS).default(1).describe('Variants drawn per question and technique.'),
-  seed: z.int().default(42),
-  target: z.enum(['both', 'question', 'passage']).default('both'),
-  words: z
-    .enum(['whitespace', 'alphanumeric'])
-    .default('whitespace')
-    .describe('A word is a run between white space, or a run of letters and digits.'),
-  protect: z.boolean().default(true).describe('Leave question words, negations and numbers alone.'),
-  weight: z
-    .enum(['uniform', 'f1', 'passage-length', 'answer-length'])
-    .default('uniform')
-    .describe('Draw more variants of questions with a low F1 in weightRun, a long passage or a long answer.'),
-  weightRun: itemName.optional().describe('The name of the run whose F1 gives the weights.'),
-  vectors: filePath.optional().describe('A GloVe or word2vec text file. Without it, GloVe 6B in 200 dimensions.'),
-  pivot: z
-    .string()
-    .regex(/^[a-z]{2,3}$/, 'A pivot is a language code such as de, ru or zh')
-    .default('de'),
-  translators: z
-    .array(filePath)
-    .length(2, 'Name two translation models: from English, and back')
-    .optional()
-    .describe('Hub names or folders of the ONNX models from English and back. Without them, OPUS-MT.'),
-  translateShare: share.default(1).describe('The share of sentences that back-translate paraphrases.'),
+  techniques: setting(
+    z
+      .array(technique)
+      .min(1, 'Choose at least one technique')
+      .refine((list) => new Set(list).size === list.length, 'A technique is named twice; use repeats for that')
+      .default(['wordnet']),
+    {
+      label: 'Techniques',
+      help: 'Each is applied to the original.',
+      flag: '--technique <list>',
+      choices: TECHNIQUE_LABELS,
+    },
+  ),
+  rate: setting(share.default(0.05), {
+    label: 'Rate',
+    help: 'Expected edits per word, or per sentence in sentence swap.',
+    flag: '--rate <x>',
+  }),
+  sample: setting(share.default(1), {
+    label: 'Sample',
+    help: 'The chance that the new question is used, and that the new passage is.',
+    flag: '--sample <x>',
+  }),
+  repeats: setting(z.int().min(1).max(MAX_REPEATS).default(1), {
+    label: 'Repeats',
+    help: 'Variants drawn per question and technique.',
+    flag: '--repeats <n>',
+  }),
+  seed: setting(z.int().default(42), {
+    label: 'Seed',
+    help: 'The same seed gives the same dataset.',
+    flag: '--seed <n>',
+  }),
+  target: setting(z.enum(['both', 'question', 'passage']).default('both'), {
+    label: 'Edit',
+    help: 'What is edited.',
+    flag: '--target <part>',
+    choices: { both: 'Both', question: 'Question only', passage: 'Passage only' },
+  }),
+  words: setting(z.enum(['whitespace', 'alphanumeric']).default('whitespace'), {
+    label: 'A word is a run',
+    help: 'A word is a run between white space, or a run of letters and digits.',
+    flag: '--words <kind>',
+    choices: { whitespace: 'Between white space', alphanumeric: 'Of letters and digits' },
+  }),
+  protect: setting(z.boolean().default(true), {
+    label: 'Protect meaning',
+    help: 'Leave question words, negations and numbers alone.',
+    flag: '--protect',
+  }),
+  weight: setting(z.enum(['uniform', 'f1', 'passage-length', 'answer-length']).default('uniform'), {
+    label: 'Draw more variants of',
+    help: 'Draw more variants of questions with a low F1 in a run, a long passage or a long answer.',
+    flag: '--weight <by>',
+    choices: {
+      uniform: 'No question: all alike',
+      f1: 'Questions with a low F1',
+      'passage-length': 'Long passages',
+      'answer-length': 'Long answers',
+    },
+  }),
+  weightRun: setting(itemName.optional(), {
+    label: 'Run for the weights',
+    help: 'The name of the run whose F1 gives the weights.',
+    flag: '--weight-run <run>',
+    unset: 'None',
+  }),
+  vectors: setting(filePath.optional(), {
+    label: 'Word vectors',
+    help: 'For GloVe neighbours: a GloVe or word2vec text file.',
+    flag: '--vectors <file>',
+    unset: 'GloVe 6B, 200 dimensions',
+    path: 'file',
+  }),
+  pivot: setting(
+    z
+      .string()
+      .regex(/^[a-z]{2,3}$/, 'A pivot is a language code such as de, ru or zh')
+      .default('de'),
+    {
+      label: 'Pivot language',
+      help: 'For back-translation: de, ru, zh, or any other code with its translation models.',
+      flag: '--pivot <language>',
+      choices: PIVOTS,
+    },
+  ),
+  translators: setting(z.array(filePath).length(2, 'Name two translation models: from English, and back').optional(), {
+    label: 'Translation models',
+    help: 'Hub names or folders of the ONNX models from English and back.',
+    flag: '--translators <there,back>',
+    unset: 'OPUS-MT',
+    parts: ['From English', 'Back to English'],
+    path: 'folder',
+  }),
+  translateShare: setting(share.default(1), {
+    label: 'Share translated',
+    help: 'The share of sentences that back-translation paraphrases.',
+    flag: '--translate-share <x>',
+  }),
 });
 
 export const recipe = recipeSettings.superRefine(

@@ -1,16 +1,18 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
-import { DEFAULT_MODEL, type Model, type PredictionSettings, type TrainingSettings } from '../../contract/models.ts';
+import { predictionSettings, trainingSettings, type PredictionSettings } from '../../contract/model-settings.ts';
+import { DEFAULT_MODEL, type Model } from '../../contract/models.ts';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { Span } from '../../domain/types.ts';
 import { Source } from '../../formats/source.ts';
 import { bytes, duration, plural, score } from '../../present/wording.ts';
-import { action, number, type Groups } from '../action.ts';
+import { action, type Groups } from '../action.ts';
+import { addSettingOptions, settingsFrom } from '../settings.ts';
 import { table } from '../table.ts';
 
 const MODEL = 'a model of the workspace, a folder or a hub name';
 
-type TrainOptions = Partial<TrainingSettings> & { from: string; data: string; val?: string; name: string; lr?: number };
+type TrainOptions = { from: string; data: string; val?: string; name: string };
 type PredictOptions = Partial<PredictionSettings> & { dataset: string; name: string };
 type AskOptions = Partial<PredictionSettings> & { question: string; passage?: string; passageFile?: string };
 
@@ -42,27 +44,6 @@ export function modelCommands(program: Command, groups: Groups): void {
   addAsk(program);
 }
 
-function withWindowOptions(command: Command): Command {
-  return command
-    .option(
-      '--window-length <tokens>',
-      'tokens in a window, with the question (384, or as the model was trained)',
-      number,
-    )
-    .option('--overlap <tokens>', 'tokens that consecutive windows share (128)', number)
-    .option('--max-answer-length <tokens>', 'the longest answer (30)', number)
-    .addOption(
-      new Option('--precision <type>', 'of the matrix products (auto)').choices(['auto', 'float32', 'bfloat16']),
-    );
-}
-
-function withDecodingOptions(command: Command): Command {
-  return withWindowOptions(command)
-    .option('--abstain', 'allow "no answer" (the default for a model trained with unanswerable questions)')
-    .option('--no-abstain', 'always answer with a span')
-    .option('--threshold <x>', "how far the no-answer score must exceed the best span's (0)", number);
-}
-
 function addTrain(program: Command): void {
   const command = program
     .command('train')
@@ -70,28 +51,16 @@ function addTrain(program: Command): void {
     .option('--from <model>', MODEL, DEFAULT_MODEL)
     .requiredOption('--data <name>', 'the training set')
     .option('--val <name>', 'the validation set, which picks the checkpoint; without one, the last is kept')
-    .requiredOption('--name <new>', "the new model's name")
-    .option('--epochs <n>', 'passes over the data (3)', number)
-    .option('--max-steps <n>', 'exactly this many steps, in place of epochs', number)
-    .option('--batch-size <n>', 'windows in a step (16)', number)
-    .option('--lr <x>', 'the learning rate (3e-5)', number)
-    .option('--freeze <n>', 'freeze the embeddings and this many of the lowest layers (0)', number)
-    .option('--reinit-layers <n>', 'start this many top layers from random weights (0)', number)
-    .option('--eval-every <n>', 'steps between evaluations (50, or an epoch if that is sooner)', number)
-    .option('--patience <n>', 'stop after this many evaluations without a better F1', number)
-    .option('--warmup <share>', 'share of the steps over which the learning rate rises (0)', number)
-    .addOption(new Option('--decay <kind>', 'how the learning rate falls (none)').choices(['none', 'linear']))
-    .option('--weight-decay <x>', "AdamW's weight decay (0)", number)
-    .option('--clip-norm <x>', 'the largest gradient norm (no clipping)', number)
-    .option('--seed <n>', 'for the order, dropout and new weights (42)', number);
-  withWindowOptions(command).action(
-    action(async ({ core, run, note }, { from, data, val, name, lr, ...settings }: TrainOptions) => {
+    .requiredOption('--name <new>', "the new model's name");
+  addSettingOptions(command, trainingSettings).action(
+    action(async ({ core, run, note }, options: TrainOptions) => {
+      const { from, data, val, name } = options;
       const model = await run('train', {
         name,
         from,
         datasetId: core.idOf('dataset', data),
         validationId: val === undefined ? undefined : core.idOf('dataset', val),
-        settings: { ...settings, learningRate: lr },
+        settings: settingsFrom(options, trainingSettings),
       });
       model.notes.forEach((line) => note(line));
       return { json: await core.call('models.get', { id: model.id }), text: describeTraining(model) };
@@ -118,7 +87,7 @@ function addPredict(program: Command): void {
     .argument('<model...>', `${MODEL}; several answer together, by their mean span probabilities`)
     .requiredOption('--dataset <name>', 'the questions to answer')
     .requiredOption('--name <run>', "the new run's name");
-  withDecodingOptions(command).action(
+  addSettingOptions(command, predictionSettings).action(
     action(async ({ core, run, note }, models: string[], { dataset, name, ...settings }: PredictOptions) => {
       const made = await run('predict', { name, models, datasetId: core.idOf('dataset', dataset), settings });
       made.notes.forEach((line) => note(line));
@@ -139,7 +108,7 @@ function addAsk(program: Command): void {
     .requiredOption('--question <text>', 'the question')
     .addOption(new Option('--passage <text>', 'the passage').conflicts('passageFile'))
     .option('--passage-file <file>', 'a UTF-8 file that holds the passage');
-  withDecodingOptions(command).action(
+  addSettingOptions(command, predictionSettings).action(
     action(
       async (
         { core, run, note },
