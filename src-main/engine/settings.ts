@@ -1,12 +1,22 @@
 /** The rules that turn settings into a schedule. Nothing here loads a model. */
 import { UserError } from '../contract/errors.ts';
-import { DEFAULT_WINDOWS, type TrainingSettings, type Windows } from '../contract/models.ts';
+import { DEFAULT_WINDOWS, type TrainingSettings, type Windows } from '../contract/model-settings.ts';
 import { plural } from '../present/wording.ts';
 
 /** `[CLS]` and two `[SEP]`. */
 export const SPECIAL_TOKENS = 3;
 const LEAST_FREE_TOKENS = 12;
 const EVALUATION = { steps: 50, largeTraining: 2000, largeValidation: 5000 };
+
+/** A setting that is in its range, but does not suit this model. A form shows it beside that setting. */
+export class Misfit extends UserError {
+  readonly setting: keyof TrainingSettings;
+
+  constructor(setting: keyof TrainingSettings, message: string) {
+    super('refused', message);
+    this.setting = setting;
+  }
+}
 
 interface Limits {
   layers: number;
@@ -19,8 +29,8 @@ export function fitWindows(wanted: Partial<Windows>, { maxPositions, defaults = 
   const windowLength =
     wanted.windowLength ?? defaults.windowLength ?? Math.min(DEFAULT_WINDOWS.windowLength, maxPositions);
   if (windowLength > maxPositions) {
-    throw new UserError(
-      'refused',
+    throw new Misfit(
+      'windowLength',
       `A window of ${windowLength} tokens is longer than the ${maxPositions} that this model can read.`,
     );
   }
@@ -28,8 +38,8 @@ export function fitWindows(wanted: Partial<Windows>, { maxPositions, defaults = 
   const overlap = wanted.overlap ?? ownOverlap ?? Math.min(DEFAULT_WINDOWS.overlap, Math.floor(windowLength / 3));
   const largest = windowLength - SPECIAL_TOKENS - LEAST_FREE_TOKENS;
   if (overlap > largest) {
-    throw new UserError(
-      'refused',
+    throw new Misfit(
+      'overlap',
       `An overlap of ${overlap} leaves no room for the question in a window of ${windowLength} tokens. It can be at most ${largest}.`,
     );
   }
@@ -43,16 +53,16 @@ export function checkTraining(settings: TrainingSettings, model: Limits | null):
   const { freeze, reinitLayers } = settings;
   const has = `the model has ${plural(model.layers, 'layer')}`;
   if (freeze > model.layers) {
-    throw new UserError(
-      'refused',
+    throw new Misfit(
+      'freeze',
       `Cannot freeze ${freeze} layers: ${has}. Freezing ${model.layers} trains the head alone.`,
     );
   }
   if (reinitLayers > model.layers)
-    throw new UserError('refused', `Cannot re-initialise ${reinitLayers} layers: ${has}.`);
+    throw new Misfit('reinitLayers', `Cannot re-initialise ${reinitLayers} layers: ${has}.`);
   if (freeze + reinitLayers > model.layers) {
-    throw new UserError(
-      'refused',
+    throw new Misfit(
+      'reinitLayers',
       `Freezing ${freeze} layers and re-initialising ${reinitLayers} would freeze random weights: ${has}.`,
     );
   }

@@ -102,7 +102,7 @@
 {/snippet}
 
 <div class="field" class:wide={setting.kind === 'list' || setting.path} title={setting.help}>
-  <span class:unseen={bare}><label for={id} id="{id}-label">{name}</label></span>
+  <span class:visually-hidden={bare}><label for={id} id="{id}-label">{name}</label></span>
   {#if menu}
     <select {id} {...common} bind:value={() => current ?? null, (chosen) => (value = chosen ?? undefined)}>
       {#each menu as option (option.value)}<option value={option.value}>{option.label}</option>{/each}
@@ -162,10 +162,6 @@
 <style>
   .wide {
     grid-column: 1 / -1;
-  }
-  .unseen {
-    position: absolute;
-    clip-path: inset(50%);
   }
   input.grow {
     width: 100%;

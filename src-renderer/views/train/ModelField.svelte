@@ -5,9 +5,16 @@
   import { bytes, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
+  import Mistake from '../../components/Mistake.svelte';
   import { shortName } from './names.ts';
 
-  let { value = $bindable(), label = 'Model' }: { value: ModelRef; label?: string } = $props();
+  interface Props {
+    value: ModelRef;
+    label?: string;
+    /** One that the form found; the field finds a model that cannot be read by itself. */
+    mistake?: string;
+  }
+  let { value = $bindable(), label = 'Model', mistake }: Props = $props();
 
   const OTHER = '';
   const SUGGESTED: Record<string, string> = {
@@ -20,6 +27,7 @@
   const usable = $derived((models.value ?? []).filter(({ checkpoint }) => checkpoint).toReversed());
   const choice = $derived(typeof value === 'number' || Object.hasOwn(SUGGESTED, value) ? value : OTHER);
 
+  const problem = $derived(facts.error?.message ?? mistake);
   const hint = $derived.by(() => {
     if (!facts.value) return '';
     const { local } = facts.value;
@@ -61,7 +69,6 @@
       <button type="button" class="button" onclick={pickFolder}><FolderOpen />Folder…</button>
     </div>
   {/if}
-  {#if facts.error}<small><span class="bad">{facts.error.message}</span></small>{:else if hint}<small>
-      {hint}
-    </small>{/if}
+  <Mistake {problem} />
+  {#if hint && !problem}<small>{hint}</small>{/if}
 </div>
