@@ -34,7 +34,7 @@ export async function importPredictions(
     }
     if (keys.length === 0) throw source.error('holds no prediction');
   }
-  const origin = { kind: 'import', file: resolve(file.path), summary: `Imported from ${basename(file.path)}` };
+  const origin = { kind: 'import' as const, file: resolve(file.path), summary: `Imported from ${basename(file.path)}` };
   const { id, answered, missing, unknown, em, f1 } = await createRun(
     workspace,
     { name, datasetId, origin },
