@@ -46,6 +46,8 @@ const newQuestion = z.object({
   question: z.string().trim().min(1, 'The question is empty').max(10_000),
   spans: z.array(span).max(100).default([]),
   unanswerable: z.boolean().default(false),
+  /** The question that the user began from, so that a model which learns the new one counts as having seen it. */
+  editedFrom: rowId.optional(),
 });
 export type NewQuestion = z.output<typeof newQuestion>;
 

@@ -2,14 +2,24 @@ import { z } from 'zod';
 import type { Passage, Question, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { datasetFormat, tableOptions, type ColumnMapping, type DatasetFormat } from './formats.ts';
+import type { Recipe } from './recipe.ts';
 
-/** What a dataset was made from. `kind` is 'import', 'catalogue', 'split', 'augment' or 'sample'. */
-export interface DatasetOrigin {
-  kind: string;
-  /** One line for people, such as "Split from train, seed 42". */
-  summary?: string;
-  [detail: string]: unknown;
-}
+/** What a dataset was made from. A `summary` is one line for people, and a `fingerprint` is that of the source. */
+export type DatasetOrigin =
+  | { kind: 'import'; files: ImportedFile[] }
+  | { kind: 'catalogue'; summary: string; keys: string[] }
+  | { kind: 'sample'; summary: string; part: 'train' | 'dev' }
+  | { kind: 'written'; summary: string }
+  | { kind: 'augment'; summary: string; source: string; fingerprint: string; recipe: Recipe }
+  | {
+      kind: 'split';
+      summary: string;
+      fingerprint: string;
+      fraction: number;
+      seed: number;
+      isHeldOut: boolean;
+      corrected: number;
+    };
 
 export interface DatasetContents {
   passages: number;

@@ -87,8 +87,6 @@ export interface PredictedOrigin extends Hardware {
   /** Several for an ensemble. */
   models: (ModelSource & Windows & { abstain: boolean })[];
   fingerprint: string;
-  /** The fingerprints of the sets that picked these checkpoints. Kept here, since a run outlives its model. */
-  pickedOn: string[];
   settings: PredictionSettings;
   seconds: number;
   version: string;

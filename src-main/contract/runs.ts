@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import type { Kind } from '../domain/kinds.ts';
 import { itemName, returning, rowId } from './define.ts';
+import type { PredictedOrigin } from './models.ts';
 import { selection } from './slices.ts';
 
 /** What a run was made from: a file, a model with its settings, or other runs. */
-export type RunOrigin = object;
+export type RunOrigin =
+  | { kind: 'import'; file: string; summary: string }
+  | PredictedOrigin
+  | { kind: 'vote'; runs: { id: number; name: string }[] };
 
 export interface RunCounts {
   /** Questions of the dataset with a prediction, "no answer" included. */
@@ -25,6 +29,10 @@ export interface Run extends RunCounts {
   /** Milliseconds since 1970. */
   createdAt: number;
   origin: RunOrigin;
+  /** How many of its questions a model behind it learnt from. */
+  trainedOn: number;
+  /** Among how many checkpoints these questions picked one behind it, which flatters its scores; 0 if they picked none. */
+  checkpointsTried: number;
   /** In percent, against the imported gold; null when the dataset has none. */
   em: number | null;
   f1: number | null;

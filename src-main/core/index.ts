@@ -14,6 +14,7 @@ import {
 import type { Job } from '../contract/jobs.ts';
 import { handlers, runners } from './handlers.ts';
 import { JobQueue } from './jobs/queue.ts';
+import { traceOldItems } from './lineage/format-1.ts';
 import { findItem } from './workspace/items.ts';
 import { Workspace } from './workspace/workspace.ts';
 
@@ -24,6 +25,7 @@ export class Core {
 
   constructor(folder: string) {
     this.workspace = new Workspace(folder);
+    traceOldItems(this.workspace);
     this.queue = new JobQueue(this.workspace, jobKinds, runners);
   }
 

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { DatasetOrigin } from '../contract/datasets.ts';
 import type { Sample, sampleJobs } from '../contract/sample.ts';
 import { resourcesFolder } from '../paths.ts';
 import { listDatasets } from '../store/datasets.ts';
@@ -26,7 +27,11 @@ async function loadPart(workspace: Workspace, part: 'train' | 'dev', job: JobCon
   const present = listDatasets(workspace.db).find(({ origin }) => origin.kind === 'sample' && origin.part === part);
   if (present) return present.id;
 
-  const origin = { kind: 'sample', part, summary: `The sample's ${part} part: model-written and model-labelled` };
+  const origin: DatasetOrigin = {
+    kind: 'sample',
+    part,
+    summary: `The sample's ${part} part: model-written and model-labelled`,
+  };
   const name = freeName(workspace, 'dataset', `sample-${part}`);
   const { id } = await importDataset(workspace, { name, origin, files: filesOf(part) }, job);
   for (const file of part === 'dev' ? filesOf('predictions') : []) {

@@ -1,5 +1,6 @@
 import type { LeakReport } from '../contract/leaks.ts';
-import { plural } from './wording.ts';
+import type { Run } from '../contract/runs.ts';
+import { count, plural } from './wording.ts';
 
 const KEYS_NAMED = 10;
 
@@ -19,3 +20,6 @@ export function describeLeaks({ keys, sharedPassages }: LeakReport): string[] {
   if (sharedPassages > 0) lines.push(`The training and validation sets share ${plural(sharedPassages, 'passage')}.`);
   return lines;
 }
+
+export const describeTrainedOn = ({ name, trainedOn }: Pick<Run, 'name' | 'trainedOn'>): string =>
+  `A model behind ${name} learnt from ${count(trainedOn)} of these questions. Comparisons set them aside.`;

@@ -1,7 +1,5 @@
 import type { Gold } from '../domain/explain.ts';
-import type { Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
-import { readPassages } from './datasets.ts';
 
 /** A dataset's corrected golds, by question key. */
 export function readCorrections(db: Db, datasetId: number): Map<string, Gold> {
@@ -11,21 +9,4 @@ export function readCorrections(db: Db, datasetId: number): Map<string, Gold> {
     WHERE q.dataset_id = ? ORDER BY q.id`);
   const rows = select.raw().all(datasetId);
   return new Map(rows.map(([key, gold]) => [key, JSON.parse(gold)]));
-}
-
-/** As `readPassages`, with the gold corrections, by default as they stand at the call, in place of the imported golds. */
-export function readCorrectedPassages(
-  db: Db,
-  datasetId: number,
-  corrections = readCorrections(db, datasetId),
-): Iterable<Passage> {
-  const passages = readPassages(db, datasetId);
-  return {
-    *[Symbol.iterator]() {
-      for (const passage of passages) {
-        const questions = passage.questions.map((question) => ({ ...question, ...corrections.get(question.key) }));
-        yield { ...passage, questions };
-      }
-    },
-  };
 }

@@ -67,7 +67,7 @@ export function getDataset(db: Db, id: number): Dataset | undefined {
   return row && toDataset(row);
 }
 
-export function insertDataset(db: Db, name: string, origin: object, parentId: number | null): number {
+export function insertDataset(db: Db, name: string, origin: DatasetOrigin, parentId: number | null): number {
   const insert = db.prepare('INSERT INTO datasets (name, origin, parent_id) VALUES (?, ?, ?)');
   return Number(insert.run(name, JSON.stringify(origin), parentId).lastInsertRowid);
 }

@@ -1,6 +1,7 @@
 import type { Run, RunCounts, RunOrigin } from '../contract/runs.ts';
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
+import { insertMembers } from './lineage/runs.ts';
 
 export interface NewRun {
   name: string;
@@ -11,7 +12,22 @@ export interface NewRun {
 
 export function insertRun(db: Db, { name, datasetId, modelId, origin }: NewRun): number {
   const insert = db.prepare('INSERT INTO runs (name, dataset_id, model_id, origin) VALUES (?, ?, ?, ?)');
-  return Number(insert.run(name, datasetId, modelId ?? null, JSON.stringify(origin)).lastInsertRowid);
+  const id = Number(insert.run(name, datasetId, modelId ?? null, JSON.stringify(origin)).lastInsertRowid);
+  if (origin.kind === 'vote')
+    insertMembers(
+      db,
+      id,
+      'run',
+      origin.runs.map((run) => run.id),
+    );
+  if (origin.kind === 'predicted')
+    insertMembers(
+      db,
+      id,
+      'model',
+      origin.models.flatMap((source) => (source.kind === 'workspace' ? source.id : [])),
+    );
+  return id;
 }
 
 export function summarizeRun(db: Db, id: number, { answered, missing, unknown }: RunCounts): void {
@@ -27,16 +43,12 @@ export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {
   return db
     .prepare<object, Omit<Run, 'origin'> & { origin: string }>(
       `SELECT r.id, r.name, r.dataset_id AS datasetId, d.name AS dataset, m.id AS modelId, m.name AS model,
-        r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1
+        r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1,
+        r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
       FROM runs r JOIN datasets d ON d.id = r.dataset_id AND d.state = 'ready'
       LEFT JOIN models m ON m.id = r.model_id AND m.state = 'ready'
       WHERE r.state = 'ready' AND r.id = ifnull(:id, r.id) AND d.id = ifnull(:datasetId, d.id) ORDER BY r.id`,
     )
     .all({ id: filter.id ?? null, datasetId: filter.datasetId ?? null })
     .map((row) => ({ ...row, origin: JSON.parse(row.origin) }));
-}
-
-/** In any state: a run that is being made, or whose deletion may be undone, must keep up with annotations too. */
-export function allRunIds(db: Db, datasetId: number): number[] {
-  return db.prepare<[number], number>('SELECT id FROM runs WHERE dataset_id = ?').pluck().all(datasetId);
 }

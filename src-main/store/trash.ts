@@ -4,7 +4,8 @@ import type { Db } from './database.ts';
 import { TABLES, type ItemRef } from './items.ts';
 
 /** Whether `@id` is among the models or runs that an ensemble combined. */
-const memberOf = (list: string): string => `@id IN (SELECT value ->> 'id' FROM json_each(origin, '$.${list}'))`;
+const memberOf = (kind: ItemKind): string =>
+  `id IN (SELECT run_id FROM run_members WHERE kind = '${kind}' AND member_id = @id)`;
 
 /** For each kind, the things that are made from the one with id `@id` and can outlive it. */
 const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
@@ -14,9 +15,9 @@ const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
   ],
   model: [
     ['model', 'parent_id = @id'],
-    ['run', `(model_id = @id OR ${memberOf('models')})`],
+    ['run', `(model_id = @id OR ${memberOf('model')})`],
   ],
-  run: [['run', memberOf('runs')]],
+  run: [['run', memberOf('run')]],
 };
 
 const withRuns = (condition: string): string =>

@@ -4,8 +4,6 @@ import { KINDS, type Kind } from '../../domain/kinds.ts';
 import { datasetScoring } from '../../store/facts.ts';
 import { listRuns } from '../../store/runs.ts';
 import { scoreGroups, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
-import { pickingSetsOfRun } from '../lineage/picked.ts';
-import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { openSlice } from './slices/open.ts';
 
@@ -48,7 +46,7 @@ export function scoreRun(
       f1: mean(scored, 'ceiling'),
       unreachable: sum(scored, 'questions') - sum(scored, 'reachable'),
     },
-    pickedCheckpoint: pickingSetsOfRun(run).includes(requireDataset(workspace, datasetId).fingerprint),
+    pickedCheckpoint: run.checkpointsTried > 0,
     kinds: Object.fromEntries(KINDS.map((kind) => [kind, sum(having('kind', kind), 'questions')])) as Record<
       Kind,
       number

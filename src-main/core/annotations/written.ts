@@ -7,14 +7,15 @@ import { distinctSpans } from '../../domain/gold.ts';
 import type { Passage, Question } from '../../domain/types.ts';
 import { pushStep } from '../../store/annotation-history.ts';
 import { questionFinder } from '../../store/annotations.ts';
-import { readCorrectedPassages } from '../../store/corrections.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
-import { withoutRejected } from '../../store/rejections.ts';
 import { isInUse, removeQuestion, WRITTEN } from '../../store/written.ts';
 import { createDataset, resurveyDataset } from '../datasets/create.ts';
 import { indexQuestions } from '../datasets/facts.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
+import { traceDataset, traceWrittenQuestion } from '../lineage/families.ts';
+import { takeStepsAtOnce } from '../lineage/steps.ts';
 import { requireDataset, discardItem, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
@@ -61,7 +62,10 @@ async function placeQuestion(workspace: Workspace, input: NewQuestion): Promise<
     const appended = workspace.write('dataset', () => {
       if (isInUse(db, target.id)) return false;
       const writer = datasetWriter(db, target.id);
-      indexQuestions(db, [writer.addQuestion(writer.addPassage(passage), passage.domain, question)]);
+      const questionId = writer.addQuestion(writer.addPassage(passage), passage.domain, question);
+      indexQuestions(db, [questionId]);
+      takeStepsAtOnce(traceDataset(db, target.id, false));
+      traceWrittenQuestion(db, questionId, input.editedFrom);
       resurveyDataset(workspace, target.id);
       return true;
     });
@@ -69,13 +73,20 @@ async function placeQuestion(workspace: Workspace, input: NewQuestion): Promise<
   }
 
   function* passages(): Generator<Passage> {
-    if (target) yield* withoutRejected(db, target.id, readCorrectedPassages(db, target.id));
+    if (target) yield* editedDataset(workspace, target.id).passages;
     yield passage;
   }
   const summary = target ? `${target.name}, with questions written here` : 'Questions written here';
   const name = freeName(workspace, 'dataset', input.dataset);
   const job: JobContext = { signal: new AbortController().signal, report() {}, scratch: workspace.folder };
-  return createDataset(workspace, { name, origin: { kind: WRITTEN, summary }, parentId: target?.id }, passages(), job);
+  const made = await createDataset(
+    workspace,
+    { name, origin: { kind: WRITTEN, summary }, parentId: target?.id },
+    passages(),
+    job,
+  );
+  traceWrittenQuestion(db, questionFinder(db, made.id)(question.key)!, input.editedFrom);
+  return made;
 }
 
 export function withdrawQuestion(workspace: Workspace, placed: PlacedQuestion): void {

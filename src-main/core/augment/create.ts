@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Augmenter, canAugment, type Variant } from '../../augment/augmenter.ts';
 import type { Augmentation, AugmentationOutcome, TechniqueTally } from '../../contract/augment.ts';
+import type { DatasetOrigin } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { Passage, Question } from '../../domain/types.ts';
@@ -10,7 +11,7 @@ import * as lineage from '../../store/variants.ts';
 import { createDataset } from '../datasets/create.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { LazyWorker } from '../jobs/worker.ts';
-import { currentDataset } from '../lineage/edited-data.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
 import { requireDataset, requireFreeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { modelLookups } from './lookups.ts';
@@ -35,7 +36,7 @@ export async function augmentDataset(
   const { db } = workspace;
   const source = requireDataset(workspace, datasetId);
   requireFreeName(workspace, 'dataset', name);
-  const { passages } = currentDataset(workspace, datasetId, 'corrected', job.editsOf?.(datasetId));
+  const { passages } = editedDataset(workspace, datasetId, { edits: job.editsOf?.(datasetId) });
   const weigh = await weigher(workspace, recipe, passages, job.signal);
   const resources = await fetchResources(recipe, job);
   const worker = new LazyWorker();
@@ -67,7 +68,7 @@ export async function augmentDataset(
     lineage.saveOutcome(db, id, { ...counts, techniques: augmenter.tallies.map(withRate) });
   };
 
-  const origin = {
+  const origin: DatasetOrigin = {
     kind: 'augment',
     summary: `Augmented from ${source.name}: ${describeRecipe(recipe)}`,
     source: source.name,

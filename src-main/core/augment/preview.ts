@@ -5,10 +5,10 @@ import type { Lookups } from '../../augment/editors.ts';
 import type { Preview, SizeEstimate, VariantPair } from '../../contract/augment.ts';
 import type { Recipe, Technique } from '../../contract/recipe.ts';
 import type { Passage } from '../../domain/types.ts';
-import { readCorrections } from '../../store/corrections.ts';
-import { rejectedKeys, withoutRejected } from '../../store/rejections.ts';
+import { rejectedKeys } from '../../store/rejections.ts';
 import { keyTest, spreadPassages } from '../../store/variants.ts';
 import { LazyWorker } from '../jobs/worker.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { modelLookups } from './lookups.ts';
@@ -31,14 +31,8 @@ async function sampleOf(
 ): Promise<{ passages: Passage[]; sampling: Sampling }> {
   const { db } = workspace;
   const { generated } = requireDataset(workspace, datasetId);
-  const corrections = readCorrections(db, datasetId);
-  const passages = Array.from(
-    withoutRejected(db, datasetId, spreadPassages(db, datasetId, PASSAGES_SAMPLED)),
-    (passage) => ({
-      ...passage,
-      questions: passage.questions.map((question) => ({ ...question, ...corrections.get(question.key) })),
-    }),
-  );
+  const spread = spreadPassages(db, datasetId, PASSAGES_SAMPLED);
+  const passages = [...editedDataset(workspace, datasetId, { passages: spread }).passages];
   const weigh = await weigher(workspace, recipe, passages, new AbortController().signal);
   return { passages, sampling: { weigh, isTaken: generated > 0 ? keyTest(db, datasetId) : undefined } };
 }

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { CATALOGUE, type CatalogueEntry } from '../../contract/catalogue.ts';
-import type { ImportedDataset } from '../../contract/datasets.ts';
+import type { DatasetOrigin, ImportedDataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { cacheFolder } from '../../paths.ts';
 import type { JobContext } from '../jobs/runner.ts';
@@ -39,6 +39,6 @@ export async function fetchCatalogue(
   const credits = entries.map(
     ({ title, part, credit, licence }) => `${title} ${part}: ${credit}. Licence: ${licence}.`,
   );
-  const origin = { kind: 'catalogue', keys: entries.map(({ key }) => key), summary: credits.join('\n') };
+  const origin: DatasetOrigin = { kind: 'catalogue', keys: entries.map(({ key }) => key), summary: credits.join('\n') };
   return importDataset(workspace, { name, files, origin }, job);
 }

@@ -1,4 +1,4 @@
-import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
+import type { DatasetOrigin, Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../domain/gold.ts';
 import type { Scoring } from '../../domain/types.ts';
@@ -8,6 +8,8 @@ import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
 import { batches } from '../jobs/batches.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { traceDataset } from '../lineage/families.ts';
+import { takeSteps } from '../lineage/steps.ts';
 import { requireDataset, buildItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { indexDataset } from './facts.ts';
@@ -20,8 +22,7 @@ const MOST_GROWTH = 8;
 
 export interface NewDataset {
   name: string;
-  /** A `DatasetOrigin`. */
-  origin: object;
+  origin: DatasetOrigin;
   parentId?: number | null;
   /**
    * The parent's unless given; one unanswerable question makes it SQuAD 2.0's. It is read after the
@@ -66,7 +67,9 @@ export async function createDataset(
       job.report({ phase: 'Checking', done: survey.questions, total, unit: 'questions' });
     }
     const inherited = parentId === null ? undefined : datasets.getDataset(db, parentId)?.scoring;
-    transaction(db, () => datasets.describeDataset(db, id, survey.finish(wanted.scoring ?? inherited ?? 'squad1')));
+    const facts = survey.finish(wanted.scoring ?? inherited ?? 'squad1');
+    transaction(db, () => datasets.describeDataset(db, id, facts));
+    await takeSteps(traceDataset(db, id, facts.contents.generated > 0), job.signal);
     await indexDataset(db, id, job);
     return id;
   });

@@ -5,7 +5,7 @@ import type { DatasetFormat } from '../../contract/formats.ts';
 import type { Passage } from '../../domain/types.ts';
 import { batches } from '../jobs/batches.ts';
 import type { JobContext } from '../jobs/runner.ts';
-import { currentDataset } from '../lineage/edited-data.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
 import { exportTarget } from '../workspace/export-target.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -26,10 +26,10 @@ export async function exportDataset(
   const { writeDatasetFile } = await import('../../formats/datasets/dataset-file.ts');
   const { datasetId, file, format = formatOf(file), gold } = input;
   const dataset = requireDataset(workspace, datasetId);
-  const current = currentDataset(workspace, datasetId, gold);
+  const edited = editedDataset(workspace, datasetId, { gold });
   let questions = 0;
   async function* passages(): AsyncGenerator<Passage> {
-    for await (const batch of batches(current.passages, job)) {
+    for await (const batch of batches(edited.passages, job)) {
       yield* batch;
       for (const passage of batch) questions += passage.questions.length;
       job.report({ phase: 'Exporting', done: questions, total: dataset.questions, unit: 'questions' });
@@ -37,12 +37,13 @@ export async function exportDataset(
     // Had it been removed meanwhile, the passages would just have stopped coming.
     requireDataset(workspace, datasetId);
   }
-  const scoring = current.gainsUnanswerable ? 'squad2' : dataset.scoring;
+  const gainsUnanswerable = edited.corrections.values().some(({ state }) => state === 'unanswerable');
+  const scoring = gainsUnanswerable ? 'squad2' : dataset.scoring;
   await writeDatasetFile(
     exportTarget(workspace, file),
     format,
     { name: dataset.name, scoring, passages: passages() },
     job.signal,
   );
-  return { file: resolve(file), format, questions, corrected: current.corrected };
+  return { file: resolve(file), format, questions, corrected: edited.corrections.size };
 }

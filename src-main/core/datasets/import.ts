@@ -49,7 +49,7 @@ export async function importDataset(
   }
   const wanted = {
     name: input.name,
-    origin: input.origin ?? { kind: 'import', files },
+    origin: input.origin ?? { kind: 'import' as const, files },
     get scoring(): Scoring {
       return opened.some(({ scoring }) => scoring === 'squad2') ? 'squad2' : 'squad1';
     },

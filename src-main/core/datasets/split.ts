@@ -1,10 +1,11 @@
-import { hash } from 'node:crypto';
-import type { Dataset, GoldVersion, NotedPassage } from '../../contract/datasets.ts';
+import type { DatasetOrigin, Dataset, GoldVersion, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
+import type { Mark } from '../../domain/marks.ts';
 import { seededRandom, shuffle } from '../../domain/random.ts';
 import { batches } from '../jobs/batches.ts';
 import type { JobContext } from '../jobs/runner.ts';
-import { currentDataset } from '../lineage/edited-data.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
+import { Families } from '../lineage/families.ts';
 import { discardItem, requireFreeName, requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createDataset } from './create.ts';
@@ -18,39 +19,27 @@ export interface Split {
   gold?: GoldVersion;
 }
 
-/** Passages that must stay on one side, by their places in the dataset. */
+/** The passages of one family, which must stay on one side, by their places in the dataset. */
 interface Group {
   domain: string;
   places: number[];
   questions: number;
 }
 
-/** Joins passages with the same text, and those of a question and the questions generated from it. */
-async function groupPassages(passages: Iterable<NotedPassage>, hasLineage: boolean, job: JobContext): Promise<Group[]> {
-  const sizes: Omit<Group, 'places'>[] = [];
-  const leaders: number[] = [];
-  const firstPlace = new Map<string, number>();
-  const leaderOf = (place: number): number => {
-    while (leaders[place] !== place) place = leaders[place] = leaders[leaders[place]];
-    return place;
-  };
+async function groupPassages({ db }: Workspace, passages: Iterable<NotedPassage>, job: JobContext): Promise<Group[]> {
+  const families = new Families(db);
+  const groups = new Map<Mark, Group>();
+  let place = 0;
   for await (const batch of batches(passages, job)) {
     for (const { domain, text, questions } of batch) {
-      const place = sizes.push({ domain, questions: questions.length }) - 1;
-      leaders.push(place);
-      const keys = hasLineage ? questions.flatMap(({ key, original }) => [key, original ?? key]) : [];
-      for (const mark of [hash('sha1', text.trim().replace(/\s+/g, ' ')), ...keys.map((key) => ` ${key}`)]) {
-        const first = firstPlace.get(mark);
-        if (first === undefined) firstPlace.set(mark, place);
-        else leaders[leaderOf(place)] = leaderOf(first);
-      }
+      const family = families.ofPassage(text);
+      const group = groups.get(family) ?? { domain, places: [], questions: 0 };
+      group.places.push(place++);
+      group.questions += questions.length;
+      groups.set(family, group);
     }
   }
-  return [...Map.groupBy(sizes.keys(), leaderOf).values()].map((places) => ({
-    domain: sizes[places[0]].domain,
-    places,
-    questions: places.reduce((sum, place) => sum + sizes[place].questions, 0),
-  }));
+  return [...groups.values()];
 }
 
 /** Takes each domain's share in a seeded order; what one domain falls short by, the next makes up. */
@@ -81,9 +70,10 @@ export async function splitDataset(workspace: Workspace, split: Split, job: JobC
   const { datasetId, fraction, names, seed, gold = 'imported' } = split;
   checkSplitNames(workspace, names);
   const parent = requireDataset(workspace, datasetId);
-  const { passages, corrected } = currentDataset(workspace, datasetId, gold, job.editsOf?.(datasetId));
+  const { passages, corrections } = editedDataset(workspace, datasetId, { gold, edits: job.editsOf?.(datasetId) });
+  const corrected = corrections.size;
   job.report({ phase: 'Grouping passages' });
-  const groups = await groupPassages(passages, parent.generated > 0, job);
+  const groups = await groupPassages(workspace, passages, job);
   if (groups.length < 2)
     throw new UserError('refused', `"${parent.name}" has only one passage, so it cannot be split by passage.`);
   const held = new Set(holdOut(groups, fraction, seed).flatMap(({ places }) => places));
@@ -104,7 +94,15 @@ export async function splitDataset(workspace: Workspace, split: Split, job: JobC
     const share = `${Number((fraction * 100).toFixed(2))}%`;
     const what = isHeldOut ? `A held-out ${share}` : `What remains after holding out ${share}`;
     const summary = `${what} of ${parent.name}, by passage, seed ${seed}${corrected > 0 ? ', with corrected gold' : ''}.`;
-    const origin = { kind: 'split', summary, fraction, seed, isHeldOut, corrected, fingerprint: parent.fingerprint };
+    const origin: DatasetOrigin = {
+      kind: 'split',
+      summary,
+      fraction,
+      seed,
+      isHeldOut,
+      corrected,
+      fingerprint: parent.fingerprint,
+    };
     return createDataset(
       workspace,
       { name: names[Number(isHeldOut)], origin, parentId: datasetId },

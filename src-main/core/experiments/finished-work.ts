@@ -47,9 +47,9 @@ export class FinishedWork {
     const { db } = this.#workspace;
     if (step.kind === 'dataset') return getDataset(db, this.#datasets.get(step.name) ?? 0)?.id;
     if (step.kind !== 'catalogue') return this.#find('dataset', this.datasetKey(step));
-    const isIt = ({ kind, keys }: Record<string, unknown>): boolean =>
-      kind === 'catalogue' && String(keys) === String(step.keys);
-    return listDatasets(db).find(({ origin }) => isIt(origin))?.id;
+    return listDatasets(db).find(
+      ({ origin }) => origin.kind === 'catalogue' && String(origin.keys) === String(step.keys),
+    )?.id;
   }
 
   datasetKey(step: Extract<DataStep, { of: DataStep }>): Key {

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { toFailure, UserError } from '../../contract/errors.ts';
 import type { ExperimentSummary, LiveTrial } from '../../contract/experiments.ts';
 import type { Progress } from '../../contract/jobs.ts';
-import type { LiveTraining, Model, PredictedOrigin } from '../../contract/models.ts';
+import type { LiveTraining, Model } from '../../contract/models.ts';
 import { plural } from '../../present/wording.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel } from '../../store/models.ts';
@@ -110,10 +110,7 @@ async function runTrial(
     made.push(requireRun(workspace, await runner.run(model, set, name, job)));
   }
   const stages = ancestryOf(workspace, made[0].modelId).slice(0, stagesOf(model).length);
-  const runs = made.map(({ id, origin }) => {
-    const { pickedOn, fingerprint } = origin as PredictedOrigin;
-    return { id, picked: pickedOn.includes(fingerprint) };
-  });
+  const runs = made.map(({ id, checkpointsTried }) => ({ id, picked: checkpointsTried > 0 }));
   return {
     runs,
     modelId: stages[0]?.id ?? null,

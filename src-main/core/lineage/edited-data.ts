@@ -1,36 +1,42 @@
 import type { GoldVersion, NotedPassage } from '../../contract/datasets.ts';
+import type { Gold } from '../../domain/explain.ts';
 import { readNotedPassages } from '../../store/datasets.ts';
-import { readEdits } from '../../store/edits.ts';
-import { withoutRejected } from '../../store/rejections.ts';
+import { readEdits, type DatasetEdits } from '../../store/edits.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-export interface CurrentDataset {
+export interface EditedDataset {
+  /** They can be gone through again. */
   passages: Iterable<NotedPassage>;
-  corrected: number;
-  /** Whether a correction made a question unanswerable. */
-  gainsUnanswerable: boolean;
+  /** Those that were applied, by question key. */
+  corrections: Map<string, Gold>;
 }
 
-/** A dataset as it is exported or split: without rejected variants, and on request with its gold corrections. */
-export function currentDataset(
-  { db }: Workspace,
-  datasetId: number,
-  gold: GoldVersion,
-  edits = readEdits(db, datasetId),
-): CurrentDataset {
-  const corrections = gold === 'corrected' ? new Map(edits.corrections) : undefined;
-  const kept = withoutRejected(db, datasetId, readNotedPassages(db, datasetId), edits.rejected);
+interface Choices {
+  gold?: GoldVersion;
+  /** By default, as they stand at the call. */
+  edits?: DatasetEdits;
+  /** By default, all of the dataset's. */
+  passages?: Iterable<NotedPassage>;
+}
+
+/** A dataset as it is trained on, augmented, split or exported: with its gold corrections, less its rejected variants. */
+export function editedDataset({ db }: Workspace, datasetId: number, choices: Choices = {}): EditedDataset {
+  const { gold = 'corrected', edits = readEdits(db, datasetId), passages = readNotedPassages(db, datasetId) } = choices;
+  const corrections = new Map(gold === 'corrected' ? edits.corrections : []);
+  const rejected = new Set(edits.rejected);
   return {
-    corrected: corrections?.size ?? 0,
-    gainsUnanswerable: [...(corrections?.values() ?? [])].some(({ state }) => state === 'unanswerable'),
+    corrections,
     passages: {
       *[Symbol.iterator]() {
-        for (const passage of kept) {
-          const questions = passage.questions.map((question) => {
-            const correction = corrections?.get(question.key);
-            return correction ? { ...question, ...correction, note: undefined } : question;
-          });
-          yield { ...passage, questions };
+        for (const passage of passages) {
+          const questions = passage.questions
+            .filter(({ key }) => !rejected.has(key))
+            .map((question) => {
+              const correction = corrections.get(question.key);
+              // The import's note was about the gold that the correction replaces.
+              return correction ? { ...question, ...correction, note: undefined } : question;
+            });
+          if (questions.length > 0) yield { ...passage, questions };
         }
       },
     },

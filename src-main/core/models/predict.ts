@@ -14,10 +14,11 @@ import type { ModelFolder } from '../../engine/model-folder.ts';
 import type { Answerer } from '../../engine/predict.ts';
 import { fitWindows } from '../../engine/settings.ts';
 import { readSpool } from '../../engine/spool.ts';
+import { describeTrainedOn } from '../../present/lineage.ts';
 import { readPassages } from '../../store/datasets.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { withWorker, type Shared } from '../jobs/with-worker.ts';
-import { pickingSets } from '../lineage/picked.ts';
+import { trainingOf } from '../lineage/trainings.ts';
 import { createRun } from '../runs/create.ts';
 import { requireDataset, requireFreeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -42,8 +43,11 @@ export async function predictRun(
 
   return withWorker(job, shared, async ({ scratch, worker }) => {
     const models = [];
+    const trainingIds: number[] = [];
     for (const ref of refs) {
       const { source, checkpoint } = await resolveModel(workspace, ref, job);
+      const trainingId = await trainingOf(workspace, { source, checkpoint }, job.signal);
+      if (trainingId !== null) trainingIds.push(trainingId);
       models.push({
         source,
         answerer: answererFor(checkpoint, settings),
@@ -79,7 +83,6 @@ export async function predictRun(
         }) => ({ ...source, ...used }),
       ),
       fingerprint,
-      pickedOn: models.flatMap(({ source }) => pickingSets(workspace, source)),
       settings,
       seconds: (performance.now() - began) / 1000,
       version: manifest.version,
@@ -93,10 +96,11 @@ export async function predictRun(
       models.map(({ output }) => output),
       () => abstained++,
     );
-    const run = await createRun(workspace, { name, datasetId, modelId, origin }, predictions, job);
+    const run = await createRun(workspace, { name, datasetId, modelId, origin, trainingIds }, predictions, job);
     const notes = results
       .filter(({ hadHead }) => !hadHead)
       .map((result) => `${result.name} has no question-answering head, so its answers are random. Fine-tune it first.`);
+    if (run.trainedOn > 0) notes.push(describeTrainedOn(run));
     return { id: run.id, name: run.name, answered: run.answered, abstained, notes };
   });
 }

@@ -1,7 +1,7 @@
 /** How a run was made, and making it again from that. */
 import type { DatasetOrigin } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { DataUsed, Hardware, ModelRef, ModelSource, PredictedOrigin } from '../../contract/models.ts';
+import type { DataUsed, Hardware, ModelRef, ModelSource } from '../../contract/models.ts';
 import type { recordCalls, recordJobs, Rerun, RunRecord } from '../../contract/record.ts';
 import { showValue, count, plural } from '../../present/wording.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
@@ -9,13 +9,12 @@ import { countDifferences } from '../../store/experiment-scores.ts';
 import { getModel } from '../../store/models.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners, JobContext } from '../jobs/runner.ts';
-import { voteRunner, type VoteOrigin } from '../runs/vote.ts';
+import { voteRunner } from '../runs/vote.ts';
 import { requireRun, findItem, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { predictRun } from './predict.ts';
 import { trainModel } from './train.ts';
 
-type Origin = PredictedOrigin | VoteOrigin | { kind?: 'import' };
 type Step = RunRecord['steps'][number];
 /** Does its work, and gives the model to go on with. */
 type Remake = (name: string, job: JobContext) => Promise<ModelRef>;
@@ -33,7 +32,7 @@ const showData = ({ name, questions, corrected }: DataUsed): string =>
 
 export function recordOf(workspace: Workspace, runId: number): RunRecord {
   const run = requireRun(workspace, runId);
-  const origin = run.origin as Origin;
+  const { origin } = run;
   const steps: Step[] = [];
   if (origin.kind === 'predicted') {
     steps.push(...origin.models.flatMap((source) => modelSteps(workspace, source)), {
@@ -78,20 +77,24 @@ function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
   return [...modelSteps(workspace, from), ...datasets, { title: `Trained ${model.name}`, facts }];
 }
 
+function madeHow(origin: DatasetOrigin | undefined): Step['facts'][number] {
+  if (!origin) return ['Origin', 'deleted since'];
+  if (origin.kind === 'augment') return ['Recipe', showSettings(origin.recipe)];
+  return ['Origin', origin.kind === 'import' ? 'import' : origin.summary];
+}
+
 function datasetSteps(workspace: Workspace, id: number | null, recorded?: DataUsed): Step[] {
   const dataset = getDataset(workspace.db, id ?? 0);
   const { name, fingerprint } = dataset ?? recorded ?? {};
   if (!fingerprint) return [];
-  const { recipe, summary, kind }: DatasetOrigin = dataset?.origin ?? { kind: 'deleted since' };
-  const how: Step['facts'][number] = recipe ? ['Recipe', showSettings(recipe)] : ['Origin', summary ?? kind];
+  const how = madeHow(dataset?.origin);
   const parents = dataset ? datasetSteps(workspace, dataset.parentId) : [];
   return [...parents, { title: `Dataset ${name}`, facts: [how, ['Fingerprint', fingerprint]] }];
 }
 
 /** Refuses at once when something that the record names is gone; else gives the work. */
 export function planRerun(workspace: Workspace, runId: number): (name: string, job: JobContext) => Promise<Rerun> {
-  const { name: original, datasetId, origin: recorded } = requireRun(workspace, runId);
-  const origin = recorded as Origin;
+  const { name: original, datasetId, origin } = requireRun(workspace, runId);
   const compared = ({ id }: { id: number }): Rerun => ({
     ...requireRun(workspace, id),
     differ: countDifferences(workspace.db, runId, id),

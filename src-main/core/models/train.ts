@@ -5,13 +5,16 @@ import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { check } from '../../contract/check.ts';
 import { trainInput, type Curves, type Model, type TrainingSummary } from '../../contract/models.ts';
+import type { Passage } from '../../domain/types.ts';
 import { checkTraining, fitWindows } from '../../engine/settings.ts';
+import { readSpool } from '../../engine/spool.ts';
 import type { TrainingResult, TrainingTask } from '../../engine/train.ts';
 import { plural, score } from '../../present/wording.ts';
 import { transaction } from '../../store/database.ts';
 import { describeModel, insertModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { withWorker, type Shared } from '../jobs/with-worker.ts';
+import { recordTraining } from '../lineage/trainings.ts';
 import { buildItem, checkpointFolder } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { getModel } from './models.ts';
@@ -78,6 +81,16 @@ export async function trainModel(
         device,
         precision,
       };
+      const picking = validation && {
+        passages: readSpool<Passage>(validation.path),
+        checkpointsTried: history.evaluations.filter(({ step }) => step > 0).length,
+      };
+      const learnt = readSpool<Passage>(data.path);
+      await recordTraining(
+        workspace,
+        { modelId: id, start: { source, checkpoint: start }, learnt, picking },
+        job.signal,
+      );
       const curves = { losses: history.losses, evaluations: history.evaluations };
       const bytes = readdirSync(task.output).reduce((sum, file) => sum + statSync(join(task.output, file)).size, 0);
       transaction(db, () =>

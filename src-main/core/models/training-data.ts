@@ -5,10 +5,9 @@ import type { DataUsed } from '../../contract/models.ts';
 import type { Question } from '../../domain/types.ts';
 import { describeLeaks, nameKeys } from '../../present/lineage.ts';
 import { plural } from '../../present/wording.ts';
-import { readCorrectedPassages } from '../../store/corrections.ts';
-import { readEdits } from '../../store/edits.ts';
-import { withoutRejected } from '../../store/rejections.ts';
+import { readPassages } from '../../store/datasets.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { editedDataset } from '../lineage/edited-data.ts';
 import { checkLeaks } from '../lineage/leaks.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -86,12 +85,12 @@ async function prepare(
   job: JobContext,
   keep: (question: Question) => boolean,
 ): Promise<Prepared> {
-  const { db } = workspace;
   const dataset = requireDataset(workspace, id);
-  const edits = job.editsOf?.(id) ?? readEdits(db, id);
-  const corrections = new Map(edits.corrections);
+  const { passages, corrections } = editedDataset(workspace, id, {
+    edits: job.editsOf?.(id),
+    passages: readPassages(workspace.db, id),
+  });
   let corrected = 0;
-  const passages = withoutRejected(db, id, readCorrectedPassages(db, id, corrections), edits.rejected);
   const spool = await spoolPassages(passages, { ...target, total: dataset.questions }, job, (question) => {
     const kept = keep(question);
     if (kept && corrections.has(question.key)) corrected++;

@@ -9,6 +9,8 @@ import { countQuestions, datasetScoring, goldPage } from '../../store/facts.ts';
 import { insertRun, listRuns, summarizeRun, type NewRun } from '../../store/runs.ts';
 import { BATCH, passageCache, rescoreQuestion } from '../datasets/facts.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { traceRun, type TracedRun } from '../lineage/exposure.ts';
+import { takeSteps } from '../lineage/steps.ts';
 import { buildItem, findItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -20,7 +22,7 @@ type Predictions = Iterable<Prediction> | AsyncIterable<Prediction>;
  */
 export async function createRun(
   workspace: Workspace,
-  run: NewRun,
+  run: NewRun & Pick<TracedRun, 'trainingIds'>,
   predictions: Predictions,
   job: JobContext,
 ): Promise<Run> {
@@ -33,6 +35,7 @@ export async function createRun(
     const answered = await writeAnswers(db, runId, dataset.id, byKey, total, job);
     if (answered === 0) throw new UserError('bad-input', noMatch(db, dataset, byKey));
     summarizeRun(db, runId, { answered, missing: total - answered, unknown: byKey.size - answered });
+    await takeSteps(traceRun(db, { ...run, id: runId }), job.signal);
     return runId;
   });
   return listRuns(db, { id })[0];

@@ -1,22 +1,13 @@
 import { UserError } from '../../contract/errors.ts';
-import type { runJobs, Run } from '../../contract/runs.ts';
+import type { RunOrigin, runJobs, Run } from '../../contract/runs.ts';
 import type { Prediction } from '../../domain/types.ts';
 import { vote } from '../../domain/vote.ts';
 import { readPredictions } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
-import { listRuns } from '../../store/runs.ts';
 import type { Runners } from '../jobs/runner.ts';
-import { pickingSetsOfRun } from '../lineage/picked.ts';
-import { findItem } from '../workspace/items.ts';
+import { requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createRun } from './create.ts';
-
-export interface VoteOrigin {
-  kind: 'vote';
-  runs: { id: number; name: string }[];
-  /** The fingerprints of the sets that picked a checkpoint behind any of them. */
-  pickedOn: string[];
-}
 
 export const voteRunner: Runners<typeof runJobs>['vote'] = {
   heavy: false,
@@ -24,14 +15,13 @@ export const voteRunner: Runners<typeof runJobs>['vote'] = {
   title: (workspace, { name, runIds }) => `Combine ${voters(workspace, runIds).length} runs as ${name}`,
   run(workspace, { name, runIds }, job) {
     const runs = voters(workspace, runIds);
-    const pickedOn = [...new Set(runs.flatMap(pickingSetsOfRun))];
-    const origin: VoteOrigin = { kind: 'vote', runs: runs.map(({ id, name }) => ({ id, name })), pickedOn };
+    const origin: RunOrigin = { kind: 'vote', runs: runs.map(({ id, name }) => ({ id, name })) };
     return createRun(workspace, { name, datasetId: runs[0].datasetId, origin }, winners(workspace.db, runs), job);
   },
 };
 
 function voters(workspace: Workspace, runIds: number[]): Run[] {
-  const runs = runIds.map((id) => listRuns(workspace.db, { id: findItem(workspace, 'run', id).id })[0]);
+  const runs = runIds.map((id) => requireRun(workspace, id));
   const [first] = runs;
   const stray = runs.find(({ datasetId }) => datasetId !== first.datasetId);
   if (!stray) return runs;

@@ -34,6 +34,7 @@
       question,
       spans: span && !unanswerable ? [span] : [],
       unanswerable,
+      editedFrom: original?.id,
     });
     toasts.show(`Added to ${added.dataset}, which now has ${plural(added.questions, 'question')}.`, {
       label: 'Show',

@@ -1,11 +1,5 @@
 import { toFailure } from '../../../src-main/contract/errors.ts';
-import {
-  DEFAULT_MODEL,
-  MAX_MODELS_ASKED,
-  type AskedAnswer,
-  type ModelRef,
-  type PredictedOrigin,
-} from '../../../src-main/contract/models.ts';
+import { DEFAULT_MODEL, MAX_MODELS_ASKED, type AskedAnswer, type ModelRef } from '../../../src-main/contract/models.ts';
 import type { Run } from '../../../src-main/contract/runs.ts';
 import type { QuestionDetail } from '../../../src-main/contract/slices.ts';
 import { call } from '../../api/index.ts';
@@ -50,7 +44,7 @@ class Asking {
 
   /** Takes the models that predicted these runs, if any did here. */
   useModelsOf(runs: Run[]): void {
-    const sources = runs.flatMap(({ origin }) => (origin as Partial<PredictedOrigin>).models ?? []);
+    const sources = runs.flatMap(({ origin }) => (origin.kind === 'predicted' ? origin.models : []));
     if (sources.length > 0) this.models = [...new Set(sources.map(refOf))].slice(0, MAX_MODELS_ASKED);
   }
 
@@ -74,7 +68,9 @@ class Asking {
 
   async #askOnce(): Promise<void> {
     const { models: chosen, question, passage, complete } = this;
-    const [models, absent, problems]: [ModelRef[], ModelRef[], string[]] = [[], [], []];
+    const models: ModelRef[] = [];
+    const absent: ModelRef[] = [];
+    const problems: string[] = [];
     for (const model of chosen) {
       try {
         ((await call('models.inspect', { model })).local ? models : absent).push(model);

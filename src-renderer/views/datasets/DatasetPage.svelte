@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Dataset, ImportedFile } from '../../../src-main/contract/datasets.ts';
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
   import { describeContents } from '../../../src-main/present/imports.ts';
@@ -16,7 +16,7 @@
 
   const { id, name, origin, flagged, repaired } = $derived(dataset);
   const parent = $derived(selection.datasets.find(({ id }) => id === dataset.parentId));
-  const files = $derived((origin.files ?? []) as ImportedFile[]);
+  const files = $derived(origin.kind === 'import' ? origin.files : []);
   let dialog = $state<'split' | 'export' | null>(null);
 
   const review = (outcome: string): void =>
@@ -44,7 +44,7 @@
             ? ''
             : ` (${DATASET_FORMATS[format].label})`}{i + 1 < files.length ? ', ' : '.'}
         {/each}
-      {:else if origin.summary}
+      {:else if origin.kind !== 'import'}
         <span class="summary">{origin.summary.replace(/\.?$/, '.')}</span>
       {/if}
       {#if parent}

@@ -26,8 +26,7 @@
   const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
 
   function madeBy({ model, origin }: Run): string {
-    const { summary, kind } = origin as { summary?: string; kind?: string };
-    return summary ?? model ?? kind ?? '';
+    return origin.kind === 'import' ? origin.summary : (model ?? origin.kind);
   }
 
   const open = (screen: 'compare' | 'report'): void =>

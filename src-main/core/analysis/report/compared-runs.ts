@@ -5,7 +5,6 @@ import type { Selection } from '../../../contract/slices.ts';
 import { readRevisions } from '../../../store/revisions.ts';
 import { listRuns } from '../../../store/runs.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
-import { pickingSetsOfRun } from '../../lineage/picked.ts';
 import { requireDataset } from '../../workspace/items.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { openSlice } from '../slices/open.ts';
@@ -46,7 +45,7 @@ export class ComparedRuns {
 
   /** Whether this very dataset chose the checkpoint that made the run, or one that it was trained from, which flatters its score. */
   pickedCheckpoint(run: number): boolean {
-    return pickingSetsOfRun(this.runs[run]).includes(this.dataset.fingerprint);
+    return this.runs[run].checkpointsTried > 0;
   }
 }
 

@@ -1,0 +1,55 @@
+/** Models and vectors are known by what their files hold, so that moving one changes nothing and replacing one does. */
+import { createHash, hash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { DEFAULTS_FILE, TOKENIZER_FILES } from '../../engine/model-folder.ts';
+import { knownDigest, saveDigest } from '../../store/lineage/digests.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+/** A file system's clock can be this coarse, so a younger file could change again under the same stamp. */
+const SETTLED_AFTER_MS = 2000;
+const CHUNK_BYTES = 1 << 20;
+
+async function digestOfFile({ db }: Workspace, file: string, signal?: AbortSignal): Promise<string> {
+  const path = await realpath(file);
+  const { ino, size, mtimeNs, ctimeNs, ctimeMs } = await stat(path, { bigint: true });
+  // A program can put the time of modification back, but not the time of change.
+  const stamp = [ino, size, mtimeNs, ctimeNs].join(' ');
+  const known = knownDigest(db, path, stamp);
+  if (known) return known;
+
+  const isSettled = Date.now() - Number(ctimeMs) > SETTLED_AFTER_MS;
+  const sha = createHash('sha256');
+  await pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), sha, { signal });
+  const digest = sha.digest('hex');
+  if (isSettled) saveDigest(db, path, stamp, digest);
+  return digest;
+}
+
+/** Of the files' contents in this order. A file that has not changed is read only once. */
+export async function digestOfFiles(workspace: Workspace, files: string[], signal?: AbortSignal): Promise<string> {
+  const digests: string[] = [];
+  for (const file of files) digests.push(await digestOfFile(workspace, file, signal));
+  return hash('sha256', digests.join());
+}
+
+async function filesIn(folder: string, wanted: (name: string) => boolean): Promise<string[]> {
+  const names = (await readdir(folder)).filter(wanted).sort();
+  return names.map((name) => join(folder, name));
+}
+
+const holdsWeights = (name: string): boolean => name.endsWith('.safetensors');
+
+/** What a model has learnt lies in its weights alone. */
+export async function weightsDigest(workspace: Workspace, folder: string, signal?: AbortSignal): Promise<string> {
+  return digestOfFiles(workspace, await filesIn(folder, holdsWeights), signal);
+}
+
+/** Of every file that decides what a model answers. */
+export async function modelDigest(workspace: Workspace, folder: string, signal?: AbortSignal): Promise<string> {
+  const others = ['config.json', DEFAULTS_FILE, ...TOKENIZER_FILES];
+  const files = await filesIn(folder, (name) => holdsWeights(name) || others.includes(name));
+  return digestOfFiles(workspace, files, signal);
+}
