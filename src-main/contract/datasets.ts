@@ -53,6 +53,8 @@ export interface Dataset extends DatasetContents {
   fingerprint: string;
   parentId: number | null;
   origin: DatasetOrigin;
+  /** The name of the experiment that made it. */
+  experiment: string | null;
 }
 
 /** A question's line in the import report. A flagged answer is scored but not trained on. */

@@ -29,6 +29,8 @@ export interface Run extends RunCounts {
   /** Milliseconds since 1970. */
   createdAt: number;
   origin: RunOrigin;
+  /** The name of the experiment that made it. */
+  experiment: string | null;
   /** How many of its questions a model behind it learnt from. */
   trainedOn: number;
   /** Among how many checkpoints these questions picked one behind it, which flatters its scores; 0 if they picked none. */

@@ -32,7 +32,7 @@ export interface DatasetFacts {
 }
 
 const READY_DATASETS = `
-  SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, origin, contents
+  SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, experiment, origin, contents
   FROM datasets WHERE state = 'ready'`;
 
 export const QUESTION_COLUMNS = `q.key, q.text, q.state, q.answers, q.spans, q.original,
@@ -59,7 +59,7 @@ export function toQuestion({
 }
 
 export function listDatasets(db: Db): Dataset[] {
-  return db.prepare<[], DatasetRow>(`${READY_DATASETS} ORDER BY id`).all().map(toDataset);
+  return db.prepare<[], DatasetRow>(`${READY_DATASETS} AND owner IS NULL ORDER BY id`).all().map(toDataset);
 }
 
 export function getDataset(db: Db, id: number): Dataset | undefined {

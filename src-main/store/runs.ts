@@ -44,10 +44,11 @@ export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {
     .prepare<object, Omit<Run, 'origin'> & { origin: string }>(
       `SELECT r.id, r.name, r.dataset_id AS datasetId, d.name AS dataset, m.id AS modelId, m.name AS model,
         r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1,
-        r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
+        r.experiment, r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
       FROM runs r JOIN datasets d ON d.id = r.dataset_id AND d.state = 'ready'
       LEFT JOIN models m ON m.id = r.model_id AND m.state = 'ready'
-      WHERE r.state = 'ready' AND r.id = ifnull(:id, r.id) AND d.id = ifnull(:datasetId, d.id) ORDER BY r.id`,
+      WHERE r.state = 'ready' AND (r.owner IS NULL OR :id IS NOT NULL OR d.owner IS NOT NULL)
+        AND r.id = ifnull(:id, r.id) AND d.id = ifnull(:datasetId, d.id) ORDER BY r.id`,
     )
     .all({ id: filter.id ?? null, datasetId: filter.datasetId ?? null })
     .map((row) => ({ ...row, origin: JSON.parse(row.origin) }));
