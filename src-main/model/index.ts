@@ -3,14 +3,16 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { cacheFolder } from '../paths.ts';
+import { distilbert } from './architectures/distilbert.ts';
 import { openCheckpoint } from './files/checkpoint.ts';
 import type { Network, NetworkOptions } from './network.ts';
 import { assembleNetwork } from './tensorflow/assemble.ts';
-import { binding } from './tensorflow/binding.ts';
+import { arithmeticFor, currentDevice, pinToCpu, seesGpu, tensorFlowVersion } from './tensorflow/device.ts';
 import { cpuHasBfloat16, gpuCards, gpuFacts, whyGpuIsUnused, type GpuProblem } from './tensorflow/hardware.ts';
 import { tensorFlowFolder } from './tensorflow/installation.ts';
 import { compareDevices, type SelfTest } from './tensorflow/self-test.ts';
-import { currentDevice, pinToCpu, Type } from './tensorflow/tensor.ts';
+
+export { NeighbourIndex } from './tensorflow/neighbours.ts';
 
 export interface Runtime {
   /** The device really in use. */
@@ -29,7 +31,7 @@ const testedSetup = (): string => JSON.stringify([tensorFlowFolder, gpuFacts()])
 
 /** Compares logits and one training step on the GPU with the CPU's. A pass is remembered for this driver and card. */
 export async function selfTest(): Promise<SelfTest> {
-  const result = await compareDevices();
+  const result = await compareDevices(distilbert);
   if (result.device === 'gpu') {
     await mkdir(cacheFolder, { recursive: true });
     await (result.passed ? writeFile(passedFile, testedSetup()) : rm(passedFile, { force: true }));
@@ -39,7 +41,7 @@ export async function selfTest(): Promise<SelfTest> {
 
 /** Tests a GPU on its first use, and leaves one that fails for the CPU. */
 async function vetGpu(): Promise<GpuProblem | undefined> {
-  if (!binding().isUsingGpuDevice()) return undefined;
+  if (!seesGpu()) return undefined;
   if ((await readFile(passedFile, 'utf8').catch(() => '')) === testedSetup()) return undefined;
   const { passed, detail } = await selfTest();
   if (passed) return undefined;
@@ -65,7 +67,7 @@ export async function describeRuntime(): Promise<Runtime> {
   return {
     device,
     deviceName: (device === 'gpu' ? cardNames : cpus()[0]?.model.trim()) || device.toUpperCase(),
-    tensorFlowVersion: binding().TF_Version,
+    tensorFlowVersion: tensorFlowVersion(),
     precision: autoPrecision(),
     threads: Number(process.env.TF_NUM_INTRAOP_THREADS),
     gpuProblem: device === 'gpu' ? undefined : (failure ?? whyGpuIsUnused(facts)),
@@ -77,7 +79,5 @@ export async function loadNetwork(folder: string, options: NetworkOptions): Prom
   const checkpoint = await openCheckpoint(folder);
   await settleDevice();
   const precision = options.precision === 'auto' ? autoPrecision() : options.precision;
-  // oneDNN has no bfloat16 kernels for a CPU without those instructions.
-  const fused = currentDevice() === 'cpu' && (precision === 'float32' || cpuHasBfloat16());
-  return assembleNetwork(checkpoint, { productType: Type[precision], fused }, options);
+  return assembleNetwork(distilbert, checkpoint, arithmeticFor(precision), options);
 }

@@ -37,6 +37,9 @@ export interface TrainerOptions {
   dropout: boolean;
 }
 
+/** What `saveState` writes. It holds the weights under their usual names. */
+export const TRAINER_STATE_FILE = 'trainer.safetensors';
+
 export interface Trainer {
   /** One AdamW update on the whole batch. Gives the mean over windows of start plus end cross-entropy. */
   step(batch: readonly TrainingWindow[], learningRate: number): number;

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { distilbert } from '../../src-main/model/architectures/distilbert.ts';
 import { freshTensors } from '../../src-main/model/files/checkpoint.ts';
 import { parseConfig } from '../../src-main/model/files/config.ts';
 import { assembleNetwork } from '../../src-main/model/tensorflow/assemble.ts';
@@ -22,7 +23,12 @@ afterEach(() => intercept(undefined));
 function gpuStyleNetwork(productType, activation = 'gelu') {
   const sizes = { vocab_size: 100, n_layers: 1, n_heads: 2, dim: 8, hidden_dim: 16 };
   const config = parseConfig({ model_type: 'distilbert', activation, ...sizes }, 'test');
-  return assembleNetwork({ config, tensors: freshTensors(config, 1) }, { productType, fused: false }, { seed: 1 });
+  return assembleNetwork(
+    distilbert,
+    { config, tensors: freshTensors(config, 1) },
+    { productType, fused: false },
+    { seed: 1 },
+  );
 }
 
 describe("TensorFlow's kernel registry", () => {
@@ -102,12 +108,15 @@ test('the self-test fails when a kernel is wrong or throws', async () => {
   intercept((operation, proceed) =>
     proceed(operation).map((x) => (operation.name === 'Softmax' ? multiply(x, 1.1) : x)),
   );
-  expect(await compareDevices()).toMatchObject({ passed: false, detail: expect.stringMatching(/^Logits differ/) });
+  expect(await compareDevices(distilbert)).toMatchObject({
+    passed: false,
+    detail: expect.stringMatching(/^Logits differ/),
+  });
   intercept((operation, proceed) => {
     if (operation.name === 'Softmax') throw new Error('no kernel image is available');
     return proceed(operation);
   });
-  expect(await compareDevices()).toMatchObject({ passed: false, detail: 'no kernel image is available' });
+  expect(await compareDevices(distilbert)).toMatchObject({ passed: false, detail: 'no kernel image is available' });
 });
 
 describe('why a GPU is not used', () => {

@@ -1,6 +1,7 @@
 /** Against PyTorch's values, which build/reference/tiny_model.py writes. */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { distilbert } from '../../src-main/model/architectures/distilbert.ts';
 import { openCheckpoint } from '../../src-main/model/files/checkpoint.ts';
 import { openSafetensors } from '../../src-main/model/files/safetensors.ts';
 import { loadNetwork } from '../../src-main/model/index.ts';
@@ -41,7 +42,13 @@ describe.each([
   ['as loaded', () => loadNetwork(folder, { precision: 'float32', seed: 1 })],
   [
     'with the kernels that a GPU runs',
-    async () => assembleNetwork(await openCheckpoint(folder), { productType: Type.float32, fused: false }, { seed: 1 }),
+    async () =>
+      assembleNetwork(
+        distilbert,
+        await openCheckpoint(folder),
+        { productType: Type.float32, fused: false },
+        { seed: 1 },
+      ),
   ],
 ])('float32 %s', (_, load) => {
   test('logits', async () => {

@@ -145,7 +145,8 @@ describe('when memory runs out', () => {
     expect([...seen]).toEqual([224, 64, 96]);
     expect(binding().getNumOfTensors()).toBe(tensors);
 
-    const [expected, actual] = [await savedState(whole, scratch), await savedState(split, scratch)];
+    const expected = await savedState(whole, scratch);
+    const actual = await savedState(split, scratch);
     for (const name of [...expected.keys()].filter((key) => key.endsWith('exp_avg'))) {
       expect(largestGap(actual.get(name), expected.get(name)), name).toBeLessThan(1e-6);
     }

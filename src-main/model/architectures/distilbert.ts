@@ -1,21 +1,16 @@
 /** DistilBERT with a span head, top to bottom. Each kernel brings its own backward step. */
 import { EMBEDDINGS, HEAD, layerName } from '../files/checkpoint.ts';
-import type { ModelConfig } from '../files/config.ts';
 import type { TokenIds } from '../network.ts';
 import { attention } from '../tensorflow/kernels/attention.ts';
 import { activatedDense, dense, forProducts } from '../tensorflow/kernels/dense.ts';
 import { dropout } from '../tensorflow/kernels/dropout.ts';
 import { embed } from '../tensorflow/kernels/embed.ts';
 import { normalise } from '../tensorflow/kernels/normalise.ts';
-import { perRow, withoutPadding } from '../tensorflow/kernels/padding.ts';
-import type { Arithmetic, Pass, Rows } from '../tensorflow/kernels/pass.ts';
-import { weightNamed, type Affine, type Weights } from '../tensorflow/weights.ts';
-
-export interface Model {
-  config: ModelConfig;
-  weights: Weights;
-  arithmetic: Arithmetic;
-}
+import { perRow } from '../tensorflow/kernels/padding.ts';
+import type { Pass, Rows } from '../tensorflow/kernels/pass.ts';
+import { withoutPadding } from '../tensorflow/kernels/without-padding.ts';
+import type { Model } from '../tensorflow/model.ts';
+import { weightNamed, type Affine } from '../tensorflow/weights.ts';
 
 function affine({ weights }: Model, name: string): Affine {
   return { weight: weightNamed(weights, `${name}.weight`), bias: weightNamed(weights, `${name}.bias`) };
@@ -55,7 +50,7 @@ function feedForward(model: Model, pass: Pass, x: Rows, layer: string): Rows {
 }
 
 /** Start and end logits, [tokens, 2]. The head is float32 at any precision, since answers turn on small gaps. */
-export function spanLogits(model: Model, pass: Pass, windows: readonly TokenIds[]): Rows {
+export function distilbert(model: Model, pass: Pass, windows: readonly TokenIds[]): Rows {
   let x = pass.part(() => embeddings(model, pass, windows));
   for (let index = 0; index < model.config.n_layers; index++) {
     x = pass.part(() => selfAttention(model, pass, x, layerName(index)));

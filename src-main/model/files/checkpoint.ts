@@ -21,7 +21,7 @@ export interface Checkpoint {
 }
 
 /** Every weight of DistilBertForQuestionAnswering, bottom to top. */
-function weightShapes(config: ModelConfig): Map<string, number[]> {
+export function weightShapes(config: ModelConfig): Map<string, number[]> {
   const { dim, hidden_dim: hidden } = config;
   const shapes = new Map([
     [`${EMBEDDINGS}.word_embeddings.weight`, [config.vocab_size, dim]],

@@ -1,11 +1,11 @@
 /** Puts a checkpoint's weights on the device and offers them as a `Network`. */
 import { UserError } from '../../contract/errors.ts';
-import { spanLogits, type Model } from '../architectures/distilbert.ts';
 import { freshTensors, HEAD, layerName, writeCheckpoint, type Checkpoint } from '../files/checkpoint.ts';
 import type { Logits, Network, NetworkOptions, TokenIds } from '../network.ts';
 import { checkWindow } from '../window-checks.ts';
 import { Pass, type Arithmetic } from './kernels/pass.ts';
 import { MicroBatches } from './micro-batches.ts';
+import type { Architecture, Model } from './model.ts';
 import { currentDevice, download, scope, Type } from './tensor.ts';
 import { createTrainer } from './trainer.ts';
 import { Variable, type Weights } from './weights.ts';
@@ -41,7 +41,7 @@ async function loadWeights({ config, tensors }: Checkpoint, options: Initialisat
 
 function predict(model: Model, windows: readonly TokenIds[]): Logits[] {
   const lengths = windows.map((ids) => ids.length);
-  const pairs = scope(() => download(spanLogits(model, new Pass(model.arithmetic, lengths), windows).value));
+  const pairs = scope(() => download(model.architecture(model, new Pass(model.arithmetic, lengths), windows).value));
   let offset = 0;
   return lengths.map((length) => {
     const own = pairs.subarray(offset, (offset += length * 2));
@@ -51,12 +51,13 @@ function predict(model: Model, windows: readonly TokenIds[]): Logits[] {
 }
 
 export async function assembleNetwork(
+  architecture: Architecture,
   checkpoint: Checkpoint,
   arithmetic: Arithmetic,
   options: Initialisation,
 ): Promise<Network> {
   const { config } = checkpoint;
-  const model = { config, arithmetic, weights: await loadWeights(checkpoint, options) };
+  const model = { architecture, config, arithmetic, weights: await loadWeights(checkpoint, options) };
   const microBatches = new MicroBatches();
   return {
     layers: config.n_layers,

@@ -4,7 +4,8 @@ import { freshTensors } from '../files/checkpoint.ts';
 import { parseConfig } from '../files/config.ts';
 import type { Network } from '../network.ts';
 import { assembleNetwork } from './assemble.ts';
-import { binding } from './binding.ts';
+import { seesGpu } from './device.ts';
+import type { Architecture } from './model.ts';
 import { currentDevice, pinToCpu, Type } from './tensor.ts';
 
 export interface SelfTest {
@@ -32,11 +33,12 @@ function exercise(network: Network): number[][] {
   }
 }
 
-async function measure(kernels: 'cpu' | 'gpu'): Promise<number[][]> {
+async function measure(architecture: Architecture, kernels: 'cpu' | 'gpu'): Promise<number[][]> {
   const config = parseConfig({ model_type: 'distilbert', ...SIZES }, 'The self-test');
   pinToCpu(kernels === 'cpu');
   const arithmetic = { productType: Type.float32, fused: kernels === 'cpu' };
-  const network = await assembleNetwork({ config, tensors: freshTensors(config, 1) }, arithmetic, { seed: 1 });
+  const checkpoint = { config, tensors: freshTensors(config, 1) };
+  const network = await assembleNetwork(architecture, checkpoint, arithmetic, { seed: 1 });
   try {
     return exercise(network);
   } finally {
@@ -44,12 +46,12 @@ async function measure(kernels: 'cpu' | 'gpu'): Promise<number[][]> {
   }
 }
 
-export async function compareDevices(): Promise<SelfTest> {
-  const device = binding().isUsingGpuDevice() ? 'gpu' : 'cpu';
+export async function compareDevices(architecture: Architecture): Promise<SelfTest> {
+  const device = seesGpu() ? 'gpu' : 'cpu';
   const wasPinned = currentDevice() !== device;
   try {
-    const expected = await measure('cpu');
-    const actual = await measure('gpu');
+    const expected = await measure(architecture, 'cpu');
+    const actual = await measure(architecture, 'gpu');
     const gaps = expected.map((values, part) => Math.max(...values.map((x, i) => Math.abs(x - actual[part][i]))));
     const [before, loss, after] = gaps.map((gap) => gap.toExponential(1));
     return {

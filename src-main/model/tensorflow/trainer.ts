@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
-import { spanLogits, type Model } from '../architectures/distilbert.ts';
 import { EMBEDDINGS, layerName } from '../files/checkpoint.ts';
 import { openSafetensors, writeSafetensors } from '../files/safetensors.ts';
-import type { Trainer, TrainerOptions, TrainingWindow } from '../network.ts';
+import { TRAINER_STATE_FILE, type Trainer, type TrainerOptions, type TrainingWindow } from '../network.ts';
 import { checkWindow } from '../window-checks.ts';
 import { AdamW } from './adamw.ts';
 import { Gradients } from './kernels/gradients.ts';
@@ -11,10 +10,9 @@ import { spanLoss } from './kernels/loss.ts';
 import { addAll } from './kernels/math.ts';
 import { Pass } from './kernels/pass.ts';
 import { MicroBatches } from './micro-batches.ts';
+import type { Model } from './model.ts';
 import { download, scope, type Tensor } from './tensor.ts';
 import type { Weights } from './weights.ts';
-
-const STATE_FILE = 'trainer.safetensors';
 
 function trainedWeights({ config, weights }: Model, freeze: number): Weights {
   if (freeze > config.n_layers) {
@@ -38,7 +36,7 @@ export function createTrainer(model: Model, options: TrainerOptions): Trainer {
     const lengths = ids.map(({ length }) => length);
     const seeds = indices.map((index) => `dropout ${options.seed} ${optimiser.steps} ${index}`);
     const pass = new Pass(model.arithmetic, lengths, { gradients, dropoutSeeds: options.dropout ? seeds : undefined });
-    const logits = spanLogits(model, pass, ids);
+    const logits = model.architecture(model, pass, ids);
     const { loss, gradient } = spanLoss(logits.value, windows, batch.length);
     pass.backward(logits, gradient);
     return loss;
@@ -68,10 +66,10 @@ export function createTrainer(model: Model, options: TrainerOptions): Trainer {
     },
 
     saveState: (folder) =>
-      writeSafetensors(join(folder, STATE_FILE), new Map(state()), { steps: String(optimiser.steps) }),
+      writeSafetensors(join(folder, TRAINER_STATE_FILE), new Map(state()), { steps: String(optimiser.steps) }),
 
     async restoreState(folder) {
-      const path = join(folder, STATE_FILE);
+      const path = join(folder, TRAINER_STATE_FILE);
       const { tensors, metadata } = await openSafetensors(path);
       const misfit = new UserError(
         'bad-input',

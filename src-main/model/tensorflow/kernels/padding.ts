@@ -2,9 +2,8 @@
  * oneDNN compiles a kernel for each new shape and keeps it, at about 0.7 MB each. Rounding each window's rows
  * up to a multiple of 32 leaves few shapes, so that memory stays flat.
  */
-import { run, scope, upload, type Tensor } from '../tensor.ts';
-import { cast, integer } from './math.ts';
-import type { Pass, Rows } from './pass.ts';
+import { scope, upload, type Tensor } from '../tensor.ts';
+import { cast } from './math.ts';
 
 const GRAIN = 32;
 
@@ -25,19 +24,4 @@ export function perRow(windows: readonly Int32Array[]): Int32Array {
 export function paddingBias(length: number, type: number): Tensor | undefined {
   if (length === paddedLength(length)) return undefined;
   return scope(() => cast(upload(new Float32Array(paddedLength(length)).fill(-1e30, length)), type));
-}
-
-export function withoutPadding(pass: Pass, x: Rows): Rows {
-  let offset = 0;
-  const tokenRows = pass.windows.flatMap(({ tokens, rows }) => {
-    const first = offset;
-    offset += rows;
-    return Array.from({ length: tokens }, (_, token) => first + token);
-  });
-  const indices = upload(Int32Array.from(tokenRows));
-  const value = run('GatherV2', [x.value, indices, integer(0)]);
-  if (!x.tracked) return { value, tracked: false };
-  return pass.record(value, (gradient) => {
-    pass.sendBack(x, run('UnsortedSegmentSum', [gradient, indices, integer(x.value.shape[0])]));
-  });
 }
