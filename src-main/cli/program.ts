@@ -3,26 +3,18 @@ import manifest from '../../package.json' with { type: 'json' };
 import { toFailure } from '../contract/errors.ts';
 import type { Groups } from './action.ts';
 import { commands } from './commands.ts';
+import { addHelpCommand } from './help.ts';
+import { needsTensorFlow } from './needs-tensorflow.ts';
+import { refuseRepeats } from './repeats.ts';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
 
-/** Commander would keep only the last value. An option that gathers its values ends its help with "repeatable". */
-function refuseRepeats(command: Command): void {
-  for (const option of command.options) {
-    if (!option.required || option.variadic || option.description.endsWith('repeatable')) continue;
-    let first: string | undefined;
-    command.on(`option:${option.name()}`, (value: string) => {
-      first ??= value;
-      if (value === first) return;
-      const how = /list|,|sections|columns/.test(option.flags) ? ', with commas between its values' : '';
-      command.error(`error: ${option.long} is given twice, as "${first}" and "${value}". Give it once${how}.`);
-    });
-  }
-  command.commands.forEach(refuseRepeats);
+interface Launch {
+  /** Called before a command that needs TensorFlow. A checkout installs it then; a packaged app holds it. */
+  prepareTensorFlow?(): Promise<void>;
 }
 
-/** Runs one command line and gives its exit status. */
-export async function runProgram(args: string[]): Promise<number> {
+export function buildProgram({ prepareTensorFlow }: Launch = {}): Command {
   const program = new Command('spanwise')
     .description(manifest.description)
     .version(manifest.version)
@@ -36,8 +28,16 @@ export async function runProgram(args: string[]): Promise<number> {
     export: program.command('export').description('write something of the workspace to a file'),
   };
   for (const add of commands) add(program, groups);
+  addHelpCommand(program);
   refuseRepeats(program);
+  return program.hook('preAction', async (_program, command) => {
+    if (needsTensorFlow(command)) await prepareTensorFlow?.();
+  });
+}
 
+/** Runs one command line and gives its exit status. */
+export async function runProgram(args: string[], launch: Launch = {}): Promise<number> {
+  const program = buildProgram(launch);
   try {
     await program.parseAsync(args, { from: 'user' });
     return Number(process.exitCode ?? EXIT.done);

@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { UserError } from '../contract/errors.ts';
 import type { Selection } from '../contract/slices.ts';
 import type { Core } from '../core/index.ts';
+import { RepeatableOption } from './repeats.ts';
 
 export interface SliceOptions {
   where?: string;
@@ -15,7 +16,13 @@ export interface SliceOptions {
 export function withSliceOptions(command: Command): Command {
   const both = (query: string, earlier?: string): string => (earlier ? `${earlier} ${query}` : query);
   return command
-    .option('--where <query>', 'only the questions that match, as in "domain:race qtype:why len>20"; repeatable', both)
+    .addOption(
+      new RepeatableOption(
+        '--where <query>',
+        'only the questions that match, as in "domain:race qtype:why len>20"',
+        both,
+      ),
+    )
     .option('--slice <name>', 'only the questions of a saved slice')
     .addOption(
       new Option('--gold <which>', 'the gold to score against').choices(['imported', 'corrected']).default('imported'),

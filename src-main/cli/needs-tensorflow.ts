@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+
+interface Options {
+  technique?: string[];
+  models?: string[];
+  dataset?: string;
+  dryRun?: boolean;
+}
+
+const always = (): boolean => true;
+
+/** The commands that load a model or search word vectors, each with the options that make it do so. */
+export const TENSORFLOW_COMMANDS: Record<string, (options: Options) => boolean> = {
+  ask: always,
+  augment: ({ technique = [] }) => technique.includes('glove'),
+  demo: always,
+  doctor: always,
+  ensemble: ({ dataset }) => dataset !== undefined,
+  experiment: ({ dryRun }) => !dryRun,
+  predict: always,
+  rerun: always,
+  resume: always,
+  robustness: ({ models }) => models !== undefined,
+  train: always,
+};
+
+/** The words that call a command, such as "list variants". */
+export const wordsOf = (command: Command): string =>
+  command.parent ? `${wordsOf(command.parent)} ${command.name()}`.trim() : '';
+
+export const needsTensorFlow = (command: Command): boolean =>
+  TENSORFLOW_COMMANDS[wordsOf(command)]?.(command.opts()) ?? false;
