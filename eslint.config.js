@@ -4,36 +4,22 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** The import rules of docs/architecture.md: who may import what. */
-const boundaries = [
-  { regex: '^@tensorflow/', from: ['model'] },
-  { regex: '^better-sqlite3$', from: ['store'] },
-  { regex: '^electron(/|$)', from: ['desktop', 'preload'] },
-  { regex: '^node:', notFrom: ['contract', 'domain', 'present', 'renderer'] },
-  { regex: '^(\\.\\./)+(src-main/)?store/', from: ['core', 'store'] },
-  { regex: '^(\\.\\./)+(src-main/)?core/', from: ['core', 'cli', 'desktop'] },
-  { regex: '^(\\.\\./)+(src-main/)?(cli|desktop|preload)/', from: [] },
-  {
-    regex: '^(\\.\\./)+(src-main/)?(formats|augment|model|engine|hub|worker)/',
-    notFrom: ['contract', 'domain', 'present', 'renderer'],
-  },
-];
-const layers =
-  'domain contract present formats augment hub model engine worker store core cli desktop preload renderer'.split(' ');
+// Who may import what is in build/lint/import-rules.ts.
 
-const importRules = layers.map((layer) => ({
-  files: [layer === 'renderer' ? 'src-renderer/**/*.{ts,svelte}' : `src-main/${layer}/**/*.ts`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: boundaries
-          .filter(({ from, notFrom }) => (from ? !from.includes(layer) : notFrom.includes(layer)))
-          .map(({ regex }) => ({ regex, message: `Not from ${layer}: see docs/architecture.md.` })),
-      },
-    ],
-  },
-}));
+const oneLineEach = {
+  selector:
+    'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]:not(:has(ArrayExpression.init > SpreadElement))',
+  message: 'Declare each on a line of its own.',
+};
+
+/** TensorFlow is a native addon that no import names, so the import rules cannot see it being loaded. */
+const addonLoading = [
+  'CallExpression[callee.name=createRequire]:not(MemberExpression[property.name=resolve] > .object)',
+  'CallExpression[callee.property.name=createRequire]',
+  'ImportSpecifier[imported.name=createRequire][local.name!=createRequire]',
+  'Identifier[name=dlopen]',
+  'ImportExpression[source.type!=Literal]',
+].map((selector) => ({ selector, message: 'Only model/tensorflow/binding.ts loads code that no import names.' }));
 
 const pageReads = /^(inner(Text|HTML)|textContent|all\w+|count|inputValue|is[A-Z]\w+|getAttribute|evaluateAll)$/;
 
@@ -45,13 +31,28 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     rules: {
+      'no-restricted-syntax': ['error', oneLineEach],
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
   {
     files: ['src-*/**/*.{ts,svelte}', 'build/**/*.ts'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname, extraFileExtensions: ['.svelte'] },
+    },
+    rules: {
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      '@typescript-eslint/return-await': ['error', 'error-handling-correctness-only'],
+    },
+  },
+  {
+    files: ['src-*/**/*.{ts,svelte}'],
+    ignores: ['src-main/model/tensorflow/binding.ts'],
+    rules: { 'no-restricted-syntax': ['error', oneLineEach, ...addonLoading] },
   },
   { files: ['src-renderer/**', 'test/e2e/**'], languageOptions: { globals: globals.browser } },
   {
@@ -59,6 +60,7 @@ export default defineConfig(
     rules: {
       'no-restricted-syntax': [
         'error',
+        oneLineEach,
         {
           selector: `CallExpression[callee.name=expect] > AwaitExpression > CallExpression[callee.property.name=${pageReads}]`,
           message: 'The page may not have caught up yet: read it inside expect.poll.',
@@ -67,5 +69,4 @@ export default defineConfig(
     },
   },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
-  importRules,
 );

@@ -4,17 +4,13 @@ import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { toFailure, UserError } from '../src-main/contract/errors.ts';
 import { appRoot } from '../src-main/paths.ts';
+import { lint } from './lint/main.ts';
 import { ensureBundle } from './setup/bundle.ts';
 import { appArguments, electronProgram, ensureElectron } from './setup/electron.ts';
 import { ensureTensorFlow } from './setup/tensorflow.ts';
 import { hasTool, packageScript, run } from './setup/tools.ts';
 
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-
-/** Commands that may load a model or search word vectors. The others never wait for TensorFlow's download. */
-const MODEL_COMMANDS = new Set(
-  'doctor train predict ask augment robustness experiment resume ensemble rerun demo'.split(' '),
-);
 
 /** Everything but training and prediction works without TensorFlow, so a failure is said and no more. */
 async function tryTensorFlow(): Promise<void> {
@@ -35,6 +31,8 @@ function withDisplay(command: string[]): string[] {
 }
 
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
+  lint,
+
   async setup() {
     await ensureTensorFlow();
     await setUpWindow();
@@ -51,15 +49,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     const [vitest, ...vitestArgs] = withDisplay([process.execPath, packageScript('vitest/vitest.mjs'), 'run', ...args]);
     await setUpWindow();
     await ensureTensorFlow();
-    const checks = [
-      ['eslint/bin/eslint.js', '--max-warnings=0'],
-      ['typescript-native/bin/tsc'],
-      ['svelte-check/bin/svelte-check', '--workspace=src-renderer', '--fail-on-warnings'],
-    ];
-    for (const [script, ...options] of args.length === 0 ? checks : []) {
-      console.error(`Checking with ${script.split('/')[0]}…`);
-      run(process.execPath, [packageScript(script), ...options]);
-    }
+    if (args.length === 0) await lint();
     run(vitest, vitestArgs);
   },
 
@@ -72,11 +62,10 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
         `npm kept --${kept.replace('_', '-')} for itself. Write: npm run -s cli -- COMMAND …`,
       );
     }
-    if (args.some((word) => MODEL_COMMANDS.has(word))) await tryTensorFlow();
     // npm moves to the project's root, but the user's paths are relative to where they typed the command.
     process.chdir(process.env.INIT_CWD ?? '.');
     const { runProgram } = await import('../src-main/cli/program.ts');
-    process.exitCode = await runProgram(args);
+    process.exitCode = await runProgram(args, { prepareTensorFlow: tryTensorFlow });
   },
 
   /** A script that opens the window. */
