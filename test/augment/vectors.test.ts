@@ -21,7 +21,8 @@ async function read(content, name = 'vectors.txt') {
 function zip(files) {
   const numbers = (size, ...values) =>
     Buffer.concat(values.map((value) => Buffer.from(Uint32Array.of(value).buffer, 0, size)));
-  let [body, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
+  let body = Buffer.alloc(0);
+  let directory = Buffer.alloc(0);
   for (const [name, text] of Object.entries(files)) {
     const facts = Buffer.concat([
       numbers(2, 20, 0, 0, 0, 0),

@@ -55,7 +55,8 @@ export function writeAnalysisData(folder, questions, runs) {
           answer_start: words.slice(0, span[0]).join(' ').length + 1,
         })),
       });
-      const [difficulty, distractor] = [random(), anySpan()];
+      const difficulty = random();
+      const distractor = anySpan();
       for (const [run, answers] of predictions.entries()) {
         const isRight = difficulty + 0.5 * (random() - 0.5) < 0.5 + 0.01 * run;
         const text = textOf(isRight ? gold : pick([nearby(gold), nearby(gold), distractor, anySpan()]));

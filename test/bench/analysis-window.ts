@@ -48,7 +48,8 @@ export async function measureWindow(workspace, userData, runIds) {
     const processes = () => app.evaluate(({ app }) => app.getAppMetrics());
     const cpuSeconds = async () => sum((await processes()).map(({ cpu }) => cpu.cumulativeCPUUsage));
     const measure = async (label, limit, repeats, once) => {
-      const [times, before] = [[], await cpuSeconds()];
+      const times = [];
+      const before = await cpuSeconds();
       while (times.length < repeats) times.push(await once());
       const cpu = (1000 * ((await cpuSeconds()) - before)) / repeats;
       measures.push({ label, value: median(times), cpu, limit, unit: 'ms' });
@@ -89,7 +90,8 @@ export async function measureWindow(workspace, userData, runIds) {
 /** Runs in the page: presses the down arrow, and waits until another question is laid out. */
 function stepOnce() {
   const shown = () => document.querySelector('article[aria-label=Question]')?.textContent;
-  const [before, started] = [shown(), performance.now()];
+  const before = shown();
+  const started = performance.now();
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (shown() === before) return;

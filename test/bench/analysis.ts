@@ -15,7 +15,8 @@ const { values: options, positionals } = parseArgs({ options: { only: { type: 's
 const sizes = positionals.length > 0 ? positionals.map(Number) : [10_000, 100_000];
 
 async function timed(work) {
-  const [started, usage] = [performance.now(), process.cpuUsage()];
+  const started = performance.now();
+  const usage = process.cpuUsage();
   const result = await work();
   const { user, system } = process.cpuUsage(usage);
   return { result, wall: (performance.now() - started) / 1e3, cpu: (user + system) / 1e6 };
@@ -103,7 +104,8 @@ for (const size of sizes) {
   }
 }
 if (sizes.length > 1) {
-  const [data, time] = [sizes.at(-1) / sizes[0], seconds.at(-1) / seconds[0]];
+  const data = sizes.at(-1) / sizes[0];
+  const time = seconds.at(-1) / seconds[0];
   console.log(
     `\n${data} times the data takes ${time.toFixed(1)} times as long to import and score: ${verdict(time <= 1.2 * data)}.`,
   );

@@ -37,7 +37,9 @@ async function* passages(megabytes) {
 const [format = 'squad', ...sizes] = process.argv.slice(2);
 if (format === '--import') {
   const core = new Core(join(sizes[0], 'workspace'));
-  const [file, started, phases] = [join(sizes[0], 'file'), performance.now(), {}];
+  const file = join(sizes[0], 'file');
+  const started = performance.now();
+  const phases = {};
   const seconds = () => Math.round((performance.now() - started) / 100) / 10;
   const { questions } = await core.run('datasets.import', { files: [file], name: 'big' }, ({ progress }) => {
     if (progress) phases[progress.phase] ??= seconds();

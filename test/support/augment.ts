@@ -34,7 +34,8 @@ export function writeTranslator(changes = { the: 'this', is: 'was' }, folder = t
     encoder_attention_heads: 1,
     decoder_attention_heads: 1,
   };
-  const [text, end] = [{ Sequence: { id: 'A', type_id: 0 } }, { SpecialToken: { id: '</s>', type_id: 0 } }];
+  const text = { Sequence: { id: 'A', type_id: 0 } };
+  const end = { SpecialToken: { id: '</s>', type_id: 0 } };
   const files = {
     'config.json': { model_type: 'marian', is_encoder_decoder: true, ...sizes, ...ids },
     'generation_config.json': { ...ids, num_beams: 4, bad_words_ids: [[2]], forced_eos_token_id: 0 },
@@ -87,7 +88,8 @@ export function writeTranslator(changes = { the: 'this', is: 'was' }, folder = t
 }
 
 // ONNX is a protocol buffer; the field numbers are those of onnx.proto.
-const [FLOAT, INT64] = [1, 7];
+const FLOAT = 1;
+const INT64 = 7;
 const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >>> 7)]);
 
 function message(fields) {

@@ -17,7 +17,9 @@ export async function addTowns(core, runNames, { passages = 60, skill = (_run, _
   const domains = ['north', 'south side', '=east'];
   const asked = [];
   const contents = Array.from({ length: passages }, (_, index) => {
-    const [person, town, year] = [pick(NAMES), pick(TOWNS), String(1700 + index)];
+    const person = pick(NAMES);
+    const town = pick(TOWNS);
+    const year = String(1700 + index);
     const text = `${person} came to ${town} in ${year}. ${'Rain fell. '.repeat(index % 7)}A sign read ${MARKUP} there.`;
     const questions = [
       [`${index}-who`, `Who came to ${town}?`, person],

@@ -28,7 +28,8 @@ const growth = ({ start, end, text }: Edit): number => text.length - (end - star
 
 /** The words that the edits removed, added or moved, on each side. */
 function markEdits(original: string, edits: Edit[]): [Highlight[], Highlight[]] {
-  const [removed, added]: Highlight[][] = [[], []];
+  const removed: Highlight[] = [];
+  const added: Highlight[] = [];
   let shift = 0;
   for (const edit of edits) {
     let left = edit.start;

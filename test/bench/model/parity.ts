@@ -22,7 +22,8 @@ const record = (ids, { start, end }) => ({ ids: [...ids], start: [...start], end
 
 async function answerAll(network) {
   const reader = { network, tokenizer, settings: { ...DEFAULT_WINDOWS, abstain: false, threshold: 0 } };
-  const [answers, windows] = [{}, []];
+  const answers = {};
+  const windows = [];
   const onWindow = ({ ids }, logits) => windows.push(record(ids, logits));
   for await (const [{ key }, [best]] of answerQuestions(reader, passages, { onWindow })) answers[key] = best.text;
   return { answers, windows };

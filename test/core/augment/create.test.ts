@@ -134,11 +134,9 @@ describe('weights', () => {
       ['d', `${MILL} `.repeat(3).trim(), [['long', 'Who built the old mill again?', 'Otto']]],
     ]);
     await addRun(core, dataset, 'half', { short: 'lightning struck the roof', long: 'Mara' });
-    const [byF1, byPassage, byAnswer] = [
-      await counts({ weight: 'f1', weightRun: 'half' }, dataset.id),
-      await counts({ weight: 'passage-length' }, dataset.id),
-      await counts({ weight: 'answer-length' }, dataset.id),
-    ];
+    const byF1 = await counts({ weight: 'f1', weightRun: 'half' }, dataset.id);
+    const byPassage = await counts({ weight: 'passage-length' }, dataset.id);
+    const byAnswer = await counts({ weight: 'answer-length' }, dataset.id);
     expect([byF1, byPassage, byAnswer]).toEqual(
       [
         [0, 16],
@@ -203,7 +201,8 @@ describe('with models', () => {
     ]);
     expect(first.techniques[0].answerSentences).toEqual({ drawn: 4, paraphrased: 2 });
 
-    const [run, requests] = [vi.spyOn(Worker.prototype, 'run'), hub.requests.length];
+    const run = vi.spyOn(Worker.prototype, 'run');
+    const requests = hub.requests.length;
     expect(examples((await augment(settings)).id)).toEqual(examples(first.id));
     expect([run.mock.calls.length, hub.requests.length]).toEqual([0, requests]);
 
@@ -215,7 +214,9 @@ describe('with models', () => {
   });
 
   test('cancelling a translation leaves no dataset', async () => {
-    const [before, folder, controller] = [datasetRows(), writeTranslator(), new AbortController()];
+    const before = datasetRows();
+    const folder = writeTranslator();
+    const controller = new AbortController();
     const job = { ...quietJob(), signal: controller.signal, report: () => setImmediate(() => controller.abort()) };
     const input = {
       datasetId: village,

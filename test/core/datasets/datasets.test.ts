@@ -30,7 +30,8 @@ test('the fingerprint follows the content, not the names', async () => {
 
 test('a cancelled import has shown progress, and leaves nothing', async () => {
   const controller = new AbortController();
-  const [path, seen] = [file(sheds('c', 6000)), []];
+  const path = file(sheds('c', 6000));
+  const seen = [];
   const report = (progress) => seen.push(progress) === 5000 && controller.abort();
   const count = () => core.workspace.db.prepare('SELECT count(*) FROM questions').pluck().get();
   const before = count();
