@@ -1,7 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { JobInput, JobKind, JobOutput } from '../contract/index.ts';
+import type { Job } from '../contract/jobs.ts';
 import { Core } from '../core/index.ts';
 import { defaultWorkspace } from '../paths.ts';
+import { namedByFlags } from './by-flags.ts';
+import { heedingInterrupts, type CatchInterrupt } from './interrupt.ts';
+import { print } from './output.ts';
 import { progressDisplay } from './progress.ts';
 
 /** What a command prints on standard output: `json` with `--json`, else `text`. */
@@ -14,8 +18,29 @@ export interface Shell {
   core: Core;
   /** Runs a job, with its progress on standard error. */
   run<Kind extends JobKind>(kind: Kind, input: JobInput<Kind>): Promise<JobOutput<Kind>>;
+  /** Shows a job's progress until it has ended or is paused. Throws if Ctrl+C stopped it. */
+  wait(jobId: number): Promise<Job>;
+  catchInterrupt: CatchInterrupt;
   /** A message for standard error. */
   note(message: string): void;
+}
+
+function shellOf(core: Core, catchInterrupt: CatchInterrupt): Shell {
+  return {
+    core,
+    catchInterrupt,
+    note: (message) => console.error(message),
+    async run(kind, input) {
+      const display = progressDisplay();
+      return core.run(kind, input, display.show).finally(display.clear);
+    },
+    async wait(jobId) {
+      const display = progressDisplay();
+      const job = await core.queue.wait(jobId, display.show).finally(display.clear);
+      if (job.state !== 'done') core.workspace.stopping.throwIfAborted();
+      return job;
+    },
+  };
 }
 
 /**
@@ -28,23 +53,13 @@ export function action<Args extends unknown[]>(
   return async function (...args) {
     const { workspace, json } = this.optsWithGlobals<{ workspace?: string; json?: boolean }>();
     const core = new Core(workspace || defaultWorkspace);
-    const interrupt = (): void => {
-      console.error('\nStopped.');
-      void core.close().finally(() => process.exit(1));
-    };
-    process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
-    const shell: Shell = {
-      core,
-      note: (message) => console.error(message),
-      async run(kind, input) {
-        const display = progressDisplay();
-        return core.run(kind, input, display.show).finally(display.clear);
-      },
-    };
     try {
-      const printed = await body(shell, ...args);
-      console.log(json ? JSON.stringify(printed.json, null, 2) : printed.text);
+      const printed = await heedingInterrupts(core, (catchInterrupt) => body(shellOf(core, catchInterrupt), ...args));
+      await print(json ? JSON.stringify(printed.json, null, 2) : printed.text);
+    } catch (error) {
+      throw namedByFlags(error, this);
     } finally {
+      await core.tidy();
       await core.close();
     }
   };

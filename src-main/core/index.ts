@@ -15,6 +15,8 @@ import type { Job } from '../contract/jobs.ts';
 import { handlers, runners } from './handlers.ts';
 import { JobQueue } from './jobs/queue.ts';
 import { traceOldItems } from './lineage/format-1.ts';
+import { recover } from './upkeep/recover.ts';
+import { tidy } from './workspace/discard.ts';
 import { findItem } from './workspace/items.ts';
 import { Workspace } from './workspace/workspace.ts';
 
@@ -26,7 +28,7 @@ export class Core {
   constructor(folder: string) {
     this.workspace = new Workspace(folder);
     traceOldItems(this.workspace);
-    this.queue = new JobQueue(this.workspace, jobKinds, runners);
+    this.queue = new JobQueue(this.workspace, jobKinds, runners, () => recover(this.workspace));
   }
 
   async call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> {
@@ -50,8 +52,19 @@ export class Core {
     return findItem(this.workspace, kind, name).id;
   }
 
-  async close(): Promise<void> {
+  /** Waits until what was discarded is gone. Closing does not: the next opening goes on with it. */
+  tidy(): Promise<void> {
+    return tidy(this.workspace);
+  }
+
+  /** Stops this process's jobs and long calls. The workspace can still be read. */
+  async stop(): Promise<void> {
+    this.workspace.stop();
     await this.queue.close();
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
     this.workspace.close();
   }
 }

@@ -1,12 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../contract/errors.ts';
 
 type Chunk = string | Uint8Array;
 export type Content = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
 /** A path that the core's `exportTarget` has cleared for writing. */
 export type ExportPath = string & { readonly cleared: true };
+
+/** In the name of all that this process has half written, so that another can clear it away after a crash. */
+export const PARTIAL_TOKEN = randomUUID();
+let partials = 0;
+
+export const partialIn = (folder: string): string => join(folder, `.spanwise-${PARTIAL_TOKEN}-${++partials}.part`);
+
+export const isPartial = (name: string, token: string): boolean =>
+  name.startsWith(`.spanwise-${token}-`) && name.endsWith('.part');
+
+/** Where a write to the path would land: through every link, also if its end does not exist yet. */
+export function destinationOf(path: string): string {
+  const absolute = resolve(path);
+  try {
+    return realpathSync.native(absolute);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || dirname(absolute) === absolute) throw error;
+  }
+  const folder = destinationOf(dirname(absolute));
+  const entry = join(folder, basename(absolute));
+  const isLink = lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? destinationOf(resolve(folder, readlinkSync(entry))) : entry;
+}
 
 /** Writes a file whole or not at all: after an error, a cancel or a crash, what was there before is still there. */
 export async function writeFileAtomic(path: ExportPath, content: Content, signal?: AbortSignal): Promise<void> {
@@ -15,8 +39,8 @@ export async function writeFileAtomic(path: ExportPath, content: Content, signal
   // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
   if (existing && !existing.isFile()) return writeFile(path, content, { signal });
 
-  const target = existing ? await realpath(path) : resolve(path);
-  const partial = join(dirname(target), `.spanwise-${randomUUID()}.part`);
+  const target = destinationOf(path);
+  const partial = partialIn(dirname(target));
   await mkdir(dirname(target), { recursive: true });
   try {
     const file = await open(partial, 'wx', existing?.mode);
@@ -26,6 +50,7 @@ export async function writeFileAtomic(path: ExportPath, content: Content, signal
     } finally {
       await file.close();
     }
+    signal?.throwIfAborted();
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true });

@@ -1,3 +1,4 @@
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { UserError } from '../contract/errors.ts';
@@ -7,9 +8,19 @@ export type Db = Database.Database;
 
 export const DATABASE_FILE = 'spanwise.db';
 const BUSY_TIMEOUT_MS = 60_000;
+/** SQLite's smallest page. It takes a file of one byte for an empty one. */
+const LEAST_BYTES = 512;
+
+const watchers = new Set<(milliseconds: number) => void>();
 
 export function openDatabase(folder: string, steps: readonly string[] = migrations): Db {
-  const db = new Database(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
+  const file = join(folder, DATABASE_FILE);
+  // Lies there while the database is being made, the only time at which it may be empty.
+  const newMark = `${file}-new`;
+  // Before SQLite opens it, which would take it for new and delete its log.
+  refuseEmptied(file, newMark);
+  if (!existsSync(file)) writeFileSync(newMark, '');
+  const db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     const format = formatOf(db);
     if (format > steps.length) {
@@ -26,6 +37,8 @@ export function openDatabase(folder: string, steps: readonly string[] = migratio
     // On macOS a plain sync stops at the drive's cache.
     db.pragma('fullfsync = ON');
     if (format < steps.length) migrate(db, folder, steps);
+    keepCopies(db, folder, steps.length);
+    rmSync(newMark, { force: true });
     db.pragma('foreign_keys = ON');
     return db;
   } catch (error) {
@@ -36,7 +49,57 @@ export function openDatabase(folder: string, steps: readonly string[] = migratio
 
 /** Runs the work as one transaction. It takes the write lock first, so that it waits for another process rather than fails. */
 export function transaction<Result>(db: Db, work: () => Result): Result {
-  return db.transaction(work).immediate();
+  if (db.inTransaction) return db.transaction(work)();
+  takeWriteLock(db);
+  const began = performance.now();
+  try {
+    const result = work();
+    db.exec('COMMIT');
+    return result;
+  } finally {
+    if (db.inTransaction) db.exec('ROLLBACK');
+    for (const watcher of watchers) watcher(performance.now() - began);
+  }
+}
+
+/** Tells how long each transaction of this process held the database, until the returned function is called. */
+export function watchTransactions(watcher: (milliseconds: number) => void): () => void {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+/** SQLite's own waiting slows to ten tries a second, and would miss the gaps that another process's long work leaves. */
+function takeWriteLock(db: Db): void {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  db.exec('PRAGMA busy_timeout = 1');
+  try {
+    while (!db.inTransaction) {
+      try {
+        db.exec('BEGIN IMMEDIATE');
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > deadline) throw error;
+      }
+    }
+  } finally {
+    db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
+
+const isBusy = (error: unknown): boolean => error instanceof Database.SqliteError && /^SQLITE_BUSY/.test(error.code);
+
+function refuseEmptied(file: string, newMark: string): void {
+  const loss = (): string | undefined => {
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return existsSync(`${file}-wal`) ? 'is missing beside its log' : undefined;
+    return size < LEAST_BYTES ? 'has been emptied' : undefined;
+  };
+  // Looked at twice: another process may have made it, and removed the mark, in between.
+  const found = loss() && !existsSync(newMark) && loss();
+  if (!found) return;
+  throw new UserError(
+    'system',
+    `The workspace's database is damaged: ${file} ${found}. Nothing was changed. Put it back from a backup, or choose another folder.`,
+  );
 }
 
 /** When two processes make one workspace at once, SQLite fails the second without waiting for the first. */
@@ -44,7 +107,7 @@ function useWriteAheadLog(db: Db): void {
   try {
     db.pragma('journal_mode = WAL');
   } catch (error) {
-    if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
+    if (!isBusy(error)) throw error;
     // A transaction does wait.
     transaction(db, () => {});
     db.pragma('journal_mode = WAL');
@@ -55,18 +118,50 @@ function formatOf(db: Db): number {
   return db.pragma('user_version', { simple: true }) as number;
 }
 
+/** A copy has this name until the migration that it precedes is over, so that a killed one is replaced by the next. */
+const pendingCopy = (folder: string, format: number): string => join(folder, `spanwise-format-${format}.part`);
+
 function migrate(db: Db, folder: string, steps: readonly string[]): void {
-  const from = formatOf(db);
-  if (from > 0) db.prepare('VACUUM INTO ?').run(join(folder, `spanwise-format-${from}-${Date.now()}.db`));
   // SQLite changes a table by making it anew, and dropping the old one would delete every row that refers to it.
   db.pragma('foreign_keys = OFF');
-  for (const [format, step] of steps.entries()) {
+  transaction(db, () => {
+    // Read under the lock: another process may have migrated it.
+    const from = formatOf(db);
+    if (from >= steps.length) return;
+    try {
+      if (from > 0) copyDatabase(db.name, pendingCopy(folder, from));
+      for (const step of steps.slice(from)) db.exec(step);
+      if (db.prepare('PRAGMA foreign_key_check').get()) throw new Error(`Format ${steps.length} breaks a foreign key.`);
+      db.pragma(`user_version = ${steps.length}`);
+    } catch (error) {
+      removeCopy(pendingCopy(folder, from));
+      throw error;
+    }
+  });
+}
+
+function removeCopy(copy: string): void {
+  for (const file of [copy, `${copy}-journal`]) rmSync(file, { force: true });
+}
+
+/** Through a connection of its own, since none can do this within a transaction. */
+function copyDatabase(file: string, copy: string): void {
+  removeCopy(copy);
+  const reader = new Database(file, { readonly: true });
+  try {
+    reader.pragma('synchronous = FULL');
+    reader.prepare('VACUUM INTO ?').run(copy);
+  } finally {
+    reader.close();
+  }
+}
+
+function keepCopies(db: Db, folder: string, formats: number): void {
+  for (let format = 1; format < formats; format++) {
+    const copy = pendingCopy(folder, format);
+    if (!existsSync(copy)) continue;
     transaction(db, () => {
-      // Read under the lock: another process may have taken this step.
-      if (formatOf(db) !== format) return;
-      db.exec(step);
-      if (db.prepare('PRAGMA foreign_key_check').get()) throw new Error(`Format ${format + 1} breaks a foreign key.`);
-      db.pragma(`user_version = ${format + 1}`);
+      if (existsSync(copy)) renameSync(copy, join(folder, `spanwise-format-${format}-${Date.now()}.db`));
     });
   }
 }

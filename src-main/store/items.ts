@@ -8,30 +8,45 @@ export interface ItemRef {
 
 export const TABLES: Record<ItemKind, string> = { dataset: 'datasets', model: 'models', run: 'runs' };
 
+/** A ready item that still has an owner is finished, but waits for the others that it is made together with. */
 export function readyItems(db: Db, kind: ItemKind): ItemRef[] {
-  return db.prepare<[], ItemRef>(`SELECT id, name FROM ${TABLES[kind]} WHERE state = 'ready' ORDER BY id`).all();
+  const sql = `SELECT id, name FROM ${TABLES[kind]} WHERE state = 'ready' AND owner IS NULL ORDER BY id`;
+  return db.prepare<[], ItemRef>(sql).all();
+}
+
+/** Also one that is not listed yet: only its maker knows its id. */
+export function readyItem(db: Db, kind: ItemKind, id: number): ItemRef | undefined {
+  return db.prepare<[number], ItemRef>(`SELECT id, name FROM ${TABLES[kind]} WHERE state = 'ready' AND id = ?`).get(id);
 }
 
 export function isNameTaken(db: Db, kind: ItemKind, name: string): boolean {
   return db.prepare(`SELECT 1 FROM ${TABLES[kind]} WHERE name = ? AND state != 'deleted'`).get(name) !== undefined;
 }
 
-export function setItemOwner(db: Db, kind: ItemKind, id: number, owner: string): void {
+export function setItemOwner(db: Db, kind: ItemKind, id: number, owner: string | null): void {
   db.prepare(`UPDATE ${TABLES[kind]} SET owner = ? WHERE id = ?`).run(owner, id);
 }
 
 export function markItemReady(db: Db, kind: ItemKind, id: number): void {
-  db.prepare(`UPDATE ${TABLES[kind]} SET state = 'ready', owner = NULL WHERE id = ?`).run(id);
-}
-
-export function removeItem(db: Db, kind: ItemKind, id: number): void {
-  db.prepare(`DELETE FROM ${TABLES[kind]} WHERE id = ?`).run(id);
+  db.prepare(`UPDATE ${TABLES[kind]} SET state = 'ready' WHERE id = ?`).run(id);
 }
 
 export function unfinishedItems(db: Db, kind: ItemKind): { id: number; owner: string }[] {
   return db
-    .prepare<[], { id: number; owner: string }>(`SELECT id, owner FROM ${TABLES[kind]} WHERE state = 'building'`)
+    .prepare<[], { id: number; owner: string }>(`SELECT id, owner FROM ${TABLES[kind]} WHERE owner IS NOT NULL`)
     .all();
+}
+
+/** The next model gets a higher id than this. */
+export function skipModelIds(db: Db, upTo: number): void {
+  const { changes } = db
+    .prepare(`UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'models'`)
+    .run(BigInt(upTo));
+  if (changes === 0) db.prepare(`INSERT INTO sqlite_sequence VALUES ('models', ?)`).run(BigInt(upTo));
+}
+
+export function modelsWithoutCheckpoint(db: Db): number[] {
+  return db.prepare<[], number>('SELECT id FROM models WHERE bytes = 0 AND owner IS NULL').pluck().all();
 }
 
 export function renameItem(db: Db, kind: ItemKind, id: number, name: string): void {

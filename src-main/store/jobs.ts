@@ -37,8 +37,13 @@ export const getJob = (db: Db, id: number): StoredJob | undefined => select(db, 
 
 export const unfinishedJobs = (db: Db): StoredJob[] => select(db, `WHERE NOT ${ENDED} ORDER BY position`);
 
-export const endedJobs = (db: Db): StoredJob[] =>
-  select(db, `WHERE ${ENDED} ORDER BY ended_at DESC, id DESC LIMIT ?`, ENDED_JOBS_LISTED);
+/** The latest, and those named however old they are. */
+export function endedJobs(db: Db, also: number[] = []): StoredJob[] {
+  const latestFirst = 'ORDER BY ended_at DESC, id DESC';
+  const latest = `SELECT id FROM jobs WHERE ${ENDED} ${latestFirst} LIMIT ${ENDED_JOBS_LISTED}`;
+  const clause = `WHERE ${ENDED} AND id IN (SELECT value FROM json_each(?) UNION SELECT id FROM (${latest})) ${latestFirst}`;
+  return select(db, clause, JSON.stringify(also));
+}
 
 export function insertJob(db: Db, job: NewJob): number {
   const insert = db.prepare(`
@@ -100,6 +105,8 @@ export function swapJobs(db: Db, a: number, b: number): void {
   });
 }
 
-export function clearEndedJobs(db: Db): void {
-  db.prepare(`DELETE FROM jobs WHERE ${ENDED}`).run();
+export function clearEndedJobs(db: Db, except: number[]): void {
+  db.prepare(`DELETE FROM jobs WHERE ${ENDED} AND id NOT IN (SELECT value FROM json_each(?))`).run(
+    JSON.stringify(except),
+  );
 }

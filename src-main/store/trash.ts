@@ -110,9 +110,3 @@ export function trashedItems(db: Db): TrashedItem[] {
 export function datasetOfRun(db: Db, runId: number): number {
   return db.prepare('SELECT dataset_id FROM runs WHERE id = ?').pluck().get(runId) as number;
 }
-
-/** Makes a trashed item an unfinished one again, which nobody can restore. Its name may be in use, so it loses it. */
-export function condemnItem(db: Db, kind: ItemKind, id: number, owner: string): void {
-  const sql = `UPDATE ${TABLES[kind]} SET state = 'building', owner = ?, name = char(0) || id WHERE id = ?`;
-  db.prepare(sql).run(owner, id);
-}

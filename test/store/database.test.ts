@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Database from 'better-sqlite3';
@@ -22,6 +22,7 @@ test('commits are synced, and foreign keys hold', () => {
 
 test('opening waits for another process that is making the same workspace', async () => {
   const folder = tempFolder();
+  writeFileSync(join(folder, 'spanwise.db-new'), '');
   const maker = new Worker(
     `const { parentPort, workerData } = require('node:worker_threads');
     const db = new (require('better-sqlite3'))(workerData).exec('BEGIN IMMEDIATE');

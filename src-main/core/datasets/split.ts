@@ -6,7 +6,7 @@ import { batches } from '../jobs/batches.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { Families } from '../lineage/families.ts';
-import { discardItem, requireFreeName, requireDataset } from '../workspace/items.ts';
+import { requireFreeName, requireDataset, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createDataset } from './create.ts';
 
@@ -110,11 +110,5 @@ export async function splitDataset(workspace: Workspace, split: Split, job: JobC
       job,
     );
   };
-  const rest = await create(false);
-  try {
-    return [rest, await create(true)];
-  } catch (error) {
-    workspace.write('dataset', () => discardItem(workspace, 'dataset', rest.id));
-    throw error;
-  }
+  return together(workspace, async () => [await create(false), await create(true)]);
 }

@@ -1,11 +1,15 @@
 import { UserError } from '../../contract/errors.ts';
 import type { jobCalls } from '../../contract/jobs.ts';
 import * as jobs from '../../store/jobs.ts';
+import { jobsWithState } from '../workspace/folders.ts';
 import type { Handlers } from './define.ts';
 
 export const jobHandlers: Handlers<typeof jobCalls> = {
-  'jobs.list': ({ db, owner }) =>
-    [...jobs.unfinishedJobs(db), ...jobs.endedJobs(db)].map((job) => ({ ...job, isOwn: job.owner === owner.id })),
+  'jobs.list'(workspace) {
+    const { db, owner } = workspace;
+    const all = [...jobs.unfinishedJobs(db), ...jobs.endedJobs(db, jobsWithState(workspace))];
+    return all.map((job) => ({ ...job, isOwn: job.owner === owner.id }));
+  },
   'jobs.start': (_workspace, { kind, input }, queue) => queue.add(kind, input, { lasting: true }),
   'jobs.wait': (_workspace, { id }, queue) => queue.wait(id),
   'jobs.cancel': (workspace, { id }) => workspace.write('job', () => jobs.requestStop(workspace.db, id, 'cancelled')),
@@ -22,5 +26,6 @@ export const jobHandlers: Handlers<typeof jobCalls> = {
       const neighbour = waiting[place + (direction === 'earlier' ? -1 : 1)];
       if (place >= 0 && neighbour) jobs.swapJobs(workspace.db, id, neighbour.id);
     }),
-  'jobs.clear': (workspace) => workspace.write('job', () => jobs.clearEndedJobs(workspace.db)),
+  'jobs.clear': (workspace) =>
+    workspace.write('job', () => jobs.clearEndedJobs(workspace.db, jobsWithState(workspace))),
 };

@@ -8,10 +8,13 @@ import type { Job, JobState } from '../../contract/jobs.ts';
 import { transaction } from '../../store/database.ts';
 import * as jobs from '../../store/jobs.ts';
 import { isAlive, livingOwners, ownersIn } from '../../store/owners.ts';
-import { requireFreeName, discardAbandonedItems } from '../workspace/items.ts';
+import { releaseNames, reserveName } from '../../store/reserved-names.ts';
+import { jobStateFolder } from '../workspace/folders.ts';
+import { asJob, requireFreeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { progressMeter } from './progress.ts';
-import type { Runner } from './runner.ts';
+import type { JobContext, Runner } from './runner.ts';
+import { removeSpentState } from './state.ts';
 
 const POLL_MS = 400;
 const INTERRUPTED: Failure = { kind: 'cancelled', message: 'Spanwise stopped before this job ended.' };
@@ -30,20 +33,25 @@ export class JobQueue {
   readonly #workspace: Workspace;
   readonly #kinds: Record<string, Signature>;
   readonly #runners: Record<string, Runner<unknown, unknown>>;
-  readonly #running = new Map<number, { controller: AbortController; stopped: Promise<void> }>();
+  readonly #recover: () => void;
+  readonly #running = new Map<number, { controller: AbortController; ended: Promise<void> }>();
   /** Outcomes that the database has not taken yet, as on a full disk. */
   readonly #unsaved = new Map<number, Outcome>();
   readonly #poll: NodeJS.Timeout;
-  #closing = false;
+  #closing: Promise<void> | undefined;
+  #closed = false;
 
+  /** `recover` clears away what dead processes left: now, and whenever a job of one is found. */
   constructor(
     workspace: Workspace,
     kinds: Record<string, Signature>,
     runners: Record<string, Runner<unknown, unknown>>,
+    recover = (): void => {},
   ) {
     this.#workspace = workspace;
     this.#kinds = kinds;
     this.#runners = runners;
+    this.#recover = recover;
     this.#settleOrphans();
     this.#sweep();
     workspace.on('change', (topics) => topics.includes('job') && this.#advance());
@@ -56,15 +64,19 @@ export class JobQueue {
   /** A lasting job keeps its place through a quit or a crash until it starts. Any other ends with its caller. */
   add(kind: string, unchecked: unknown, { lasting = false } = {}): Job {
     if (!Object.hasOwn(this.#kinds, kind)) throw new UserError('usage', `There is no job of the kind "${kind}".`);
+    this.#workspace.stopping.throwIfAborted();
     const workspace = this.#workspace;
     const runner = this.#runners[kind];
     const input = check(this.#kinds[kind].input, unchecked);
-    for (const made of runner.makes?.(input) ?? []) requireFreeName(workspace, made.kind, made.name);
     runner.check?.(workspace, input);
     const job = { kind, input, title: runner.title(workspace, input), owner: workspace.owner.id };
     const { heavy } = runner;
     const resumable = runner.resumable === true || (lasting && heavy);
-    return this.get(workspace.write('job', () => jobs.insertJob(workspace.db, { ...job, heavy, resumable })));
+    return workspace.write('job', () => {
+      const added = this.get(jobs.insertJob(workspace.db, { ...job, heavy, resumable }));
+      this.#reserveNames(added);
+      return added;
+    });
   }
 
   get(id: number): Job {
@@ -78,6 +90,7 @@ export class JobQueue {
     for (;;) {
       const job = this.get(id);
       if (job.state !== 'queued' && job.state !== 'running') return job;
+      if (this.#closed) this.#workspace.stopping.throwIfAborted();
       onUpdate?.(job);
       await once(this.#workspace, 'change');
     }
@@ -87,7 +100,9 @@ export class JobQueue {
   resume(id: number): void {
     const workspace = this.#workspace;
     workspace.write('job', () => {
-      const { kind, state, input } = this.get(id);
+      const job = this.get(id);
+      const { kind, state, input } = job;
+      if (state === 'failed' || state === 'cancelled') this.#reserveNames(job);
       if (state === 'failed') this.#runners[kind].retry?.(workspace, input);
       jobs.requeueJob(workspace.db, id, workspace.owner.id);
     });
@@ -103,13 +118,33 @@ export class JobQueue {
     });
   }
 
-  async close(): Promise<void> {
-    this.#closing = true;
+  /** Stops this process's jobs: those that can go on later are paused. */
+  close(): Promise<void> {
+    return (this.#closing ??= this.#stopAll());
+  }
+
+  async #stopAll(): Promise<void> {
+    const workspace = this.#workspace;
     clearInterval(this.#poll);
     const running = [...this.#running.values()];
     for (const { controller } of running) controller.abort();
-    await Promise.all(running.map(({ stopped }) => stopped));
-    rmSync(join(this.#scratchRoot, this.#workspace.owner.id), { recursive: true, force: true });
+    await Promise.all(running.map(({ ended }) => ended));
+    for (const job of jobs.unfinishedJobs(workspace.db)) {
+      if (job.state === 'queued' && job.owner === workspace.owner.id) this.#unsaved.set(job.id, stopped(job));
+    }
+    this.#tryWrite(() => this.#saveOutcomes());
+    rmSync(join(this.#scratchRoot, workspace.owner.id), { recursive: true, force: true });
+    this.#closed = true;
+    workspace.emit('change', ['job']);
+  }
+
+  #reserveNames({ id, kind, input }: Job): void {
+    const workspace = this.#workspace;
+    releaseNames(workspace.db, id);
+    for (const made of this.#runners[kind].makes?.(input) ?? []) {
+      asJob(id, () => requireFreeName(workspace, made.kind, made.name));
+      reserveName(workspace.db, id, made.kind, made.name);
+    }
   }
 
   get #scratchRoot(): string {
@@ -125,11 +160,15 @@ export class JobQueue {
       for (const job of jobs.unfinishedJobs(workspace.db).filter(({ owner }) => owner === workspace.owner.id)) {
         if (job.stop) this.#running.get(job.id)?.controller.abort();
         const resumable = this.#runners[job.kind].resumable === true;
-        if (job.state === 'queued' && jobs.claimJob(workspace.db, job.id, workspace.owner.id, resumable)) {
+        const claim = (): boolean =>
+          transaction(workspace.db, () => jobs.claimJob(workspace.db, job.id, workspace.owner.id, resumable));
+        if (job.state === 'queued' && claim()) {
           const controller = new AbortController();
           this.#running.set(job.id, {
             controller,
-            stopped: Promise.resolve().then(() => this.#run({ ...job, resumable }, controller.signal)),
+            ended: Promise.resolve().then(() =>
+              asJob(job.id, () => this.#run({ ...job, resumable }, controller.signal)),
+            ),
           });
         }
       }
@@ -139,30 +178,52 @@ export class JobQueue {
     }
   }
 
-  async #run(job: Job, signal: AbortSignal): Promise<void> {
+  async #run(job: jobs.StoredJob, signal: AbortSignal): Promise<void> {
     const workspace = this.#workspace;
     const meter = progressMeter((progress) =>
       this.#tryWrite(() => workspace.write('job', () => jobs.saveProgress(workspace.db, job.id, progress))),
     );
-    let scratch: string | undefined;
-    let outcome: Outcome;
     try {
-      mkdirSync(join(this.#scratchRoot, workspace.owner.id), { recursive: true });
-      scratch = mkdtempSync(join(this.#scratchRoot, workspace.owner.id, 'job-'));
       meter.report({ phase: 'Starting' });
-      const result = await this.#runners[job.kind].run(workspace, job.input, { signal, report: meter.report, scratch });
-      outcome = { state: 'done', result };
+      await this.#work(job, { signal, report: meter.report }, (result) => {
+        meter.stop();
+        workspace.write('job', () => jobs.settleJob(workspace.db, job.id, 'done', { result }));
+      });
     } catch (error) {
-      const stop = jobs.getJob(workspace.db, job.id)?.stop;
-      if (!signal.aborted) outcome = { state: 'failed', failure: toFailure(error) };
-      else outcome = stop ? { state: stop } : interrupted(job);
+      const outcome: Outcome = signal.aborted
+        ? stopped(jobs.getJob(workspace.db, job.id) ?? job)
+        : { state: 'failed', failure: toFailure(error) };
       if (outcome.failure?.kind === 'internal') console.error(error);
+      meter.stop();
+      this.#unsaved.set(job.id, outcome);
     }
-    meter.stop();
-    if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     this.#running.delete(job.id);
-    this.#unsaved.set(job.id, outcome);
     if (!this.#tryWrite(() => this.#saveOutcomes())) workspace.emit('change', ['job']);
+    this.#tryWrite(() => removeSpentState(workspace));
+  }
+
+  /**
+   * A job's items appear in the transaction that marks it done, so one that was stopped has made nothing.
+   * Only a job that resumes and names no item beforehand, as an experiment, keeps each as it is finished.
+   */
+  async #work(
+    { id, kind, input }: Job,
+    context: Pick<JobContext, 'signal' | 'report'>,
+    markDone: (result: unknown) => void,
+  ): Promise<void> {
+    const workspace = this.#workspace;
+    const runner = this.#runners[kind];
+    const run = async (): Promise<unknown> => {
+      mkdirSync(join(this.#scratchRoot, workspace.owner.id), { recursive: true });
+      const scratch = mkdtempSync(join(this.#scratchRoot, workspace.owner.id, 'job-'));
+      try {
+        return await runner.run(workspace, input, { ...context, scratch, stateFolder: jobStateFolder(workspace, id) });
+      } finally {
+        rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+      }
+    };
+    if (runner.resumable && !runner.makes) markDone(await run());
+    else await together(workspace, run, markDone);
   }
 
   #saveOutcomes(): void {
@@ -194,7 +255,7 @@ export class JobQueue {
     if (orphans().length === 0) return false;
     workspace.write('job', () => {
       for (const job of orphans()) {
-        const outcome = job.stop ? { state: job.stop } : interrupted(job);
+        const outcome = stopped(job);
         jobs.settleJob(workspace.db, job.id, outcome.state, outcome);
       }
     });
@@ -204,7 +265,8 @@ export class JobQueue {
   /** Removes what dead processes left half made. */
   #sweep(): void {
     const { db, folder } = this.#workspace;
-    discardAbandonedItems(this.#workspace);
+    this.#recover();
+    removeSpentState(this.#workspace);
     const scratchOwners = ownersIn(this.#scratchRoot);
     const living = transaction(db, () => livingOwners(folder));
     for (const owner of scratchOwners.filter((id) => !living.includes(id))) {
@@ -213,6 +275,7 @@ export class JobQueue {
   }
 }
 
-function interrupted({ resumable }: Job): Outcome {
-  return { state: resumable ? 'paused' : 'failed', failure: INTERRUPTED };
+/** As was asked for, or else as after a quit. */
+function stopped({ stop, resumable }: jobs.StoredJob): Outcome {
+  return stop ? { state: stop } : { state: resumable ? 'paused' : 'failed', failure: INTERRUPTED };
 }

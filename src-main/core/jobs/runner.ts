@@ -10,6 +10,8 @@ export interface JobContext {
   report(progress: Progress): void;
   /** An empty scratch folder on the workspace's disk, removed when the job stops. */
   scratch: string;
+  /** Where a queued job keeps what it needs to go on. Not made yet; removed once the job is done. */
+  stateFolder?: string;
   /** The corrections and rejections to split, augment and train with, where those are not today's. */
   editsOf?(datasetId: number): DatasetEdits;
 }
@@ -19,7 +21,7 @@ export interface Runner<Input, Output> {
   heavy: boolean;
   /** Set when running it again with the same input goes on from where it stopped. */
   resumable?: boolean;
-  /** The items that it will make. Their names must be free when it is queued. */
+  /** The items that it will make. Their names are reserved for it from when it is queued. */
   makes?(input: Input): { kind: ItemKind; name: string }[];
   /** Refuses, as the job is queued, what is sure to fail. */
   check?(workspace: Workspace, input: Input): void;

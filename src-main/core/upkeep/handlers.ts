@@ -1,8 +1,10 @@
 import type { upkeepCalls, upkeepJobs } from '../../contract/upkeep.ts';
+import { writeFileAtomic } from '../../formats/write-file.ts';
 import { renameItem } from '../../store/items.ts';
 import { dependentsOf, trashedItems } from '../../store/trash.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners } from '../jobs/runner.ts';
+import { checkExportTargets, exportTarget } from '../workspace/export-target.ts';
 import { findItem, requireFreeName } from '../workspace/items.ts';
 import { backUp, checkBackupTarget } from './backup.ts';
 import { deleteItem, emptyTrash, EVERY_VIEW, restoreItem } from './trash.ts';
@@ -18,6 +20,8 @@ export const upkeepHandlers: Handlers<typeof upkeepCalls> = {
   'items.restore': (workspace, { kind, id }) => restoreItem(workspace, kind, id),
   'trash.list': ({ db }) => trashedItems(db),
   'trash.empty': emptyTrash,
+  'exports.check': (workspace, { files }) => checkExportTargets(workspace, files),
+  'exports.image': (workspace, { file, png }) => writeFileAtomic(exportTarget(workspace, file), png),
 };
 
 export const upkeepRunners: Runners<typeof upkeepJobs> = {

@@ -2,8 +2,10 @@ import { itemKind, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { TrashedItem } from '../../contract/upkeep.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
+import { condemnItem } from '../../store/removal.ts';
 import * as trash from '../../store/trash.ts';
-import { discardItem, findItem, freeName } from '../workspace/items.ts';
+import { removeDiscarded } from '../workspace/discard.ts';
+import { findItem, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** Any view may show a name, or a count that a deletion changes. */
@@ -37,7 +39,7 @@ export function restoreItem(workspace: Workspace, kind: ItemKind, id: number): s
   });
 }
 
-export function emptyTrash(workspace: Workspace): number {
+export async function emptyTrash(workspace: Workspace): Promise<number> {
   const { db } = workspace;
   const trashed = workspace.write([...EVERY_VIEW], () => {
     const running = unfinishedJobs(db).find(({ state }) => state === 'running');
@@ -46,9 +48,10 @@ export function emptyTrash(workspace: Workspace): number {
     }
     // Should this process die now, the next one to open the workspace finishes the removal.
     const all = trash.trashedItems(db);
-    for (const { kind, id } of all) trash.condemnItem(db, kind, id, workspace.owner.id);
+    for (const { kind, id } of all) condemnItem(db, kind, id, workspace.owner.id);
     return all;
   });
-  for (const { kind, id } of trashed) workspace.write([...EVERY_VIEW], () => discardItem(workspace, kind, id));
+  await removeDiscarded(workspace);
+  if (db.open) workspace.write([...EVERY_VIEW], () => {});
   return trashed.length;
 }

@@ -1,29 +1,44 @@
 /** The life cycle that datasets, models and runs share: named once, and made whole or not at all. */
-import { rmSync } from 'node:fs';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { join } from 'node:path';
 import type { Dataset } from '../../contract/datasets.ts';
-import { itemKind, MAX_NAME_LENGTH, type ItemKind } from '../../contract/define.ts';
+import { MAX_NAME_LENGTH, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Run } from '../../contract/runs.ts';
 import { transaction } from '../../store/database.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as items from '../../store/items.ts';
-import { isAlive } from '../../store/owners.ts';
+import { jobReserving, releaseName, reserveName } from '../../store/reserved-names.ts';
 import { listRuns } from '../../store/runs.ts';
 import { trashedItems } from '../../store/trash.ts';
+import { discardItem } from './discard.ts';
+import { numberedFolders } from './folders.ts';
 import type { Workspace } from './workspace.ts';
+
+export { discardItem } from './discard.ts';
+export { checkpointFolder } from './folders.ts';
 
 const NAMES_SUGGESTED = 12;
 
-export const checkpointFolder = (workspace: Workspace, modelId: number): string =>
-  join(workspace.folder, 'models', String(modelId));
+interface Made extends items.ItemRef {
+  kind: ItemKind;
+}
+
+/** For whom the running code makes items: the job whose reserved names it may use, and the group that they join. */
+const making = new AsyncLocalStorage<{ jobId?: number; group?: Made[] }>();
+
+export const asJob = <Result>(jobId: number, work: () => Result): Result => making.run({ jobId }, work);
 
 /** Finds a ready item by its id or its name. */
 export function findItem(workspace: Workspace, kind: ItemKind, idOrName: number | string): items.ItemRef {
+  if (typeof idOrName === 'number') {
+    const item = items.readyItem(workspace.db, kind, idOrName);
+    if (!item) throw new UserError('not-found', `That ${kind} is no longer in the workspace.`);
+    return item;
+  }
   const all = items.readyItems(workspace.db, kind);
-  const found = all.find(({ id, name }) => id === idOrName || name === idOrName);
+  const found = all.find(({ name }) => name === idOrName);
   if (found) return found;
-  if (typeof idOrName === 'number') throw new UserError('not-found', `That ${kind} is no longer in the workspace.`);
   if (trashedItems(workspace.db).some((item) => item.kind === kind && item.name === idOrName)) {
     throw new UserError('not-found', `The ${kind} "${idOrName}" is in the trash. Restore it first.`);
   }
@@ -32,26 +47,44 @@ export function findItem(workspace: Workspace, kind: ItemKind, idOrName: number 
   throw new UserError('not-found', `The workspace has no ${kind} named "${idOrName}". ${known}`);
 }
 
-export function requireFreeName(workspace: Workspace, kind: ItemKind, name: string): void {
-  if (items.isNameTaken(workspace.db, kind, name)) {
-    throw new UserError('conflict', `A ${kind} named "${name}" exists already. Choose another name.`);
+/** Why the name cannot be given, if so. */
+function nameConflict({ db }: Workspace, kind: ItemKind, name: string): string | undefined {
+  const job = jobReserving(db, kind, name, making.getStore()?.jobId);
+  if (job) {
+    return `A ${kind} named "${name}" is being made by job ${job.id}, "${job.title}", which is ${job.state}. Choose another name, or cancel that job.`;
   }
+  if (items.isNameTaken(db, kind, name)) return `A ${kind} named "${name}" exists already. Choose another name.`;
+  return undefined;
 }
 
-/** The wanted name, with a number added when it is taken. */
+export function requireFreeName(workspace: Workspace, kind: ItemKind, name: string): void {
+  const conflict = nameConflict(workspace, kind, name);
+  if (conflict) throw new UserError('conflict', conflict);
+}
+
+/** The wanted name, with a number added when it is taken. A job that asks has it reserved. */
 export function freeName(workspace: Workspace, kind: ItemKind, wanted: string): string {
-  let name = wanted.slice(0, MAX_NAME_LENGTH);
-  for (let n = 2; items.isNameTaken(workspace.db, kind, name); n++) {
-    name = `${wanted.slice(0, MAX_NAME_LENGTH - `-${n}`.length)}-${n}`;
-  }
-  return name;
+  const find = (): string => {
+    let name = wanted.slice(0, MAX_NAME_LENGTH);
+    for (let n = 2; nameConflict(workspace, kind, name); n++) {
+      name = `${wanted.slice(0, MAX_NAME_LENGTH - `-${n}`.length)}-${n}`;
+    }
+    return name;
+  };
+  const jobId = making.getStore()?.jobId;
+  if (jobId === undefined) return find();
+  return transaction(workspace.db, () => {
+    const name = find();
+    reserveName(workspace.db, jobId, kind, name);
+    return name;
+  });
 }
 
 /**
  * Makes an item all or nothing. `insert` adds its row, and `fill` the rest in as many short transactions
  * as it likes. Nobody sees the item until `fill` returns; after an error or a crash it is removed.
  */
-export async function buildItem<Result>(
+export function buildItem<Result>(
   workspace: Workspace,
   kind: ItemKind,
   name: string,
@@ -59,40 +92,63 @@ export async function buildItem<Result>(
   fill: (id: number) => Promise<Result>,
 ): Promise<Result> {
   const { db } = workspace;
-  const id = transaction(db, () => {
-    requireFreeName(workspace, kind, name);
-    const inserted = insert();
-    items.setItemOwner(db, kind, inserted, workspace.owner.id);
-    return inserted;
-  });
-  try {
+  return inGroup(workspace, async (group) => {
+    const id = transaction(db, () => {
+      requireFreeName(workspace, kind, name);
+      // A database that was put back from an older copy does not know the models that were made since.
+      if (kind === 'model') items.skipModelIds(db, Math.max(0, ...numberedFolders(join(workspace.folder, 'models'))));
+      const inserted = insert();
+      items.setItemOwner(db, kind, inserted, workspace.owner.id);
+      return inserted;
+    });
+    group.push({ kind, id, name });
     const result = await fill(id);
-    workspace.write(kind, () => items.markItemReady(db, kind, id));
+    transaction(db, () => items.markItemReady(db, kind, id));
+    return result;
+  });
+}
+
+/**
+ * The items that the work builds all appear when it ends, or none does, also after a crash. Until then each can be
+ * read by its id, but is in no list. `record` runs in the transaction that shows them.
+ */
+export function together<Result>(
+  workspace: Workspace,
+  work: () => Promise<Result>,
+  record?: (result: Result) => void,
+): Promise<Result> {
+  return inGroup(workspace, () => work(), record);
+}
+
+async function inGroup<Result>(
+  workspace: Workspace,
+  work: (group: Made[]) => Promise<Result>,
+  record?: (result: Result) => void,
+): Promise<Result> {
+  const { db } = workspace;
+  const outer = making.getStore();
+  const group: Made[] = [];
+  try {
+    const result = await making.run({ ...outer, group }, work, group);
+    const shown = outer?.group ? [] : group;
+    if (shown.length > 0 || record) {
+      workspace.write([...new Set(shown.map(({ kind }) => kind))], () => {
+        for (const { kind, id, name } of shown) {
+          items.setItemOwner(db, kind, id, null);
+          releaseName(db, kind, name);
+        }
+        record?.(result);
+      });
+    }
+    outer?.group?.push(...group);
     return result;
   } catch (error) {
     try {
-      discardItem(workspace, kind, id);
+      for (const { kind, id } of group) discardItem(workspace, kind, id);
     } catch {
-      // A full disk can refuse this too. The next opening removes the item, and the first error is the cause.
+      // A full disk can refuse this too. The next opening removes the items, and the first error is the cause.
     }
     throw error;
-  }
-}
-
-export function discardItem(workspace: Workspace, kind: ItemKind, id: number): void {
-  if (kind === 'model') rmSync(checkpointFolder(workspace, id), { recursive: true, force: true });
-  items.removeItem(workspace.db, kind, id);
-}
-
-export function discardAbandonedItems(workspace: Workspace): void {
-  for (const kind of itemKind.options) {
-    for (const { id, owner } of items.unfinishedItems(workspace.db, kind)) {
-      if (isAlive(workspace.folder, owner)) continue;
-      transaction(workspace.db, () => {
-        // Its owner may have finished it and left since the list was read.
-        if (items.unfinishedItems(workspace.db, kind).some((item) => item.id === id)) discardItem(workspace, kind, id);
-      });
-    }
   }
 }
 

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Topic } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
 import { DATABASE_FILE, openDatabase, transaction, type Db } from '../../store/database.ts';
 import { becomeOwner, type Owner } from '../../store/owners.ts';
 import { bumpRevision, readRevisions } from '../../store/revisions.ts';
+import { numberedFolders } from './folders.ts';
 
 interface Events {
   /** From this process or another. */
@@ -17,11 +18,11 @@ interface Events {
 /** A workspace replaces and removes the numbered folders in these two, so a new one must not find any there. */
 function requireRoom(folder: string): void {
   for (const parent of ['models', 'experiments'].map((name) => join(folder, name))) {
-    const taken = existsSync(parent) && readdirSync(parent).find((name) => /^[1-9]\d*$/.test(name));
+    const [taken] = numberedFolders(parent);
     if (taken && !existsSync(join(folder, DATABASE_FILE))) {
       throw new UserError(
         'conflict',
-        `${folder} is not a workspace, and a new one would write over ${join(parent, taken)}. Choose another folder.`,
+        `${folder} has no ${DATABASE_FILE}, and a new workspace would write over ${join(parent, String(taken))}. Put the database back from a backup, or choose another folder.`,
       );
     }
   }
@@ -32,6 +33,9 @@ export class Workspace extends EventEmitter<Events> {
   readonly folder: string;
   readonly db: Db;
   readonly owner: Owner;
+  /** Counts the changes and exports that this process has begun. */
+  writes = 0;
+  readonly #stopping = new AbortController();
   #revisions: Map<Topic, number>;
 
   constructor(folder: string) {
@@ -45,8 +49,18 @@ export class Workspace extends EventEmitter<Events> {
     this.#revisions = readRevisions(this.db);
   }
 
+  /** Aborted by Ctrl+C and by closing. Long work that is not a job heeds it. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+
   /** Makes a change in one transaction, and tells every view of these topics, in any process. */
   write<Result>(topics: Topic | Topic[], change: () => Result): Result {
+    this.writes++;
     const result = transaction(this.db, () => {
       for (const topic of [topics].flat()) bumpRevision(this.db, topic);
       return change();
@@ -68,6 +82,7 @@ export class Workspace extends EventEmitter<Events> {
   }
 
   close(): void {
+    this.stop();
     this.emit('close');
     this.db.close();
     this.owner.release();

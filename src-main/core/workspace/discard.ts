@@ -1,0 +1,77 @@
+/** An item goes in two steps: at once it loses its name and is out of sight, and then its rows go in turns. */
+import { rmSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { itemKind, type ItemKind } from '../../contract/define.ts';
+import { transaction } from '../../store/database.ts';
+import { unfinishedItems } from '../../store/items.ts';
+import { isAlive } from '../../store/owners.ts';
+import { condemnItem, nextCondemned, removeRows } from '../../store/removal.ts';
+import { checkpointFolder } from './folders.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The commit comes on top. */
+const TURN_MS = 25;
+/** Long enough for a writer in another process to find the database free. */
+const GAP_MS = 3;
+
+const removals = new WeakMap<Workspace, Promise<void>>();
+
+function removeCheckpoint(workspace: Workspace, id: number): void {
+  rmSync(checkpointFolder(workspace, id), { recursive: true, force: true });
+}
+
+/** A small item is gone when this returns, and a large one soon after. */
+export function discardItem(workspace: Workspace, kind: ItemKind, id: number): void {
+  // The files first, which on a full disk makes room for the rest.
+  if (kind === 'model') removeCheckpoint(workspace, id);
+  transaction(workspace.db, () => condemnItem(workspace.db, kind, id, workspace.owner.id));
+  void tidy(workspace);
+}
+
+export function discardAbandonedItems(workspace: Workspace): void {
+  const { db, folder, owner } = workspace;
+  const abandoned = (): { kind: ItemKind; id: number }[] =>
+    itemKind.options.flatMap((kind) =>
+      unfinishedItems(db, kind)
+        .filter((item) => !isAlive(folder, item.owner))
+        .map(({ id }) => ({ kind, id })),
+    );
+  if (abandoned().length === 0) return;
+  // Read again under the lock: an owner may have finished its item and left meanwhile.
+  transaction(db, () => {
+    for (const { kind, id } of abandoned()) condemnItem(db, kind, id, owner.id);
+  });
+  void tidy(workspace);
+}
+
+/** Tells whether anything is left. */
+function removeSome(workspace: Workspace): boolean {
+  const { db, owner } = workspace;
+  const deadline = performance.now() + TURN_MS;
+  const isTimeUp = (): boolean => performance.now() > deadline;
+  for (;;) {
+    const item = nextCondemned(db, owner.id);
+    if (!item) return false;
+    if (isTimeUp()) return true;
+    if (item.kind === 'model') removeCheckpoint(workspace, item.id);
+    transaction(db, () => removeRows(db, item.kind, item.id, isTimeUp));
+  }
+}
+
+/** Removes what this process has condemned. If the workspace is closed first, its next opening goes on. */
+export async function removeDiscarded(workspace: Workspace): Promise<void> {
+  const inTurns = async (): Promise<void> => {
+    do await setTimeout(GAP_MS);
+    while (!workspace.stopping.aborted && removeSome(workspace));
+  };
+  if (!removals.has(workspace) && removeSome(workspace)) {
+    removals.set(
+      workspace,
+      inTurns().finally(() => removals.delete(workspace)),
+    );
+  }
+  await removals.get(workspace);
+}
+
+/** The same where nobody has asked for it, and so nobody is told when the disk refuses. */
+export const tidy = (workspace: Workspace): Promise<void> => removeDiscarded(workspace).catch(() => {});
