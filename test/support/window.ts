@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
@@ -5,16 +6,32 @@ import { _electron } from 'playwright-core';
 import { appArguments, electronProgram } from '../../build/setup/electron.ts';
 import { atEnd, root, tempFolder } from './workspace.ts';
 
+/** Chromium's sandbox refuses root. In a user namespace, root's process is an ordinary user's. */
+const AS_USER = 'unshare --user --map-user=1000 --map-group=1000';
+
+/** The sandbox makes namespaces of its own, which some systems and containers forbid. */
+export const canSandbox = () =>
+  spawnSync(`${AS_USER} unshare --user --pid --net --fork true`, { shell: true }).status === 0;
+
+function electronAsUser() {
+  const script = join(tempFolder(), 'electron');
+  writeFileSync(script, `#!/bin/sh\nexec ${AS_USER} '${electronProgram}' "$@"\n`, { mode: 0o755 });
+  return script;
+}
+
 /** Opens the built app in real Electron. Pass the same `userData` again to restart as the same user. */
 export async function launchWindow(
   workspace = tempFolder(),
-  { userData = tempFolder(), env = {}, firstStart = false } = {},
+  { userData = tempFolder(), env = {}, firstStart = false, sandboxed = false } = {},
 ) {
   const settings = join(userData, 'settings.json');
   if (!firstStart && !existsSync(settings)) writeFileSync(settings, JSON.stringify({ welcomed: true }));
+  const args = [`--user-data-dir=${userData}`, `--workspace=${workspace}`];
   const app = await _electron.launch({
-    executablePath: electronProgram,
-    args: appArguments(`--user-data-dir=${userData}`, `--workspace=${workspace}`),
+    executablePath: sandboxed ? electronAsUser() : electronProgram,
+    args: sandboxed ? [root, ...args] : appArguments(...args),
+    // Otherwise Playwright adds --no-sandbox, whoever runs it.
+    chromiumSandbox: sandboxed,
     env: { ...process.env, ...env },
     colorScheme: 'light',
     timeout: 120_000,
