@@ -1,6 +1,7 @@
 /** Looking after a workspace: renaming, the trash, and backups. */
 import { z } from 'zod';
 import { filePath, itemKind, itemName, noInput, returning, rowId, type ItemKind } from './define.ts';
+import type { Job } from './jobs.ts';
 
 const item = z.object({ kind: itemKind, id: rowId });
 
@@ -18,6 +19,9 @@ export interface Dependents {
   experiments: string[];
 }
 
+/** A job that has not ended, and reads the item. */
+export type NeedingJob = Pick<Job, 'id' | 'title' | 'state'>;
+
 export interface TrashedItem {
   kind: ItemKind;
   id: number;
@@ -28,7 +32,8 @@ export interface TrashedItem {
 
 export const upkeepCalls = {
   'items.rename': returning<void>()(item.extend({ name: itemName })),
-  'items.dependents': returning<Dependents>()(item),
+  /** It cannot be deleted while it has `jobs`. */
+  'items.dependents': returning<Dependents & { jobs: NeedingJob[] }>()(item),
   'items.delete': returning<void>()(item),
   /** Gives its name, which gets a number if another has taken it since. */
   'items.restore': returning<string>()(item),

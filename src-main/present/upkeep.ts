@@ -1,5 +1,10 @@
-import type { Dependents } from '../contract/upkeep.ts';
+import type { Dependents, NeedingJob } from '../contract/upkeep.ts';
 import { plural } from './wording.ts';
+
+export function describeNeed({ id, title, state }: NeedingJob): string {
+  const remedy = state === 'paused' ? 'Finish or cancel it first.' : 'Wait for it, or cancel it.';
+  return `Job ${id}, "${title}", is ${state} and needs it. ${remedy}`;
+}
 
 export function describeDependents({ runsTaken, annotations, kept, tables, experiments }: Dependents): string[] {
   return [

@@ -52,3 +52,8 @@ export function modelsWithoutCheckpoint(db: Db): number[] {
 export function renameItem(db: Db, kind: ItemKind, id: number, name: string): void {
   db.prepare(`UPDATE ${TABLES[kind]} SET name = ? WHERE id = ?`).run(name, id);
 }
+
+export function itemsMadeBy(db: Db, experimentId: number, kind: ItemKind): number[] {
+  const sql = `SELECT ${kind}_id FROM experiment_work WHERE experiment_id = ? AND ${kind}_id IS NOT NULL`;
+  return db.prepare<[number], number>(sql).pluck().all(experimentId);
+}

@@ -6,6 +6,7 @@ export const tasks = {
   'count-windows': async () => (await import('../engine/count-windows.ts')).countWindows,
   predict: async () => (await import('../engine/predict.ts')).predict,
   ask: async () => (await import('../engine/ask.ts')).ask,
+  'back-up-database': async () => (await import('../store/backup.ts')).backUpDatabase,
   describeRuntime: async () => (await import('../model/index.ts')).describeRuntime,
   selfTest: async () => (await import('../model/index.ts')).selfTest,
 };

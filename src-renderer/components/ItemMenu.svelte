@@ -3,7 +3,7 @@
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import type { Snippet } from 'svelte';
   import type { ItemKind } from '../../src-main/contract/define.ts';
-  import { describeDependents } from '../../src-main/present/upkeep.ts';
+  import { describeDependents, describeNeed } from '../../src-main/present/upkeep.ts';
   import { call } from '../api/index.ts';
   import { toasts } from '../state/toasts.svelte.ts';
   import Dialog from './Dialog.svelte';
@@ -13,9 +13,13 @@
 
   let newName = $state<string | null>(null);
   let consequences = $state.raw<string[]>([]);
+  let obstacles = $state.raw<string[]>([]);
 
   async function askToDelete(): Promise<void> {
-    consequences = describeDependents(await call('items.dependents', { kind, id }));
+    const dependents = await call('items.dependents', { kind, id });
+    obstacles = dependents.jobs.map(describeNeed);
+    if (obstacles.length > 0) return;
+    consequences = describeDependents(dependents);
     if (consequences.length === 0) await remove();
   }
 
@@ -42,6 +46,12 @@
     onclose={() => (newName = null)}
   >
     <label class="field"><span>Name</span><input required bind:value={newName} /></label>
+  </Dialog>
+{/if}
+{#if obstacles.length > 0}
+  <Dialog title="{name} cannot be deleted yet" onclose={() => (obstacles = [])}>
+    {#each obstacles as line (line)}<p>{line}</p>{/each}
+    <p class="muted">View › Jobs lists them.</p>
   </Dialog>
 {/if}
 {#if consequences.length > 0}

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { itemKind, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import { describeDependents } from '../../present/upkeep.ts';
+import { describeDependents, describeNeed } from '../../present/upkeep.ts';
 import { plural } from '../../present/wording.ts';
 import { action } from '../action.ts';
 import { table } from '../table.ts';
@@ -31,10 +31,10 @@ export function upkeepCommands(program: Command): void {
         const item = { kind, id: core.idOf(kind, name) };
         const dependents = await core.call('items.dependents', item);
         if (!dryRun) await core.call('items.delete', item);
-        const first = dryRun
-          ? `${name} would go to the trash.`
-          : `Moved ${name} to the trash; "restore" brings it back.`;
-        return { json: { kind, name, ...dependents }, text: [first, ...describeDependents(dependents)].join('\n') };
+        const outlook = dependents.jobs.length > 0 ? 'cannot be deleted yet' : 'would go to the trash';
+        const first = dryRun ? `${name} ${outlook}.` : `Moved ${name} to the trash; "restore" brings it back.`;
+        const lines = [first, ...dependents.jobs.map(describeNeed), ...describeDependents(dependents)];
+        return { json: { kind, name, ...dependents }, text: lines.join('\n') };
       }),
     );
 

@@ -1,47 +1,96 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import { UserError } from '../../contract/errors.ts';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { cp, mkdir, rename, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { toFailure, UserError } from '../../contract/errors.ts';
 import { syncFolder } from '../../engine/durable.ts';
-import { backUpDatabase } from '../../store/backup.ts';
+import { readModelFolder } from '../../engine/model-folder.ts';
+import { destinationOf, partialIn } from '../../formats/write-file.ts';
+import { dropCheckpointInBackup, type KeptCheckpoint } from '../../store/backup.ts';
+import { modelsWithoutCheckpoint } from '../../store/items.ts';
 import type { JobContext } from '../jobs/runner.ts';
-import { checkpointFolder } from '../workspace/items.ts';
+import { runInWorker } from '../jobs/worker.ts';
+import { weightsDigest } from '../lineage/content.ts';
+import { workspaceAround } from '../workspace/export-target.ts';
+import { checkpointFolder } from '../workspace/folders.ts';
+import { expectPartialsIn } from '../workspace/partial-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export function checkBackupTarget(workspace: Workspace, folder: string): void {
-  if ((resolve(folder) + sep).startsWith(workspace.folder + sep)) {
-    throw new UserError('refused', 'A backup cannot lie inside the workspace. Choose a folder elsewhere.');
-  }
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new UserError('conflict', `${folder} is not empty. Choose a new or empty folder for the backup.`);
   }
+  const around = workspaceAround(workspace, folder);
+  if (around)
+    throw new UserError('refused', `A backup cannot lie inside the workspace ${around}. Choose a folder elsewhere.`);
 }
 
-/** Copies the workspace while it is in use. The copy is a workspace, and appears whole or not at all. */
+/** Copies the workspace while it is in use. The copy is a workspace, is checked, and appears whole or not at all. */
 export async function backUp(
   workspace: Workspace,
   target: string,
   job: JobContext,
 ): Promise<{ folder: string; models: number }> {
-  const folder = resolve(target);
-  checkBackupTarget(workspace, folder);
-  await mkdir(dirname(folder), { recursive: true });
-  const staging = await mkdtemp(`${folder}.partial-`);
+  checkBackupTarget(workspace, target);
+  const folder = destinationOf(target);
+  expectPartialsIn(workspace, dirname(folder));
+  const staging = partialIn(dirname(folder));
   try {
-    job.report({ phase: 'Copying the database' });
-    const modelIds = await backUpDatabase(workspace.db, staging);
-    const checkpoints = modelIds.map((id) => checkpointFolder(workspace, id)).filter((path) => existsSync(path));
+    await mkdir(staging, { recursive: true });
+    job.report({ phase: 'Copying and checking the database' });
+    const places = { from: workspace.folder, to: staging };
+    const checkpoints = await runInWorker('back-up-database', places, { signal: job.signal });
+    let models = 0;
     for (const [done, checkpoint] of checkpoints.entries()) {
       job.signal.throwIfAborted();
-      job.report({ phase: 'Copying', done, total: checkpoints.length, unit: 'models' });
-      const copy = join(staging, relative(workspace.folder, checkpoint));
-      await cp(checkpoint, copy, { recursive: true });
-      await syncFolder(copy);
+      job.report({ phase: 'Copying and checking', done, total: checkpoints.length, unit: 'models' });
+      if (await copyCheckpoint(workspace, checkpoint, staging, job.signal)) models++;
     }
+    await syncFolder(staging);
+    job.signal.throwIfAborted();
     await rename(staging, folder);
     await syncFolder(folder);
-    return { folder, models: checkpoints.length };
+    return { folder: resolve(target), models };
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
 }
+
+/** Gives false for one that an experiment has dropped since the database was copied. */
+async function copyCheckpoint(
+  workspace: Workspace,
+  checkpoint: KeptCheckpoint,
+  staging: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { id, name, bytes, weights, isTrashed } = checkpoint;
+  const original = checkpointFolder(workspace, id);
+  const copy = checkpointFolder({ folder: staging }, id);
+  const refusal = (what: string): UserError => {
+    const remedy = isTrashed ? 'empty the trash' : 'delete the model and empty the trash';
+    return new UserError(
+      'system',
+      `No backup was made: the checkpoint of "${name}" ${what.replace(/\.$/, '')}. Put it back, or ${remedy}.`,
+    );
+  };
+  try {
+    if (!existsSync(original)) throw refusal(`is missing from ${original}`);
+    await readModelFolder(original, name).catch((error: unknown) => {
+      throw refusal(`is damaged. ${toFailure(error).message}`);
+    });
+    await cp(original, copy, { recursive: true, dereference: true });
+    // More is no harm: a file browser may have left a file of its own.
+    if (sizeOf(copy) < bytes) throw refusal(`is damaged. A file in ${original} is missing or cut short`);
+    if (weights && weights !== (await weightsDigest(workspace, copy, signal)))
+      throw refusal(`is damaged. The weights in ${original} have changed since they were trained`);
+    await syncFolder(copy);
+    return true;
+  } catch (error) {
+    if (!modelsWithoutCheckpoint(workspace.db).includes(id)) throw error;
+    await rm(copy, { recursive: true, force: true });
+    dropCheckpointInBackup(staging, id);
+    return false;
+  }
+}
+
+const sizeOf = (folder: string): number =>
+  readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);

@@ -1,9 +1,12 @@
 import { itemKind, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { TrashedItem } from '../../contract/upkeep.ts';
+import type { NeedingJob, TrashedItem } from '../../contract/upkeep.ts';
+import { describeNeed } from '../../present/upkeep.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { condemnItem } from '../../store/removal.ts';
+import { listRuns } from '../../store/runs.ts';
 import * as trash from '../../store/trash.ts';
+import { jobsNeeding } from '../jobs/needs.ts';
 import { removeDiscarded } from '../workspace/discard.ts';
 import { findItem, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -11,9 +14,20 @@ import type { Workspace } from '../workspace/workspace.ts';
 /** Any view may show a name, or a count that a deletion changes. */
 export const EVERY_VIEW = [...itemKind.options, 'annotation', 'experiment'] as const;
 
+/** Those that would fail without the item, or without a run that goes to the trash with it. */
+export function jobsInTheWay(workspace: Workspace, kind: ItemKind, id: number): NeedingJob[] {
+  const runs = kind === 'dataset' ? listRuns(workspace.db, { datasetId: id }) : [];
+  const jobs = [...jobsNeeding(workspace, kind, id), ...runs.flatMap((run) => jobsNeeding(workspace, 'run', run.id))];
+  return [...new Map(jobs.map(({ id, title, state }) => [id, { id, title, state }])).values()];
+}
+
 export function deleteItem(workspace: Workspace, kind: ItemKind, id: number): void {
   workspace.write([...EVERY_VIEW], () => {
     const { name } = findItem(workspace, kind, id);
+    const jobs = jobsInTheWay(workspace, kind, id);
+    if (jobs.length > 0)
+      throw new UserError('conflict', `"${name}" cannot be deleted yet. ${jobs.map(describeNeed).join(' ')}`);
+    // An experiment may predict on a dataset that its input does not name.
     if (kind === 'dataset' && trash.hasUnfinishedRun(workspace.db, id)) {
       throw new UserError('conflict', `A run is being made on "${name}". Wait for that job, or cancel it.`);
     }
