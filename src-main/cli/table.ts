@@ -1,3 +1,6 @@
+import type { Table } from '../contract/table.ts';
+import { continuesGroup, withAside } from '../present/table-layout.ts';
+
 type Cell = string | number | null;
 
 const NUMERIC = /^[-+−–]?[\d.,]*%?$/;
@@ -12,4 +15,14 @@ export function table(header: string[], rows: Cell[][]): string {
   const pad = (cell: string, column: number): string =>
     columns[column].numeric ? cell.padStart(columns[column].width) : cell.padEnd(columns[column].width);
   return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+export function tableText(source: Table): string {
+  const { columns, rows } = source;
+  return table(
+    columns.map(({ label }) => label),
+    rows.map((cells, row) =>
+      cells.map((cell, column) => (columns[column].grouped && continuesGroup(source, row) ? '' : withAside(cell))),
+    ),
+  );
 }

@@ -4,7 +4,8 @@ import type { Interval } from '../domain/statistics/interval.ts';
 import type { Score } from '../domain/statistics/sample.ts';
 import type { Verdict } from '../domain/statistics/verdict.ts';
 import { filePath, returning } from './define.ts';
-import { selection, type Order } from './slices.ts';
+import { selection } from './slices.ts';
+import type { Table, Tone } from './table.ts';
 
 /** In the order of a full report. */
 export const SECTION_TITLES = {
@@ -46,57 +47,6 @@ const reportOptions = z.object({
 export type ReportOptions = z.output<typeof reportOptions>;
 export const OPTION_NAMES = reportOptions.keyof().options;
 
-/** The questions behind a figure: the slice, narrowed by these query terms. */
-export interface Link {
-  terms: string[];
-  questions: number;
-  /** A difference shows just its two runs, with the questions that made it first. */
-  focus?: { runIds: number[]; order: Order };
-}
-
-export type Tone = 'good' | 'bad' | 'warn' | 'muted';
-
-export interface Cell extends Partial<Interval> {
-  text: string;
-  /** The unrounded figure; null where there is none. Absent in a cell of words. */
-  value?: number | null;
-  /** Shown smaller beside the text: an interval, a share or a caveat. */
-  aside?: string;
-  link?: Link;
-  /** The place in the selection of the run that it names. */
-  run?: number;
-  tone?: Tone;
-  /** How strongly to shade it, from 0 to 1. */
-  heat?: number;
-}
-
-export interface Column {
-  label: string;
-  run?: number;
-  help?: string;
-  /** Its differences are also drawn, on a common scale around zero. */
-  drawn?: boolean;
-  /** A label that repeats down the rows is shown once. */
-  grouped?: boolean;
-}
-
-/** Draws a table: its first column names the categories, and each run's column is a series. */
-export interface TableChart {
-  form: 'bars' | 'lines';
-  /** The title of the value axis. */
-  measure: string;
-  most?: number;
-  /** A dashed line, with a value for each row. */
-  guide?: { label: string; values: number[] };
-}
-
-export interface Table {
-  title: string;
-  columns: Column[];
-  rows: Cell[][];
-  chart?: TableChart;
-}
-
 /** An option that a section follows, with the value in force. */
 export interface Control {
   option: keyof ReportOptions;
@@ -126,7 +76,7 @@ export interface PairedDifference extends Interval {
   /** Two-sided and uncorrected: exact McNemar for `em`, else the sign-flip test. */
   p: number | null;
   signFlipP: number | null;
-  /** The sign-flip p after Holm's correction over the pairs. The verdict follows it. */
+  /** The sign-flip p, corrected for the other pairs, the checkpoints tried and `among`. The verdict follows it. */
   correctedP: number | null;
   verdict: Verdict;
 }
@@ -137,16 +87,20 @@ type Scores = Partial<Record<Metric, Score>>;
 export interface Comparison {
   dataset: string;
   questions: number;
-  /** The questions with a gold, and the independent passages that they are on. */
+  /** Those of them that a compared run learnt from. Scores and differences leave them out. */
+  trainedOn: number;
+  /** The other questions with a gold, and the independent passages that they are on. */
   scored: number;
   passages: number;
   circular: boolean;
+  /** How many comparisons the query says that this one was chosen from. */
+  among: number;
   allDiffer: number;
   anyDiffer: number;
   closeInLength: number;
   /** Over the questions where any differ; null when there is none. */
   meanLength: Record<string, number | null>;
-  scores: Record<string, Scores & { pickedCheckpoint: boolean }>;
+  scores: Record<string, Scores & { pickedCheckpoint: boolean; checkpointsTried: number }>;
   pairs: ({ a: string; b: string; differ: number; closeInLength: number } & Partial<
     Record<Metric, PairedDifference>
   >)[];

@@ -51,6 +51,9 @@ export interface Scores {
 export interface RunScores extends Scores {
   name: string;
   dataset: string;
+  /** How many of the questions a model behind the run learnt from, and the scores on the rest, if any is left. */
+  trainedOn: number;
+  unseen: Scores | null;
   domains: Record<string, Scores>;
   /** Given under SQuAD 2.0's rules. */
   answerable?: Scores;

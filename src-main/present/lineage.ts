@@ -23,3 +23,21 @@ export function describeLeaks({ keys, sharedPassages }: LeakReport): string[] {
 
 export const describeTrainedOn = ({ name, trainedOn }: Pick<Run, 'name' | 'trainedOn'>): string =>
   `A model behind ${name} learnt from ${count(trainedOn)} of these questions. Comparisons set them aside.`;
+
+export const describeSetAside = (trainedOn: number): string =>
+  `Set aside ${plural(trainedOn, 'question')} that a compared run learnt from.`;
+
+export const ALL_TRAINED_ON =
+  'A compared run learnt from every question here that has a gold, so a score would measure its memory. Predict on questions that were kept out of training.';
+
+/** A product of several picks can be vast. */
+const showTried = (tried: number): string => (tried < 1e6 ? count(tried) : tried.toExponential(0));
+
+export function describeCheckpointsTried(picked: Pick<Run, 'name' | 'checkpointsTried'>[]): string {
+  const runs = picked.map(({ name, checkpointsTried }) => `${name} (${showTried(checkpointsTried)} tried)`);
+  return (
+    `These questions picked the checkpoint behind ${runs.join(', ')}, so ` +
+    `${picked.length > 1 ? 'those runs score' : 'that run scores'} too well here. ` +
+    'Verdicts allow for the checkpoints tried; scores and intervals do not.'
+  );
+}

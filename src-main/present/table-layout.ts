@@ -1,5 +1,5 @@
 /** How a report's tables are laid out, the same in the window, the terminal and HTML. */
-import type { Cell, Table } from '../contract/report.ts';
+import type { Cell, Table } from '../contract/table.ts';
 
 export const isNumeric = ({ rows }: Table, column: number): boolean =>
   rows.some((row) => row[column].value !== undefined);

@@ -1,62 +1,87 @@
 /** What the report reads. Every figure is built from the slice's own SQL, so it counts what its link shows. */
 import type { Kind } from '../domain/kinds.ts';
 import { OF_LIVING_RUN } from './annotations.ts';
-import type { Db } from './database.ts';
-import { relationSql, sumOf, voteSql, type AnswerColumns, type QuestionColumns } from './slices/columns.ts';
+import { trainedOnSql } from './lineage/runs.ts';
+import { anyOf, relationSql, voteSql, type AnswerColumns, type QuestionColumns } from './slices/columns.ts';
 import type { Slice } from './slices/slice.ts';
+
+const FIRST_LETTER = 'A'.charCodeAt(0);
 
 const labelledOnly = ({ question }: Slice): string => `AND ${question.state} != 'unlabelled' ORDER BY f.id`;
 
-/** Columns of numbers, one entry for each question; NaN stands for null. */
-function readNumbers(slice: Slice, columns: string[], tail: string): Float64Array[] {
+/** Columns of numbers and one of text, with an entry for each question; NaN stands for null. */
+function readColumns(
+  slice: Slice,
+  columns: string[],
+  text: string,
+  tail: string,
+): { numbers: Float64Array[]; texts: string[] } {
+  const texts: string[] = [];
   let size = 0;
   let capacity = 1024;
   let arrays = columns.map(() => new Float64Array(capacity));
-  for (const row of slice.select<(number | null)[]>(columns.join(', '), tail).raw().iterate()) {
+  for (const row of slice
+    .select<[string, ...(number | null)[]]>([text, ...columns].join(', '), tail)
+    .raw()
+    .iterate()) {
     if (size === capacity) {
       capacity *= 2;
       arrays = arrays.map((array) => new Float64Array(array.buffer.transfer(capacity * array.BYTES_PER_ELEMENT)));
     }
-    for (let column = 0; column < row.length; column++) arrays[column][size] = row[column] ?? NaN;
+    texts.push(row[0]);
+    for (let column = 0; column < columns.length; column++)
+      arrays[column][size] = (row[column + 1] as number | null) ?? NaN;
     size++;
   }
-  return arrays.map((array) => array.subarray(0, size));
+  return { numbers: arrays.map((array) => array.subarray(0, size)), texts };
 }
 
-/** One bit for each run: far fewer values cross into JavaScript. */
-const bits = ({ answers }: Slice, flag: (answer: AnswerColumns) => string): string =>
-  sumOf(answers.map((answer, run) => `(${flag(answer)} << ${run})`));
+/** For each question, a text with a digit for each run, as in the query term `pattern`. One value crosses, not many. */
+const patternSql = ({ answers }: Slice, flag: (answer: AnswerColumns) => string): string =>
+  `concat(${answers.map(flag).join(', ')})`;
 
-/** The slice's labelled questions, in the dataset's order. `right`, `accepted` and `missing` hold a bit per run. */
-export interface ScoreColumns extends Record<
-  'passage' | 'unanswerable' | 'reachable' | 'ceiling' | 'right' | 'accepted' | 'missing',
-  Float64Array
-> {
+/** The slice's labelled questions, in the dataset's order. */
+export interface ScoreColumns extends Record<'passage' | 'unanswerable' | 'reachable' | 'ceiling', Float64Array> {
+  /** For each question, 1 or 0 for each run's EM. */
+  patterns: string[];
   f1: Float64Array[];
   near: Float64Array[];
 }
 
-export function readScores(slice: Slice, anyMissing: boolean): ScoreColumns {
+export function readScores(slice: Slice): ScoreColumns {
   const { question, answers } = slice;
   const columns = [
     question.passageId,
     `${question.state} = 'unanswerable'`,
     `${question.unreachable} IS NULL`,
     question.ceiling,
-    bits(slice, ({ em }) => em),
-    hasVerdicts(slice) ? bits(slice, ({ accepted }) => accepted) : '0',
-    anyMissing ? bits(slice, ({ missing }) => missing) : '0',
     ...answers.map(({ f1 }) => f1),
     ...answers.map(({ near }) => near),
   ];
-  const read = readNumbers(slice, columns, labelledOnly(slice));
-  const [passage, unanswerable, reachable, ceiling, right, accepted, missing, ...scores] = read;
+  const { numbers, texts } = readColumns(
+    slice,
+    columns,
+    patternSql(slice, ({ em }) => em),
+    labelledOnly(slice),
+  );
+  const [passage, unanswerable, reachable, ceiling, ...scores] = numbers;
   const f1 = scores.slice(0, answers.length);
   const near = scores.slice(answers.length);
-  return { passage, unanswerable, reachable, ceiling, right, accepted, missing, f1, near };
+  return { passage, unanswerable, reachable, ceiling, patterns: texts, f1, near };
 }
 
-function hasVerdicts({ db, dataset }: Slice): boolean {
+/** The pattern of a flag for each labelled question, in the order of `readScores`. */
+export function readPatterns(slice: Slice, flag: 'accepted' | 'missing'): string[] {
+  return slice
+    .select<string>(
+      patternSql(slice, (answer) => answer[flag]),
+      labelledOnly(slice),
+    )
+    .pluck()
+    .all();
+}
+
+export function hasAcceptances({ db, dataset }: Slice): boolean {
   const any = db.prepare('SELECT 1 FROM verdicts CROSS JOIN question_facts ON id = question_id WHERE dataset_id = ?');
   return any.get(dataset.id) !== undefined;
 }
@@ -67,40 +92,44 @@ export function readFact<Value>(slice: Slice, fact: keyof QuestionColumns): Valu
 }
 
 /** The run that gives the majority's answer to each labelled question. */
-export function readVoteWinners(slice: Slice): Float64Array {
+export function readVoteWinners(slice: Slice): number[] {
   const places = slice.answers.map((answer, run) => ({ ...answer, em: String(run) }));
-  return readNumbers(slice, [voteSql(places, 'em')], labelledOnly(slice))[0];
-}
-
-/** Sets of passages that are not independent: copies of one text, and an original's passage with its variants'. */
-export function relatedPassages(db: Db, datasetId: number, hasVariants: boolean): number[][] {
-  const copies = 'SELECT json_group_array(id) FROM passages WHERE dataset_id = :id GROUP BY digest HAVING count(*) > 1';
-  const variants = `SELECT json_group_array(DISTINCT passage_id) FROM (
-      SELECT key, passage_id FROM questions WHERE dataset_id = :id
-      UNION ALL SELECT original, passage_id FROM questions WHERE dataset_id = :id AND original IS NOT NULL
-    ) GROUP BY key HAVING min(passage_id) < max(passage_id)`;
-  const sets = db.prepare<object, string>(hasVariants ? `${copies} UNION ALL ${variants}` : copies).pluck();
-  return sets.all({ id: datasetId }).map((set) => JSON.parse(set));
+  return slice.select<number>(voteSql(places, 'em'), labelledOnly(slice)).pluck().all();
 }
 
 /** For each run and question: the answer's length, and the first run that gives the same answer. */
 export function readAnswerGroups(slice: Slice): { lengths: Int32Array[]; sameAs: Int32Array[] } {
-  const columns = slice.answers.map(({ compared, length }, run) => {
-    const earlier = slice.answers.slice(0, run).map((answer, place) => `WHEN ${answer.compared} THEN ${place}`);
-    return `${length} * 32 + ${run === 0 ? 0 : `CASE ${compared} ${earlier.join(' ')} ELSE ${run} END`}`;
+  const { answers } = slice;
+  // A run's place stands as a letter, so that it takes one character however many runs there are.
+  const letter = (run: number): string => `char(${FIRST_LETTER + run})`;
+  const groups = answers.map(({ compared }, run) => {
+    const earlier = answers.slice(0, run).map((answer, place) => `WHEN ${answer.compared} THEN ${letter(place)}`);
+    return run === 0 ? letter(0) : `CASE ${compared} ${earlier.join(' ')} ELSE ${letter(run)} END`;
   });
-  const packed = readNumbers(slice, columns, '').map((column) => new Int32Array(column));
+  const { numbers, texts } = readColumns(
+    slice,
+    answers.map(({ length }) => length),
+    `concat(${groups.join(', ')})`,
+    '',
+  );
   return {
-    lengths: packed.map((column) => column.map((both) => both >> 5)),
-    sameAs: packed.map((column) => column.map((both) => both & 31)),
+    lengths: numbers.map((column) => new Int32Array(column)),
+    sameAs: answers.map((_, run) =>
+      new Int32Array(texts.length).map((_, question) => texts[question].charCodeAt(run) - FIRST_LETTER),
+    ),
   };
 }
 
-/** Each run's confidence, and a bit per run for EM 1 (NaN without a gold). */
-export function readConfidences(slice: Slice): { right: Float64Array; confidences: Float64Array[] } {
-  const columns = [bits(slice, ({ em }) => em), ...slice.answers.map(({ confidence }) => confidence)];
-  const [right, ...confidences] = readNumbers(slice, columns, '');
-  return { right, confidences };
+/** Each run's confidence, and each question's pattern of EM, which is empty without a gold. */
+export function readConfidences(slice: Slice): { patterns: string[]; confidences: Float64Array[] } {
+  const columns = slice.answers.map(({ confidence }) => confidence);
+  const { numbers, texts } = readColumns(
+    slice,
+    columns,
+    patternSql(slice, ({ em }) => em),
+    '',
+  );
+  return { patterns: texts, confidences: numbers };
 }
 
 function countBy(slice: Slice, key: string): Map<string, number> {
@@ -124,6 +153,11 @@ export function countRelations(slice: Slice, from: number, to: number): (kind: K
 
 export function countMissing(slice: Slice, run: number): number {
   return slice.select<number>('count(*)', `AND ${slice.answers[run].missing}`).pluck().get()!;
+}
+
+export function countTrainedOn(slice: Slice): number {
+  const learnt = anyOf(slice.runs.map(({ id }) => `+f.id IN ${trainedOnSql(id)}`));
+  return slice.select<number>('count(*)', `AND ${learnt}`).pluck().get()!;
 }
 
 /** Questions, for each tag in use: with it anywhere, on the question itself, and on each run's answer. */

@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
-import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName, type Table } from '../../contract/report.ts';
+import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName } from '../../contract/report.ts';
 import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
-import { continuesGroup, withAside } from '../../present/table-layout.ts';
-import { plural } from '../../present/wording.ts';
+import { count, plural } from '../../present/wording.ts';
 import { action, list } from '../action.ts';
 import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
-import { table } from '../table.ts';
+import { tableText } from '../table.ts';
 
 interface Options extends SliceOptions {
   show?: SectionName[];
@@ -48,6 +47,8 @@ export function compareCommand(program: Command): void {
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
         const { show, csv, columns, tables, html } = options;
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
+        const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
+        await core.call('exports.check', { files });
         const selection = await selectionOf(core, [first, ...others], options);
         const comparison = await core.call('report.comparison', { selection });
 
@@ -66,13 +67,13 @@ export function compareCommand(program: Command): void {
         const { json } = program.opts<{ json?: boolean }>();
         const wanted = show ?? (json ? undefined : USUAL_SECTIONS);
         const sections = wanted && (await core.call('report.sections', { selection, sections: wanted }));
-        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}`;
+        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}${comparison.trainedOn > 0 ? `, ${count(comparison.trainedOn)} of them set aside as trained on` : ''}`;
         // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
         const printed = show
           ? sections!
           : (sections ?? [])
               .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
-              .filter((section) => section.tables.length > 0);
+              .filter((section) => section.tables.length > 0 || section.headline);
         return { json: { ...comparison, sections }, text: [heading, ...printed.map(sectionText)].join('\n\n') };
       }),
     );
@@ -90,14 +91,4 @@ export function sectionText({ name, headline, warnings = [], tables, note }: Sec
     wrapped(note),
   ];
   return `${title}\n${'='.repeat(title.length)}\n${blocks.filter(Boolean).join('\n\n')}`;
-}
-
-function tableText(source: Table): string {
-  const { columns, rows } = source;
-  return table(
-    columns.map(({ label }) => label),
-    rows.map((cells, row) =>
-      cells.map((cell, column) => (columns[column].grouped && continuesGroup(source, row) ? '' : withAside(cell))),
-    ),
-  );
 }

@@ -11,6 +11,7 @@ export function demoCommand(program: Command): void {
     .option('--csv <file>', 'where the comparison goes', 'spanwise-demo.csv')
     .action(
       action(async ({ core, run }, { from, csv }: { from?: string; csv: string }) => {
+        await core.call('exports.check', { files: [resolve(csv)] });
         const selection = { runIds: (await run('sample.tune', { from })).runIds };
         const { file } = await run('slices.export', { selection, file: resolve(csv) });
         const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'domains'] });

@@ -21,10 +21,11 @@ export function runCommands(program: Command, groups: Groups): void {
           run.model,
           count(run.answered),
           count(run.missing),
+          count(run.trainedOn),
           score(run.em, 2),
           score(run.f1, 2),
         ]);
-        const text = table(['Run', 'Dataset', 'Model', 'Answered', 'Missing', 'EM', 'F1'], rows);
+        const text = table(['Run', 'Dataset', 'Model', 'Answered', 'Missing', 'Trained on', 'EM', 'F1'], rows);
         return {
           json: runs,
           text: runs.length > 0 ? text : 'No runs yet. Make one with "predict" or "import predictions".',
@@ -65,6 +66,7 @@ function describeScores(scores: RunScores, selection: Selection): string {
       : 'No question matches.';
   }
   const parts: [string, Scores][] = [['All', scores]];
+  if (scores.trainedOn > 0 && scores.unseen) parts.push(['Not trained on', scores.unseen]);
   if (Object.keys(domains).length > 1) parts.push(...Object.entries(domains));
   if (answerable && unanswerable) parts.push(['Answerable', answerable], ['Unanswerable', unanswerable]);
   const rows = parts.map(([label, { questions, em, f1, near }]) => [
@@ -74,6 +76,8 @@ function describeScores(scores: RunScores, selection: Selection): string {
   ]);
   const both = ({ em, f1 }: Pick<Scores, 'em' | 'f1'>): string => `EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
   const notes = [
+    scores.trainedOn > 0 &&
+      `A model behind the run learnt from ${scores.unseen ? count(scores.trainedOn) : 'all'} of these questions, where a score measures its memory.`,
     scores.pickedCheckpoint && 'This dataset picked a checkpoint behind the run, so the scores are optimistic.',
     adjudicated.em !== scores.em && `With accepted answers: ${both(adjudicated)}.`,
     ceiling.unreachable > 0 &&

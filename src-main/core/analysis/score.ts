@@ -1,6 +1,7 @@
-import type { RunScores, Scores } from '../../contract/runs.ts';
+import type { Run, RunScores, Scores } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
 import { KINDS, type Kind } from '../../domain/kinds.ts';
+import { narrowQuery, term } from '../../domain/query/syntax.ts';
 import { datasetScoring } from '../../store/facts.ts';
 import { listRuns } from '../../store/runs.ts';
 import { scoreGroups, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
@@ -20,24 +21,45 @@ const scoresOf = (groups: ScoreGroup[]): Scores => ({
   questions: sum(groups, 'questions'),
 });
 
+type Part = Pick<Selection, 'query' | 'gold'>;
+
+const groupsOf = (workspace: Workspace, runId: number, part: Part): ScoreGroup[] =>
+  scoreGroups(openSlice(workspace, { ...part, runIds: [runId], normalized: false }));
+const labelled = (groups: ScoreGroup[]): ScoreGroup[] => groups.filter(({ state }) => state !== 'unlabelled');
+
+function unseenScores(
+  workspace: Workspace,
+  run: Run,
+  part: Part,
+  all: ScoreGroup[],
+): Pick<RunScores, 'trainedOn' | 'unseen'> {
+  const query = narrowQuery(part.query, term('trained', run.name, { negated: true }));
+  const rest = run.trainedOn > 0 ? groupsOf(workspace, run.id, { ...part, query }) : all;
+  const unseen = scoresOf(labelled(rest));
+  return { trainedOn: sum(all, 'questions') - sum(rest, 'questions'), unseen: unseen.questions > 0 ? unseen : null };
+}
+
 export function scoreRun(
   workspace: Workspace,
   id: number,
-  { query = '', gold = 'imported' }: Partial<Pick<Selection, 'query' | 'gold'>> = {},
+  { query = '', gold = 'imported' }: Partial<Part> = {},
 ): RunScores {
-  const all = scoreGroups(openSlice(workspace, { runIds: [id], query, gold, normalized: false }));
+  const all = groupsOf(workspace, id, { query, gold });
   const [run] = listRuns(workspace.db, { id });
   const { name, dataset, datasetId, unknown } = run;
-  const scored = all.filter(({ state }) => state !== 'unlabelled');
+  const scored = labelled(all);
   const having = (column: 'domain' | 'state' | 'kind', value: string): ScoreGroup[] =>
     scored.filter((group) => group[column] === value);
   const [answerable, unanswerable] = ['answered', 'unanswerable'].map((state) => scoresOf(having('state', state)));
+  const { trainedOn, unseen } = unseenScores(workspace, run, { query, gold }, all);
   const isSquad2 = unanswerable.questions > 0 || datasetScoring(workspace.db, datasetId) === 'squad2';
   const domains = [...Map.groupBy(scored, ({ domain }) => domain)];
   return {
     name,
     dataset,
     ...scoresOf(scored),
+    trainedOn,
+    unseen,
     domains: Object.fromEntries(domains.map(([domain, groups]) => [domain, scoresOf(groups)])),
     ...(isSquad2 && { answerable, unanswerable }),
     adjudicated: { em: mean(scored, 'adjudicatedEm'), f1: mean(scored, 'adjudicatedF1') },

@@ -58,7 +58,7 @@ const exposureOfRuns = (db: Db, runIds: number[]): Exposure => ({
   picks: runs.readCheckpointsTried(db, runIds),
 });
 
-function* exposureOfModels(db: Db, datasetId: number, trainingIds: number[]): Generator<void, Exposure> {
+export function* exposureOfModels(db: Db, datasetId: number, trainingIds: number[]): Generator<void, Exposure> {
   const trainings = trainingsBehind(db, trainingIds);
   if (trainings.length === 0) return { trainedOn: [], picks: [] };
   const learnt = yield* familiesIn(

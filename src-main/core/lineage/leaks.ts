@@ -10,13 +10,10 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { Families, passageUnits } from './families.ts';
 
 /** The share of a validation set that may leak before its scores mean too little to train by. */
-const MOST_COVERED = 0.05;
+export const MOST_COVERED = 0.05;
 
-/** Names the training questions to leave out, or refuses when they cover too much of the validation set. */
-export function checkLeaks(workspace: Workspace, trainingId: number, validationId: number): LeakReport {
+export function findLeaks(workspace: Workspace, trainingId: number, validationId: number): LeakReport {
   const { db } = workspace;
-  const training = requireDataset(workspace, trainingId);
-  const validation = requireDataset(workspace, validationId);
   const trainingUnits = passageUnits(db, trainingId);
   const validationUnits = passageUnits(db, validationId);
   // Questions of one family are always on passages of one family.
@@ -30,6 +27,16 @@ export function checkLeaks(workspace: Workspace, trainingId: number, validationI
   const keys = leaked.map(({ key }) => key);
   const leakedFamilies = new Set(leaked.map((question) => families.ofQuestion(question)));
   const covered = [...leakedFamilies].reduce((sum, family) => sum + heldOut.get(family)!.length, 0);
+  const validationQuestions = requireDataset(workspace, validationId).questions;
+  return { keys, covered, validationQuestions, sharedPassages: shared.size };
+}
+
+/** Names the training questions to leave out, or refuses when they cover too much of the validation set. */
+export function checkLeaks(workspace: Workspace, trainingId: number, validationId: number): LeakReport {
+  const training = requireDataset(workspace, trainingId);
+  const validation = requireDataset(workspace, validationId);
+  const report = findLeaks(workspace, trainingId, validationId);
+  const { keys, covered } = report;
   if (covered > MOST_COVERED * validation.questions) {
     throw new UserError(
       'refused',
@@ -38,7 +45,7 @@ export function checkLeaks(workspace: Workspace, trainingId: number, validationI
         `(${nameKeys(keys)}). More than ${MOST_COVERED * 100}% is refused. Split the data first, then augment the training part.`,
     );
   }
-  return { keys, covered, validationQuestions: validation.questions, sharedPassages: shared.size };
+  return report;
 }
 
 /** The questions on passages of these families. */

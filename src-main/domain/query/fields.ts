@@ -17,7 +17,7 @@ export interface Vocabulary {
 export interface Field {
   label: string;
   help: string;
-  group: 'Question' | 'Answer' | 'Agreement' | 'Annotation' | 'Text';
+  group: 'Question' | 'Answer' | 'Agreement' | 'Annotation' | 'Text' | 'Verdict';
   /** `pair` is two runs, or one of the choices. */
   takes: 'number' | 'choice' | 'domain' | 'tag' | 'run' | 'pair' | 'pattern' | 'text';
   /** Fixed values with their meanings. */
@@ -96,6 +96,8 @@ const fields = {
     takes: 'text',
   },
 
+  trained: { ...ofRun('Trained on', 'A model behind the run learnt from it'), group: 'Question' },
+
   right: ofRun('Right', 'The run has EM 1'),
   wrong: ofRun('Wrong', 'The run has EM 0'),
   kind: {
@@ -165,6 +167,8 @@ const fields = {
   passage: text('In the passage', 'Words in the passage or its title'),
   gold: text('In the gold', 'Words in the imported gold'),
   answer: { ...text('In an answer', "The run's answer holds this text"), runs: 'optional' },
+
+  among: number('Verdict', 'Chosen among', 'Leaves no question out; verdicts allow for this many comparisons'),
 } satisfies Record<string, Field>;
 
 export type FieldName = keyof typeof fields;

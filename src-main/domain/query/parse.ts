@@ -68,6 +68,9 @@ function checkTerm(typed: TypedTerm, vocabulary: Vocabulary): CheckedTerm {
   if (operator !== ':' && (values.length > 1 || values[0].text.includes('..'))) {
     throw new QueryError(`Only one number can follow ${operator}.`, typed);
   }
+  if (name === 'among' && (negated || operator !== ':' || values.length > 1 || !/^[1-9]\d*$/.test(values[0].text))) {
+    throw new QueryError('Write the number of comparisons, as in among:6.', typed);
+  }
   const needsRun = field.group === 'Answer' || field.group === 'Agreement' || name === 'answer' || name === 'accepted';
   if (needsRun && vocabulary.runs.length === 0)
     throw new QueryError(`"${name}" needs a run, and this dataset has none.`, typed);
@@ -155,6 +158,10 @@ export function isCircular(terms: CheckedTerm[]): boolean {
     return group === 'Answer' || group === 'Agreement' || field === 'answer' || field === 'accepted' || runs.length > 0;
   });
 }
+
+/** How many comparisons the view was chosen from. */
+export const amongOf = (terms: CheckedTerm[]): number =>
+  Math.max(1, ...terms.flatMap(({ field, values }) => (field === 'among' ? Number(values[0]) : [])));
 
 /** The message over the query, with the place marked, for a terminal. */
 export function pointAt(query: string, { message, from, to }: QueryError): string {

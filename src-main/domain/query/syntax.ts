@@ -114,6 +114,10 @@ export function term(
 /** Each term as it was typed. */
 export const termTexts = (query: string): string[] => scanQuery(query).map(({ from, to }) => query.slice(from, to));
 
-/** A query with more terms, less those that it has already. */
-export const narrowQuery = (query: string, ...more: string[]): string =>
-  [...new Set([query, ...more].flatMap(termTexts))].join(' ');
+/** A query with more terms, less those that it has already. A later `among` includes the earlier, and takes its place. */
+export function narrowQuery(query: string, ...more: string[]): string {
+  const texts = [query, ...more].flatMap(termTexts);
+  const isAmong = (text: string): boolean => /^among:/i.test(text);
+  const among = texts.findLast(isAmong);
+  return [...new Set(texts.filter((text) => !isAmong(text) || text === among))].join(' ');
+}

@@ -5,6 +5,9 @@ const FLIPS = 2 ** 14;
 /** Sums that are equal but for rounding count as equal. */
 const TIE = 1e-9;
 
+/** Hoeffding's bound on the two-sided p of a sum that is this many times its spread under sign flips. */
+export const tailBound = (strength: number): number => 2 * Math.exp(-(strength ** 2) / 2);
+
 /** Sign patterns over some units: all of them when there are few enough, else a seeded sample. */
 export class SignFlips {
   readonly #exhaustive: boolean;
@@ -43,11 +46,16 @@ export class SignFlips {
     return sums;
   }
 
-  /** The two-sided p of an observed sum. A sample counts the observed pattern too, so it never gives 0. */
-  p(observed: number, sums: Float64Array): number {
+  /**
+   * The two-sided p of an observed sum. A sample counts the observed pattern too, so it never gives 0. Beyond all that
+   * it drew, `bound` takes over, or no difference could outlast a correction for a thousand comparisons.
+   */
+  p(observed: number, sums: Float64Array, bound = 1): number {
     const bar = Math.abs(observed) * (1 - TIE) - TIE;
     let asLarge = 0;
     for (let i = 0; i < sums.length; i++) if (Math.abs(sums[i]) >= bar) asLarge++;
-    return this.#exhaustive ? asLarge / sums.length : (asLarge + 1) / (sums.length + 1);
+    if (this.#exhaustive) return asLarge / sums.length;
+    const sampled = (asLarge + 1) / (sums.length + 1);
+    return asLarge === 0 ? Math.min(sampled, bound) : sampled;
   }
 }

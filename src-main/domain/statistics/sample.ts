@@ -1,5 +1,5 @@
 import { minus, total, unitsOf } from './bundles.ts';
-import { SignFlips } from './flips.ts';
+import { tailBound, SignFlips } from './flips.ts';
 import { interval, type Interval } from './interval.ts';
 import { Resamples } from './resamples.ts';
 
@@ -64,14 +64,15 @@ export class PassageSample {
   }
 
   difference(a: Sums, b: Sums): Difference {
-    const observed = total(minus(this.#byUnit(b), this.#byUnit(a)));
+    const differences = minus(this.#byUnit(b), this.#byUnit(a));
+    const observed = total(differences);
     const delta = (100 * observed) / this.questions;
     const flips = flipsOf(this.units);
     const flipped = (sums: Sums): Float64Array => remember(this.#flipped, sums, () => flips.sums(this.#byUnit(sums)));
     return {
       delta,
       ...interval(delta, minus(this.#means(b), this.#means(a)), this.units),
-      p: flips.p(observed, minus(flipped(b), flipped(a))),
+      p: flips.p(observed, minus(flipped(b), flipped(a)), tailBound(observed / Math.hypot(...differences))),
     };
   }
 

@@ -1,5 +1,5 @@
 import { total } from './bundles.ts';
-import { SignFlips } from './flips.ts';
+import { tailBound, SignFlips } from './flips.ts';
 import { SIGNIFICANCE } from './verdict.ts';
 
 const FLIPS = 2 ** 12;
@@ -31,7 +31,7 @@ export function searchSlices(slices: Float64Array[]): Finding[] {
   const byChance = strongest.toSorted()[Math.floor((1 - SIGNIFICANCE) * strongest.length)];
   return strengths.map((strength) => ({
     strength,
-    p: flips.p(strength, strongest),
+    p: flips.p(strength, strongest, slices.length * tailBound(strength)),
     assured: strength > byChance ? 1 - byChance / strength : 0,
   }));
 }

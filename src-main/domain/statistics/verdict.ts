@@ -1,8 +1,11 @@
 export const SIGNIFICANCE = 0.05;
 export const MIN_PASSAGES = 10;
 
-/** `circular`: the slice was chosen by the runs' own output, so a test on it would prove nothing. */
-export type Verdict = 'gain' | 'loss' | 'noise' | 'too-few' | 'circular';
+/**
+ * `circular`: the slice was chosen by the runs' own output, so a test on it would prove nothing.
+ * `trained-on`: a model behind one of the runs learnt from every question.
+ */
+export type Verdict = 'gain' | 'loss' | 'noise' | 'too-few' | 'circular' | 'trained-on';
 
 const WORDS: Record<Verdict, string> = {
   gain: 'a real gain',
@@ -10,6 +13,7 @@ const WORDS: Record<Verdict, string> = {
   noise: 'could be noise',
   'too-few': 'too few passages to tell',
   circular: 'no verdict on this slice',
+  'trained-on': 'no verdict on training questions',
 };
 
 export const describeVerdict = (verdict: Verdict): string => WORDS[verdict];

@@ -1,4 +1,4 @@
-import type { Table } from '../../contract/report.ts';
+import type { Table } from '../../contract/table.ts';
 import { spreadsheetCsv, type CsvCell } from '../tables/csv.ts';
 
 /** Figures are unrounded, and a column with intervals is followed by their two ends. */

@@ -1,4 +1,4 @@
-import type { Table, TableChart } from '../../contract/report.ts';
+import type { Table, TableChart } from '../../contract/table.ts';
 import { seriesOf, withAside } from '../table-layout.ts';
 import { count } from '../wording.ts';
 import { markup, type Markup } from './markup.ts';

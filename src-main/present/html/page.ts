@@ -1,6 +1,7 @@
 /** A report as one HTML file, with no script and nothing to fetch. */
-import { SECTION_TITLES, type Cell, type Section, type Table } from '../../contract/report.ts';
+import { SECTION_TITLES, type Section } from '../../contract/report.ts';
 import type { QuestionRow } from '../../contract/slices.ts';
+import type { Cell, Table } from '../../contract/table.ts';
 import { KIND_LABELS } from '../../domain/kinds.ts';
 import { continuesGroup, isNumeric, seriesOf } from '../table-layout.ts';
 import { score } from '../wording.ts';
@@ -78,7 +79,7 @@ function examplesTable(runs: string[], rows: QuestionRow[]): Table {
 export function reportHtml({ title, runs, facts, sections, examples }: ReportDocument): string {
   const chapters = [
     ...Map.groupBy(
-      sections.filter(({ tables }) => tables.length > 0),
+      sections.filter(({ tables, headline }) => tables.length > 0 || headline),
       ({ name }) => name,
     ),
   ];

@@ -116,11 +116,13 @@ export function voteSql(answers: AnswerColumns[], score: 'em' | 'f1'): string {
     const later = answers.slice(index + 1).map((b) => `(${answer.normalized} = ${b.normalized} AND NOT ${b.missing})`);
     return `iif(${answer.missing}, 0, 1 + ${sumOf(later)})`;
   });
-  const ranks = votes.map((count, index) => `${count} * 32 + ${31 - index}`);
-  const picks = answers.map((answer, index) => `WHEN ${31 - index} THEN ${answer[score]}`);
+  // One number orders the answers by their votes, then by coming earlier, and its remainder tells the winner.
+  const runs = answers.length;
+  const ranks = votes.map((count, index) => `${count} * ${runs} + ${runs - 1 - index}`);
+  const picks = answers.map((answer, index) => `WHEN ${runs - 1 - index} THEN ${answer[score]}`);
   // Most questions are settled before any counting, or by the first run's answer alone.
   return `CASE
     WHEN ${allOf(answers.slice(1).map((answer) => `${answer[score]} IS ${answers[0][score]}`))} THEN ${answers[0][score]}
     WHEN 2 * ${votes[0]} >= ${answers.length} THEN ${answers[0][score]}
-    ELSE CASE max(${ranks.join(', ')}) % 32 ${picks.join(' ')} END END`;
+    ELSE CASE max(${ranks.join(', ')}) % ${runs} ${picks.join(' ')} END END`;
 }

@@ -2,6 +2,7 @@
 import type { FieldName } from '../../domain/query/fields.ts';
 import type { CheckedTerm } from '../../domain/query/parse.ts';
 import { OF_LIVING_RUN } from '../annotations.ts';
+import { trainedOnSql } from '../lineage/runs.ts';
 import {
   allDifferSql,
   allOf,
@@ -155,6 +156,8 @@ const CONDITIONS: Record<FieldName, Condition> = {
   id: (term, scope) => `f.id IN ${withKey('id', term, scope)}`,
   beside: (term, scope) => `+f.passage_id IN ${withKey('passage_id', term, scope)}`,
 
+  trained: ofRuns(({ runId }) => `+f.id IN ${trainedOnSql(runId)}`),
+
   right: ofRuns(({ em }) => `${em} = 1`),
   wrong: ofRuns(({ em }) => `${em} = 0`),
   missing: ofRuns(({ missing }) => missing),
@@ -200,6 +203,8 @@ const CONDITIONS: Record<FieldName, Condition> = {
   question: search('question'),
   passage: search('passage'),
   gold: search('gold'),
+
+  among: () => 'TRUE',
 };
 
 /** A negated term takes every other question, those without the fact included. */

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Cell } from '../../../src-main/contract/report.ts';
+  import type { Cell } from '../../../src-main/contract/table.ts';
   import type { drawnAt } from '../../../src-main/present/table-layout.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';

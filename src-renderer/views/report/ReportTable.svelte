@@ -1,6 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { SECTION_TITLES, type SectionName, type Table } from '../../../src-main/contract/report.ts';
+  import { SECTION_TITLES, type SectionName } from '../../../src-main/contract/report.ts';
+  import type { Table } from '../../../src-main/contract/table.ts';
   import { continuesGroup, drawnAt, isNumeric } from '../../../src-main/present/table-layout.ts';
   import Chart from '../../components/Chart.svelte';
   import RunMark from '../../components/RunMark.svelte';

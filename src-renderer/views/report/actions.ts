@@ -1,4 +1,5 @@
-import { OPTION_NAMES, type Link, type ReportOptions, type SectionName } from '../../../src-main/contract/report.ts';
+import { OPTION_NAMES, type ReportOptions, type SectionName } from '../../../src-main/contract/report.ts';
+import type { Link } from '../../../src-main/contract/table.ts';
 import { call, runJob } from '../../api/index.ts';
 import { route } from '../../state/route.svelte.ts';
 import { selection } from '../../state/selection.svelte.ts';

@@ -1,5 +1,5 @@
 import type { ChartConfiguration, ChartDataset, Plugin } from 'chart.js';
-import type { Cell, Table, TableChart } from '../../../src-main/contract/report.ts';
+import type { Cell, Table, TableChart } from '../../../src-main/contract/table.ts';
 import { seriesOf, withAside } from '../../../src-main/present/table-layout.ts';
 import { colour, seriesLetter, seriesToken } from '../../state/theme.svelte.ts';
 

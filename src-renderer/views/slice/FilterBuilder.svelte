@@ -15,7 +15,8 @@
 
   const { vocabulary }: { vocabulary: Vocabulary } = $props();
 
-  const GROUPS = Map.groupBy(Object.entries(FIELDS), ([, { group }]) => group);
+  const FILTERS = Object.entries(FIELDS).filter(([, { group }]) => group !== 'Verdict');
+  const GROUPS = Map.groupBy(FILTERS, ([, { group }]) => group);
   const id = $props.id();
   let name = $state<FieldName>('domain');
   let negated = $state(false);

@@ -1,7 +1,6 @@
 import { CLOSE_LENGTH } from '../../../domain/near-match.ts';
 import { readAnswerGroups } from '../../../store/report.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
-import { everyPair } from './pairs.ts';
 
 /** How the runs' answers compare with each other. It needs no gold. */
 export interface Agreement {
@@ -57,3 +56,9 @@ export function countAgreement(slice: Slice): Agreement {
 
 export const meanOf = (lengths: Int32Array): number | null =>
   lengths.length === 0 ? null : lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
+
+/** Two runs by their places in the selection. A difference is the second's score minus the first's. */
+export type Pair = [a: number, b: number];
+
+export const everyPair = (runs: number): Pair[] =>
+  Array.from({ length: runs }).flatMap((_, a) => Array.from({ length: runs - a - 1 }, (_, i): Pair => [a, a + i + 1]));

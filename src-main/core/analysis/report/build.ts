@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ReportOptions, Section, SectionName } from '../../../contract/report.ts';
+import { ALL_TRAINED_ON, describeSetAside } from '../../../present/lineage.ts';
 import type { JobContext } from '../../jobs/runner.ts';
-import type { SectionBuilder } from './cells.ts';
+import { narrowed, type SectionBuilder } from './cells.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import { agreement, lengths } from './sections/agreement.ts';
 import { calibration } from './sections/calibration.ts';
@@ -28,10 +29,47 @@ const BUILDERS: Record<SectionName, SectionBuilder> = {
   tags,
 };
 
-export const buildSection = (compared: ComparedRuns, name: SectionName, options: ReportOptions): Section => ({
-  name,
-  ...BUILDERS[name](compared, options),
-});
+/** These measure against the gold, which says nothing on a question that a run has learnt from. */
+const ON_UNSEEN: SectionName[] = [
+  'verdicts',
+  'scores',
+  'domains',
+  'search',
+  'patterns',
+  'kinds',
+  'flow',
+  'calibration',
+];
+/** These always follow one that has said what was set aside. */
+const FOLLOWING: SectionName[] = ['scores', 'domains', 'flow'];
+
+export function buildSection(compared: ComparedRuns, name: SectionName, options: ReportOptions): Section {
+  if (!ON_UNSEEN.includes(name) || compared.trainedOn === 0) return { name, ...BUILDERS[name](compared, options) };
+  const setAside = FOLLOWING.includes(name) ? [] : [describeSetAside(compared.trainedOn)];
+  if (compared.isAllTrainedOn) {
+    const headline: Section['headline'] = {
+      text: 'No verdict on training questions',
+      detail: ALL_TRAINED_ON,
+      tone: 'warn',
+    };
+    return {
+      name,
+      warnings: setAside,
+      tables: [],
+      ...(name === 'verdicts' ? { headline, note: '' } : { note: ALL_TRAINED_ON }),
+    };
+  }
+  const { warnings = [], tables, ...body } = BUILDERS[name](compared.unseen, options);
+  return {
+    name,
+    ...body,
+    warnings: [...setAside, ...warnings],
+    tables: tables.map((table) => ({
+      ...table,
+      rows: table.rows.map((cells) => cells.map((cell) => narrowed(cell, compared.unseenTerms))),
+    })),
+  };
+}
 
 /** Unless `to` is given, a section about two runs comes once for each other run. */
 export async function buildSections(

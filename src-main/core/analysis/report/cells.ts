@@ -1,12 +1,13 @@
 /** The pieces that sections build their tables from. */
-import type { Cell, Column, Control, Link, ReportOptions, SectionBody, Tone } from '../../../contract/report.ts';
+import type { Control, ReportOptions, SectionBody } from '../../../contract/report.ts';
+import type { Cell, Column, Link, Tone } from '../../../contract/table.ts';
 import type { Interval } from '../../../domain/statistics/interval.ts';
 import type { Score } from '../../../domain/statistics/sample.ts';
 import { describeVerdict, type Verdict } from '../../../domain/statistics/verdict.ts';
 import { count, score, signed } from '../../../present/wording.ts';
+import type { Pair } from './agreement.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group } from './group.ts';
-import type { Pair } from './pairs.ts';
 
 export type SectionBuilder = (compared: ComparedRuns, options: ReportOptions) => SectionBody;
 
@@ -68,6 +69,10 @@ export function pCell(p: number | null, link: Link): Cell {
   if (p === null) return NO_FIGURE;
   return { text: p === 0 ? '< 1e-300' : p < 0.001 ? p.toExponential(1) : p.toFixed(3), value: p, link };
 }
+
+/** The cell with more terms in its link. */
+export const narrowed = (cell: Cell, terms: string[]): Cell =>
+  cell.link ? { ...cell, link: { ...cell.link, terms: [...cell.link.terms, ...terms] } } : cell;
 
 /** Shades counts, from the smallest of them to the largest. */
 export function shaded(rows: Cell[][]): Cell[][] {

@@ -2,12 +2,15 @@ import type { Dataset } from '../../../contract/datasets.ts';
 import { UserError } from '../../../contract/errors.ts';
 import type { Run } from '../../../contract/runs.ts';
 import type { Selection } from '../../../contract/slices.ts';
+import { amongOf, parseQuery } from '../../../domain/query/parse.ts';
+import { narrowQuery, term } from '../../../domain/query/syntax.ts';
+import { countTrainedOn } from '../../../store/report.ts';
 import { readRevisions } from '../../../store/revisions.ts';
 import { listRuns } from '../../../store/runs.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 import { requireDataset } from '../../workspace/items.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { openSlice } from '../slices/open.ts';
+import { resolveSelection, openSlice } from '../slices/open.ts';
 import { countAgreement, type Agreement } from './agreement.ts';
 import { ScoredQuestions } from './scored.ts';
 
@@ -20,6 +23,13 @@ export class ComparedRuns {
   readonly names: string[];
   /** Of every run of the dataset, compared or not. */
   readonly allNames: string[];
+  /** How many comparisons this view was chosen from. */
+  readonly among: number;
+  /** What a query needs to leave out the questions that a compared run learnt from. */
+  readonly unseenTerms: string[];
+  readonly #workspace: Workspace;
+  #unseen?: ComparedRuns;
+  #trainedOn?: number;
   #scored?: ScoredQuestions;
   #agreement?: Agreement;
 
@@ -32,6 +42,28 @@ export class ComparedRuns {
     this.runs = selection.runIds.map((id) => all.find((run) => run.id === id)!);
     this.names = this.runs.map(({ name }) => name);
     this.allNames = all.map(({ name }) => name);
+    this.among = amongOf(parseQuery(selection.query, resolveSelection(workspace, selection).vocabulary));
+    const trained = this.runs.flatMap(({ name, trainedOn }) => (trainedOn > 0 ? name : []));
+    this.unseenTerms = trained.length > 0 ? [term('trained', trained, { negated: true })] : [];
+    this.#workspace = workspace;
+  }
+
+  /** The same runs on the questions that none of them learnt from. Whatever is measured against a gold uses these. */
+  get unseen(): ComparedRuns {
+    const query = narrowQuery(this.selection.query, ...this.unseenTerms);
+    return this.trainedOn === 0
+      ? this
+      : (this.#unseen ??= new ComparedRuns(this.#workspace, { ...this.selection, query }));
+  }
+
+  /** How many questions of the slice a compared run learnt from. */
+  get trainedOn(): number {
+    return this.unseenTerms.length === 0 ? 0 : (this.#trainedOn ??= countTrainedOn(this.slice));
+  }
+
+  /** Whether that leaves no question with a gold. */
+  get isAllTrainedOn(): boolean {
+    return this.trainedOn > 0 && this.unseen.scored.all.size === 0 && this.scored.all.size > 0;
   }
 
   get scored(): ScoredQuestions {
@@ -41,11 +73,6 @@ export class ComparedRuns {
 
   get agreement(): Agreement {
     return (this.#agreement ??= countAgreement(this.slice));
-  }
-
-  /** Whether this very dataset chose the checkpoint that made the run, or one that it was trained from, which flatters its score. */
-  pickedCheckpoint(run: number): boolean {
-    return this.runs[run].checkpointsTried > 0;
   }
 }
 

@@ -25,6 +25,7 @@ export function documentOf(workspace: Workspace, compared: ComparedRuns, section
     runs: names,
     facts: [
       ['Questions', `${count(agreement.questions)} of ${count(dataset.questions)}`],
+      ['Set aside as trained on', count(compared.trainedOn)],
       ['Slice', selection.query.trim() || 'All questions'],
       ['Gold', compared.slice.corrected ? 'Corrected' : 'As imported'],
       ['Made', `${new Date().toLocaleDateString('en', { dateStyle: 'long' })}, with Spanwise`],

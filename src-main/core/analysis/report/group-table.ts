@@ -1,10 +1,12 @@
-import { METRIC_LABELS, type Cell, type Column, type Table } from '../../../contract/report.ts';
+import { METRIC_LABELS } from '../../../contract/report.ts';
+import type { Cell, Column, Table } from '../../../contract/table.ts';
 import { term } from '../../../domain/query/syntax.ts';
 import { plural } from '../../../present/wording.ts';
-import { BLANK, countCell, differenceCell, runCell, scoreCell, verdictCell } from './cells.ts';
+import type { Pair } from './agreement.ts';
+import { narrowed, BLANK, countCell, differenceCell, runCell, scoreCell, verdictCell } from './cells.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group } from './group.ts';
-import { testFamily, type Contrast, type Tested } from './pairs.ts';
+import { familyTerms, testFamily, type Tested } from './pairs.ts';
 
 export type Named = [name: string, group: Group];
 
@@ -21,9 +23,10 @@ export function metricCells({ scored, names }: ComparedRuns, group: Group, run: 
 }
 
 /** For each group, the F1 of each later run against the first's, all corrected as one family. */
-export function testGroups({ scored }: ComparedRuns, groups: Named[]): Tested[][] {
-  const [first, ...later] = scored.runs;
-  const tests = testFamily(groups.flatMap(([, group]) => later.map(({ f1 }): Contrast => [group, first.f1, f1])));
+export function testGroups(compared: ComparedRuns, groups: Named[]): Tested[][] {
+  const later = [...compared.runs.keys()].slice(1);
+  const family = groups.flatMap(([, group]) => later.map((run): [Group, Pair] => [group, [0, run]]));
+  const tests = testFamily(compared, family, 'f1');
   return groups.map((_, index) => tests.slice(index * later.length, (index + 1) * later.length));
 }
 
@@ -31,6 +34,7 @@ export function testGroups({ scored }: ComparedRuns, groups: Named[]): Tested[][
 export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[]): Table {
   const { runs, all } = compared.scored;
   const tests = testGroups(compared, groups);
+  const familySize = tests.flat().length;
   const against: Column[] = [{ label: `F1 against ${compared.names[0]}` }, { label: 'Verdict' }];
   const shown = runs.length < 2 ? 0 : all.circular ? 1 : 2;
   return {
@@ -46,15 +50,16 @@ export function groupTable(compared: ComparedRuns, title: string, label: string,
       runs.map((_, run) => {
         const test = tests[index][run - 1];
         const change =
-          run === 0 ? [BLANK, BLANK] : [differenceCell(compared, [0, run], group, test), verdictCell(test.verdict)];
+          run === 0
+            ? [BLANK, BLANK]
+            : [
+                narrowed(differenceCell(compared, [0, run], group, test), familyTerms(compared, [test], familySize)),
+                verdictCell(test.verdict),
+              ];
         const name = { text, aside: plural(group.sample.passages, 'passage') };
-        return [
-          name,
-          countCell(group.link()),
-          runCell(compared, run),
-          ...metricCells(compared, group, run),
-          ...change.slice(0, shown),
-        ];
+        const figures = [countCell(group.link()), runCell(compared, run), ...metricCells(compared, group, run)];
+        const carried = familyTerms(compared, tests[index], familySize);
+        return [name, ...figures.map((cell) => narrowed(cell, carried)), ...change.slice(0, shown)];
       }),
     ),
   };

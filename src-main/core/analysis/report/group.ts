@@ -1,4 +1,4 @@
-import type { Link } from '../../../contract/report.ts';
+import type { Link } from '../../../contract/table.ts';
 import { total } from '../../../domain/statistics/bundles.ts';
 import { NO_INTERVAL, widening } from '../../../domain/statistics/interval.ts';
 import { PassageSample, type Difference, type Score } from '../../../domain/statistics/sample.ts';

@@ -1,35 +1,45 @@
 import type { Metric, PairedDifference } from '../../../contract/report.ts';
+import { term } from '../../../domain/query/syntax.ts';
+import { amongFor, judgeFamily, type Judgement, type Test } from '../../../domain/statistics/family.ts';
+import type { Interval } from '../../../domain/statistics/interval.ts';
 import { mcnemar } from '../../../domain/statistics/mcnemar.ts';
-import { holm, verdictOf } from '../../../domain/statistics/verdict.ts';
+import type { Pair } from './agreement.ts';
+import type { ComparedRuns } from './compared-runs.ts';
 import type { Group, Values } from './group.ts';
 import type { ScoredQuestions } from './scored.ts';
 
-/** Two runs by their places in the selection. A difference is the second's score minus the first's. */
-export type Pair = [a: number, b: number];
+export type Tested = PairedDifference & Test;
 
-export type Contrast = [group: Group, a: Values, b: Values];
-export type Tested = PairedDifference & { delta: number };
-
-export const everyPair = (runs: number): Pair[] =>
-  Array.from({ length: runs }).flatMap((_, a) => Array.from({ length: runs - a - 1 }, (_, i): Pair => [a, a + i + 1]));
-
-/** Tests a family of differences, and corrects each for the others that can be tested. */
-export function testFamily(family: Contrast[]): Tested[] {
-  const differences = family.map(([group, a, b]) => group.difference(a, b));
-  const tested = [...family.keys()].filter((index) => family[index][0].supportsIntervals);
-  const corrected = new Map(holm(tested.map((index) => differences[index].p!)).map((p, rank) => [tested[rank], p]));
-  return differences.map((difference, index) => {
-    const [{ circular, sample }] = family[index];
-    const correctedP = corrected.get(index) ?? null;
-    const verdict = circular ? 'circular' : verdictOf(difference.delta, correctedP ?? 1, sample.passages);
-    return { ...difference, signFlipP: difference.p, correctedP, verdict };
-  });
+/** The difference of a pair on some questions, before any correction. */
+export function testOf({ scored, runs }: ComparedRuns, group: Group, [a, b]: Pair, metric: Metric): Test & Interval {
+  return {
+    ...group.difference(scored.runs[a][metric], scored.runs[b][metric]),
+    passages: group.sample.passages,
+    checkpointsTried: [runs[a].checkpointsTried, runs[b].checkpointsTried],
+  };
 }
 
-export function testPairs({ all, runs }: ScoredQuestions, pairs: Pair[], metric: Metric): Tested[] {
-  const results = testFamily(pairs.map(([a, b]) => [all, runs[a][metric], runs[b][metric]]));
-  if (metric !== 'em' || all.circular) return results;
-  return pairs.map(([a, b], index) => ({ ...results[index], p: mcnemar(...countChanges(runs[a].em, runs[b].em)) }));
+export function testFamily(compared: ComparedRuns, family: [Group, Pair][], metric: Metric): Tested[] {
+  const tests = family.map(([group, pair]) => testOf(compared, group, pair, metric));
+  const judgements = judgeFamily(tests, compared.among);
+  return tests.map((test, index) => ({ ...test, signFlipP: test.p, ...judgements[index] }));
+}
+
+export const testPairs = (compared: ComparedRuns, pairs: Pair[], metric: Metric): Tested[] =>
+  testFamily(
+    compared,
+    pairs.map((pair) => [compared.scored.all, pair]),
+    metric,
+  );
+
+/** Null on a circular slice. */
+export const mcnemarOf = ({ all, runs }: ScoredQuestions, [a, b]: Pair): number | null =>
+  all.circular ? null : mcnemar(...countChanges(runs[a].em, runs[b].em));
+
+/** The query terms by which a view of some of a family's members keeps the family's correction. */
+export function familyTerms({ among }: ComparedRuns, members: (Test & Judgement)[], familySize: number): string[] {
+  const carried = amongFor(members, among * familySize);
+  return members.some(({ correctedP }) => correctedP !== null) && carried > among ? [term('among', carried)] : [];
 }
 
 /** As in the query term `better`: scores that differ only by rounding are equal. */

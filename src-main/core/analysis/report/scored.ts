@@ -1,8 +1,10 @@
 import type { Dataset } from '../../../contract/datasets.ts';
 import type { Metric } from '../../../contract/report.ts';
+import type { Mark } from '../../../domain/marks.ts';
 import { term } from '../../../domain/query/syntax.ts';
-import { readFact, readScores, relatedPassages, type ScoreColumns } from '../../../store/report.ts';
+import { hasAcceptances, readPatterns, readFact, readScores, type ScoreColumns } from '../../../store/report.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
+import { passageUnits } from '../../lineage/families.ts';
 import { Group, type Values } from './group.ts';
 
 export type RunValues = Record<Metric | 'accepted' | 'missing', Values>;
@@ -21,13 +23,15 @@ export class ScoredQuestions {
   constructor(slice: Slice, dataset: Dataset, anyMissing: boolean) {
     this.#slice = slice;
     this.#dataset = dataset;
-    this.columns = readScores(slice, anyMissing);
-    const { passage, right, accepted, missing, f1, near } = this.columns;
-    const adjudicated = accepted.some((runs) => runs > 0);
+    this.columns = readScores(slice);
+    const { passage, patterns, f1, near } = this.columns;
+    const accepted = hasAcceptances(slice) ? readPatterns(slice, 'accepted') : [];
+    const missing = anyMissing ? readPatterns(slice, 'missing') : [];
+    const adjudicated = accepted.some((pattern) => pattern.includes('1'));
     this.metrics = adjudicated ? ['em', 'f1', 'near', 'adjudicatedEm', 'adjudicatedF1'] : ['em', 'f1', 'near'];
     this.runs = slice.runs.map((_, run) => {
-      const em = bitOf(right, run);
-      const isAccepted = bitOf(accepted, run);
+      const em = flagsOf(patterns, run, patterns.length);
+      const isAccepted = flagsOf(accepted, run, patterns.length);
       const lifted = (values: Values): Values =>
         adjudicated ? values.map((value, question) => Math.max(value, isAccepted[question])) : values;
       return {
@@ -37,13 +41,17 @@ export class ScoredQuestions {
         adjudicatedEm: lifted(em),
         adjudicatedF1: lifted(f1[run]),
         accepted: isAccepted,
-        missing: bitOf(missing, run),
+        missing: flagsOf(missing, run, patterns.length),
       };
     });
-    const related = relatedPassages(slice.db, dataset.id, dataset.generated > 0);
     const terms = dataset.unlabelled > 0 || slice.corrected ? [term('is', 'labelled')] : [];
     const everyQuestion = new Int32Array(passage.length).map((_, question) => question);
-    this.all = new Group(numberPassages(passage, related), everyQuestion, terms, slice.circular);
+    this.all = new Group(
+      numberUnits(passage, passageUnits(slice.db, dataset.id)),
+      everyQuestion,
+      terms,
+      slice.circular,
+    );
   }
 
   /** In the dataset's order. */
@@ -57,28 +65,19 @@ export class ScoredQuestions {
   }
 }
 
-function bitOf(bits: Float64Array, run: number): Uint8Array {
-  const flags = new Uint8Array(bits.length);
-  for (let question = 0; question < bits.length; question++) flags[question] = (bits[question] >> run) & 1;
+/** One run's digit of each pattern; 0 where there are none. */
+function flagsOf(patterns: string[], run: number, questions: number): Uint8Array {
+  const flags = new Uint8Array(questions);
+  for (let question = 0; question < patterns.length; question++) flags[question] = +(patterns[question][run] === '1');
   return flags;
 }
 
-/** Numbers the passages from 0. Related ones get one number (by union-find), so that they are resampled together. */
-function numberPassages(passages: Float64Array, related: number[][]): Int32Array {
-  const parents = new Map<number, number>();
-  const rootOf = (passage: number): number => {
-    let root = passage;
-    while (parents.has(root)) root = parents.get(root)!;
-    if (root !== passage) parents.set(passage, root);
-    return root;
-  };
-  for (const [first, ...others] of related) {
-    for (const other of others) if (rootOf(other) !== rootOf(first)) parents.set(rootOf(other), rootOf(first));
-  }
-  const numbers = new Map<number, number>();
-  return new Int32Array(passages).map((passage) => {
-    const root = rootOf(passage);
-    if (!numbers.has(root)) numbers.set(root, numbers.size);
-    return numbers.get(root)!;
+/** Numbers the units of the questions' passages from 0. */
+function numberUnits(passageIds: Float64Array, units: Map<number, Mark>): Int32Array {
+  const numbers = new Map<Mark, number>();
+  return new Int32Array(passageIds).map((passageId) => {
+    const unit = units.get(passageId)!;
+    if (!numbers.has(unit)) numbers.set(unit, numbers.size);
+    return numbers.get(unit)!;
   });
 }

@@ -1,4 +1,4 @@
-import type { Cell, Table } from '../../../../contract/report.ts';
+import type { Cell, Table } from '../../../../contract/table.ts';
 import { CLOSE_LENGTH } from '../../../../domain/near-match.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { countMissing } from '../../../../store/report.ts';

@@ -1,4 +1,4 @@
-import type { Cell, Link, Table } from '../../../../contract/report.ts';
+import type { Cell, Link, Table } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { plural } from '../../../../present/wording.ts';
 import { readConfidences } from '../../../../store/report.ts';
@@ -15,7 +15,7 @@ interface Bin {
   right: number;
 }
 
-function fillBins(confidences: Float64Array, right: Float64Array, run: number): Bin[] {
+function fillBins(confidences: Float64Array, patterns: string[], run: number): Bin[] {
   const bins = STARTS.map(() => ({ questions: 0, scored: 0, confidence: 0, right: 0 }));
   confidences.forEach((confidence, question) => {
     if (Number.isNaN(confidence)) return;
@@ -24,10 +24,10 @@ function fillBins(confidences: Float64Array, right: Float64Array, run: number): 
     while (confidence >= STARTS[place + 1]) place++;
     const bin = bins[place];
     bin.questions++;
-    if (Number.isNaN(right[question])) return;
+    if (patterns[question] === '') return;
     bin.scored++;
     bin.confidence += confidence;
-    bin.right += (right[question] >> run) & 1;
+    bin.right += Number(patterns[question][run]);
   });
   return bins;
 }
@@ -35,9 +35,9 @@ function fillBins(confidences: Float64Array, right: Float64Array, run: number): 
 const sum = (bins: Bin[], of: (bin: Bin) => number): number => bins.reduce((total, bin) => total + of(bin), 0);
 
 export const calibration: SectionBuilder = (compared) => {
-  const { right, confidences } = readConfidences(compared.slice);
+  const { patterns, confidences } = readConfidences(compared.slice);
   const runs = runColumns(compared)
-    .map(({ label }, run) => ({ label, run, bins: fillBins(confidences[run], right, run) }))
+    .map(({ label }, run) => ({ label, run, bins: fillBins(confidences[run], patterns, run) }))
     .filter(({ bins }) => bins.some(({ questions }) => questions > 0));
   if (runs.length === 0) {
     return nothing(

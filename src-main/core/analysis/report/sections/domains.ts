@@ -1,4 +1,5 @@
-import { METRIC_LABELS, type Table } from '../../../../contract/report.ts';
+import { METRIC_LABELS } from '../../../../contract/report.ts';
+import type { Table } from '../../../../contract/table.ts';
 import { NEEDS_GOLD, nothing, runColumns, type SectionBuilder } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
 import { groupTable, type Named } from '../group-table.ts';

@@ -1,4 +1,4 @@
-import type { Cell, Table } from '../../../../contract/report.ts';
+import type { Cell, Table } from '../../../../contract/table.ts';
 import { KIND_LABELS, KINDS, RELATION_LABELS, type Kind } from '../../../../domain/kinds.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { countFlow, countKinds, countRelations } from '../../../../store/report.ts';

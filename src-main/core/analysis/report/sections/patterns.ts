@@ -1,4 +1,4 @@
-import type { Cell, Table } from '../../../../contract/report.ts';
+import type { Cell, Table } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { readVoteWinners } from '../../../../store/report.ts';
 import { countCell, NEEDS_GOLD, NEEDS_TWO_RUNS, runColumns, scoreCell, type SectionBuilder } from '../cells.ts';
@@ -16,15 +16,15 @@ export const patterns: SectionBuilder = (compared) => {
   if (all.size === 0) return NEEDS_GOLD;
   if (names.length < 2) return NEEDS_TWO_RUNS;
 
-  const counts = new Map<number, number>();
-  for (const bits of columns.right) counts.set(bits, (counts.get(bits) ?? 0) + 1);
-  const commonest = [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, MOST_PATTERNS);
+  const counts = new Map<string, number>();
+  for (const pattern of columns.patterns) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+  const commonest = [...counts].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0])).slice(0, MOST_PATTERNS);
   const byPattern: Table = {
     title: 'Who is right',
     columns: [...runColumns(compared), { label: 'Questions' }],
-    rows: commonest.map(([bits, questions]) => {
-      const marks = names.map((_, run) => (bits >> run) & 1);
-      const link = all.link(questions, term('pattern', marks.join('')));
+    rows: commonest.map(([pattern, questions]) => {
+      const marks = Array.from(pattern, Number);
+      const link = all.link(questions, term('pattern', pattern));
       return [...marks.map((mark) => MARKS[mark]), { ...countCell(link, all.size), heat: questions / commonest[0][1] }];
     }),
   };
@@ -38,9 +38,9 @@ export const patterns: SectionBuilder = (compared) => {
   const bestName = names[runs.indexOf(best)];
   const winners = readVoteWinners(slice);
   const [voteEm, voteF1] = (['em', 'f1'] as const).map((metric) =>
-    winners.map((run, question) => runs[run][metric][question]),
+    Float64Array.from(winners, (run, question) => runs[run][metric][question]),
   );
-  const oracleEm = columns.right.map((bits) => +(bits > 0));
+  const oracleEm = Uint8Array.from(columns.patterns, (pattern) => +pattern.includes('1'));
   const oracleF1 = columns.f1.reduce((highest, f1) => highest.map((value, question) => Math.max(value, f1[question])));
   const together: Table = {
     title: 'The runs together',

@@ -1,4 +1,5 @@
-import { METRIC_LABELS, type Cell, type Table } from '../../../../contract/report.ts';
+import { METRIC_LABELS } from '../../../../contract/report.ts';
+import type { Cell, Table } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
 import { plural } from '../../../../present/wording.ts';
@@ -13,7 +14,7 @@ const FLAG_COLUMNS = {
 
 const namedRun = (compared: ComparedRuns, run: number): Cell => ({
   ...runCell(compared, run),
-  ...(compared.pickedCheckpoint(run) && { aside: 'checkpoint picked on this set', tone: 'warn' }),
+  ...(compared.runs[run].checkpointsTried > 0 && { aside: 'checkpoint picked on this set', tone: 'warn' }),
 });
 
 export const scores: SectionBuilder = (compared) => {

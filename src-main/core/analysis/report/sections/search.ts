@@ -1,7 +1,9 @@
-import { METRIC_LABELS, type Cell } from '../../../../contract/report.ts';
+import { METRIC_LABELS } from '../../../../contract/report.ts';
+import type { Cell } from '../../../../contract/table.ts';
 import { total, unitsOf } from '../../../../domain/statistics/bundles.ts';
+import { judgeCorrected } from '../../../../domain/statistics/family.ts';
 import { searchSlices } from '../../../../domain/statistics/search.ts';
-import { describeVerdict, isReal, MIN_PASSAGES, verdictOf } from '../../../../domain/statistics/verdict.ts';
+import { describeVerdict, isReal, MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
 import { plural, signed } from '../../../../present/wording.ts';
 import { candidateSlices } from '../candidates.ts';
 import {
@@ -17,12 +19,13 @@ import {
   verdictCell,
   type SectionBuilder,
 } from '../cells.ts';
-import { CIRCULAR } from './verdicts.ts';
+import { familyTerms, testOf } from '../pairs.ts';
+import { checkpointWarnings, CIRCULAR } from './verdicts.ts';
 
 const SHOWN_EACH_WAY = 6;
 
 export const search: SectionBuilder = (compared, options) => {
-  const { scored, names } = compared;
+  const { scored, names, runs } = compared;
   const { all } = scored;
   if (all.size === 0) return NEEDS_GOLD;
   if (names.length < 2) return NEEDS_TWO_RUNS;
@@ -43,12 +46,14 @@ export const search: SectionBuilder = (compared, options) => {
   });
   if (candidates.length === 0) return nothing(`Too few passages: no part of this slice has ${MIN_PASSAGES}.`);
 
+  const checkpointsTried: [number, number] = [runs[pair[0]].checkpointsTried, runs[pair[1]].checkpointsTried];
   const findings = searchSlices(candidates.map(({ differences }) => differences));
   const ranked = candidates
     .map((candidate, index) => {
       const delta = (100 * total(candidate.differences)) / candidate.members.length;
-      const verdict = all.circular ? 'circular' : verdictOf(delta, findings[index].p, MIN_PASSAGES);
-      return { ...candidate, ...findings[index], delta, verdict } as const;
+      const p = all.circular ? null : findings[index].p;
+      const judgement = judgeCorrected({ delta, p, passages: MIN_PASSAGES, checkpointsTried }, compared.among);
+      return { ...candidate, ...findings[index], delta, ...judgement };
     })
     .filter(({ strength }) => strength > 1e-9)
     // Size alone would favour small, noisy slices.
@@ -57,14 +62,15 @@ export const search: SectionBuilder = (compared, options) => {
     return { ...nothing(`${second} and ${first} have the same F1 on every slice searched.`), controls };
   }
 
-  const rowOf = ({ label, terms, members, verdict, p }: (typeof ranked)[number]): Cell[] => {
-    const group = all.part(members, ...terms);
+  const rowOf = ({ label, terms, members, verdict, correctedP }: (typeof ranked)[number]): Cell[] => {
+    const alone = { ...testOf(compared, all.part(members), pair, 'f1'), verdict, correctedP };
+    const group = all.part(members, ...terms, ...familyTerms(compared, [alone], candidates.length));
     return [
       { text: label, aside: terms.filter((each) => !each.startsWith('domain:')).join(' '), link: group.link() },
       countCell(group.link()),
       ...[before, after].map((values) => figureCell(group.mean(values), group.link())),
-      differenceCell(compared, pair, group, { ...group.difference(before, after), verdict }),
-      ...(all.circular ? [] : [verdictCell(verdict), pCell(p, group.link())]),
+      differenceCell(compared, pair, group, alone),
+      ...(all.circular ? [] : [verdictCell(verdict), pCell(correctedP, group.link())]),
     ];
   };
   const columns = [
@@ -92,6 +98,7 @@ export const search: SectionBuilder = (compared, options) => {
       detail: `${overall} ${all.circular ? CIRCULAR : `Real differences: ${real || 'none'} of ${plural(candidates.length, 'slice')} searched.`}`,
       tone: toneOf(top.verdict),
     },
+    warnings: checkpointWarnings(compared),
     controls,
     tables: tables.filter(({ rows }) => rows.length > 0),
     note: 'The search covers domain, question type, lengths, gold position and word overlap, alone and within each domain. Verdicts and the ranking allow for the whole search. Intervals do not, and a difference found by searching is larger than it would be on new questions.',

@@ -1,8 +1,12 @@
-import { METRIC_LABELS, type Cell, type Column, type Metric, type SectionBody } from '../../../../contract/report.ts';
+import { METRIC_LABELS, type Metric, type SectionBody } from '../../../../contract/report.ts';
+import type { Cell, Column } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
-import { plural, signed } from '../../../../present/wording.ts';
+import { describeCheckpointsTried } from '../../../../present/lineage.ts';
+import { count, plural, signed } from '../../../../present/wording.ts';
+import { everyPair, type Pair } from '../agreement.ts';
 import {
+  narrowed,
   control,
   countCell,
   differenceCell,
@@ -16,20 +20,31 @@ import {
 } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
 import { testGroups } from '../group-table.ts';
-import { countChanges, everyPair, testPairs, type Pair, type Tested } from '../pairs.ts';
+import { familyTerms, mcnemarOf, countChanges, testPairs, type Tested } from '../pairs.ts';
 import { shownDomains } from './domains.ts';
 
 export const CIRCULAR =
   "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
+
+const USUAL_METRICS: Metric[] = ['f1', 'em'];
 
 export const verdicts: SectionBuilder = (compared, options) => {
   const { scored, names } = compared;
   if (scored.all.size === 0) return nothing('No question here has a gold answer, so there is no gain to measure.');
   if (names.length < 2) return NEEDS_TWO_RUNS;
   const chosen = scored.metrics.find((metric) => metric === options.measure);
-  const metrics: Metric[] = chosen ? [chosen] : ['f1', 'em'];
+  const metrics: Metric[] = chosen ? [chosen] : USUAL_METRICS;
   const pairs = everyPair(names.length).filter(([a]) => options.pairs === 'all' || a === 0);
-  const tests = metrics.map((metric) => testPairs(scored, pairs, metric));
+  const tests = metrics.map((metric) => testPairs(compared, pairs, metric));
+
+  // The view of one pair shows its other scores too, and none of them may be judged more kindly there.
+  const families = [...tests, ...(chosen ? USUAL_METRICS.map((metric) => testPairs(compared, pairs, metric)) : [])];
+  const carried = (row: number): string[] =>
+    familyTerms(
+      compared,
+      families.map((family) => family[row]),
+      pairs.length,
+    );
 
   const offered = Object.fromEntries(scored.metrics.map((metric) => [metric, METRIC_LABELS[metric]]));
   const controls = [control('measure', 'Score', metrics[0], offered)];
@@ -44,7 +59,7 @@ export const verdicts: SectionBuilder = (compared, options) => {
     tables: metrics.map((metric, index) => ({
       title: `Differences in ${METRIC_LABELS[metric]}`,
       columns: columnsFor(compared, metric),
-      rows: pairs.map((pair, row) => rowFor(compared, metric, pair, tests[index][row])),
+      rows: pairs.map((pair, row) => rowFor(compared, metric, pair, tests[index][row], carried(row))),
     })),
     note: scored.all.circular
       ? 'Remove the terms about answers from the slice to get intervals and verdicts.'
@@ -74,11 +89,21 @@ function headline(compared: ComparedRuns, tests: Tested[], metric: Metric): Sect
     tests.length > 1 && `It is the best of ${names.length - 1} runs against the first.`,
     verdict === 'noise' &&
       signFlipP! <= SIGNIFICANCE &&
-      `Alone it would pass the test, but not as one of ${tests.length} pairs.`,
+      `Alone it would pass the test, but not ${allowances(compared, best, tests.length)}.`,
+    compared.among > 1 && `Verdicts allow for the ${count(compared.among)} comparisons that this view was chosen from.`,
     tests.length > 1 && `Real differences: ${real || 'none'} of ${tests.length} pairs.`,
     metric === 'f1' && verdict === 'noise' && withinDomains(compared, run),
   ];
   return { text, detail: sentences.filter(Boolean).join(' '), tone: toneOf(verdict) };
+}
+
+function allowances({ among }: ComparedRuns, { delta, checkpointsTried }: Tested, pairs: number): string {
+  const reasons = [
+    pairs > 1 && `as one of ${pairs} pairs`,
+    among > 1 && 'as one of several comparisons',
+    checkpointsTried[Number(delta > 0)] > 1 && 'as the best of the checkpoints tried',
+  ];
+  return reasons.filter(Boolean).join(' and ');
 }
 
 /** A pooled difference can hide a real one in a domain. These verdicts are those of the table of domains. */
@@ -92,12 +117,9 @@ function withinDomains(compared: ComparedRuns, run: number): string {
   return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
 }
 
-function checkpointWarnings(compared: ComparedRuns): string[] {
-  const picked = compared.names.filter((_, run) => compared.pickedCheckpoint(run));
-  if (picked.length === 0) return [];
-  return [
-    `This dataset picked the checkpoint behind ${picked.join(', ')}, so ${picked.length > 1 ? 'those runs score' : 'that run scores'} too well here. Confirm a gain on a set that played no part in training.`,
-  ];
+export function checkpointWarnings({ runs }: ComparedRuns): string[] {
+  const picked = runs.filter(({ checkpointsTried }) => checkpointsTried > 0);
+  return picked.length > 0 ? [describeCheckpointsTried(picked)] : [];
 }
 
 function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
@@ -129,16 +151,20 @@ function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
   return columns;
 }
 
-function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Tested): Cell[] {
+function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Tested, carried: string[]): Cell[] {
   const { all, runs } = compared.scored;
   const first = compared.names[a];
   const second = compared.names[b];
-  const row = [runCell(compared, b), runCell(compared, a), differenceCell(compared, [a, b], all, test)];
+  const row = [
+    runCell(compared, b),
+    runCell(compared, a),
+    narrowed(differenceCell(compared, [a, b], all, test), carried),
+  ];
   if (!all.circular) row.push(verdictCell(test.verdict), pCell(test.correctedP, all.link()));
   if (metric !== 'f1' && metric !== 'em') return row;
   const wins = (winner: string, loser: string): string[] =>
     metric === 'f1' ? [term('better', [winner, loser])] : [term('right', winner), term('wrong', loser)];
   const [higher, lower] = countChanges(runs[a][metric], runs[b][metric]);
   row.push(countCell(all.link(higher, ...wins(second, first))), countCell(all.link(lower, ...wins(first, second))));
-  return metric === 'em' && !all.circular ? [...row, pCell(test.p, all.link())] : row;
+  return metric === 'em' && !all.circular ? [...row, pCell(mcnemarOf(compared.scored, [a, b]), all.link())] : row;
 }
