@@ -1,7 +1,7 @@
 /** Paraphrases sentence by sentence. An answer crosses both translations as a placeholder, and is never looked for. */
 import type { Edit } from '../contract/augment.ts';
+import { mergeSpans, touches } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { mergeSpans, touches } from './edits.ts';
 import { isFaithful } from './paraphrase.ts';
 import { draw, roundAtRandom, type Change, type Editor, type Task } from './technique.ts';
 import { bare, isSpaceAt, wholeRun } from './text.ts';

@@ -1,6 +1,6 @@
 import type { Edit } from '../contract/augment.ts';
+import { byStart } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { byStart } from './edits.ts';
 import { draw, isDetachable, wordsWanted, type Change, type Task } from './technique.ts';
 import { bare, isSpaceAt, wholeRun } from './text.ts';
 

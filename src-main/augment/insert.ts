@@ -1,4 +1,4 @@
-import { byStart } from './edits.ts';
+import { byStart } from '../domain/spans.ts';
 import { drawSynonyms, type Synonyms } from './replace.ts';
 import { draw, editableWord, pick, wordsWanted, type Change, type Task } from './technique.ts';
 import { isSpaceAt } from './text.ts';

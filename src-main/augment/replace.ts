@@ -1,5 +1,5 @@
+import { byStart } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { byStart } from './edits.ts';
 import { draw, editableWord, pick, wordsWanted, type Change, type Task } from './technique.ts';
 import { bare } from './text.ts';
 import { isContentWord } from './vocabulary.ts';

@@ -1,4 +1,4 @@
-import { mergeSpans } from './edits.ts';
+import { mergeSpans } from '../domain/spans.ts';
 import { swapParts } from './swap.ts';
 import type { Change, Task } from './technique.ts';
 

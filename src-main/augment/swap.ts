@@ -1,6 +1,7 @@
 import type { Edit } from '../contract/augment.ts';
+import { byStart } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { byStart, exchange } from './edits.ts';
+import { exchange } from './edits.ts';
 import { draw, isDetachable, roundAtRandom, type Change, type Task } from './technique.ts';
 
 export function swapWords(task: Task): Change {

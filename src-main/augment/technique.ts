@@ -2,8 +2,8 @@
 import type { Edit } from '../contract/augment.ts';
 import type { Recipe } from '../contract/recipe.ts';
 import type { Random } from '../domain/random.ts';
+import { touches } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { touches } from './edits.ts';
 import { bare, wholeRun, type SplitText } from './text.ts';
 import { carriesMeaning, DEGREES } from './vocabulary.ts';
 

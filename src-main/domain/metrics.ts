@@ -7,21 +7,33 @@ const ARTICLE = /(?<![\p{L}\p{N}])(?:an?|the)(?![\p{L}\p{N}])/gu;
 // eslint-disable-next-line no-control-regex
 const WORD = /[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
 
+const AROUND_ARTICLE = new RegExp(`(${ARTICLE.source})`, 'u');
+
+export const withoutCaseOrPunctuation = (text: string): string => text.toLowerCase().replace(PUNCTUATION, '');
+
 /** The words that the scorer sees: lower case, without ASCII punctuation or English articles. */
 export function scoredWords(text: string): string[] {
-  return text.toLowerCase().replace(PUNCTUATION, '').replace(ARTICLE, ' ').match(WORD) ?? [];
+  return withoutCaseOrPunctuation(text).replace(ARTICLE, ' ').match(WORD) ?? [];
 }
+
+// The same in steps, for a reader that needs the words' places.
+export const isScorerPunctuation = (character: string): boolean => character.search(PUNCTUATION) === 0;
+export const scorerChunks = (plain: string): Iterable<RegExpExecArray> => plain.matchAll(WORD);
+export const splitAtArticles = (chunk: string): string[] =>
+  AROUND_ARTICLE.test(chunk) ? chunk.split(AROUND_ARTICLE).filter(Boolean) : [chunk];
+export const isArticle = (word: string): boolean => word === 'a' || word === 'an' || word === 'the';
 
 export const normalizeAnswer = (text: string): string => scoredWords(text).join(' ');
 
 export function wordF1(answer: string[], gold: string[], scoring: Scoring): number {
   if (answer.length === 0 || gold.length === 0) return scoring === 'squad2' && answer.length === gold.length ? 1 : 0;
-  const unmatched: (string | null)[] = gold.slice();
+  const unmatched = new Map<string, number>();
+  for (const word of gold) unmatched.set(word, (unmatched.get(word) ?? 0) + 1);
   let shared = 0;
   for (const word of answer) {
-    const index = unmatched.indexOf(word);
-    if (index < 0) continue;
-    unmatched[index] = null;
+    const left = unmatched.get(word);
+    if (!left) continue;
+    unmatched.set(word, left - 1);
     shared++;
   }
   if (shared === 0) return 0;
@@ -52,7 +64,7 @@ export const scoringFor = ({ state }: Labels, scoring: Scoring): Scoring =>
 export function scoredGolds(question: Labels, scoring: Scoring): ScoredText[] {
   if (question.state === 'unlabelled') return [];
   const { answers } = question;
-  const all = answers.filter((text, index) => answers.indexOf(text) === index).map(scoredText);
+  const all = (answers.length > 1 ? [...new Set(answers)] : answers).map(scoredText);
   const golds = scoringFor(question, scoring) === 'squad2' ? all.filter(({ words }) => words.length > 0) : all;
   return golds.length > 0 ? golds : [scoredText('')];
 }

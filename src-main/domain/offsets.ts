@@ -1,3 +1,4 @@
+import { countWhile } from './bisect.ts';
 import type { Utf16Offset } from './types.ts';
 
 export interface OffsetMap {
@@ -10,19 +11,9 @@ const SURROGATE_PAIR = /[\uD800-\uDBFF][\uDC00-\uDFFF]/g;
 /** Converts positions in one text between code points and UTF-16 units, in logarithmic time. */
 export function offsetMap(text: string): OffsetMap {
   const pairs = Array.from(text.matchAll(SURROGATE_PAIR), (match) => match.index);
-  const countPairs = (isBefore: (pair: number) => boolean): number => {
-    let low = 0;
-    let high = pairs.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (isBefore(middle)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
   return {
-    toUtf16: (codePoint) => codePoint + countPairs((pair) => pairs[pair] - pair < codePoint),
-    toCodePoint: (offset) => offset - countPairs((pair) => pairs[pair] < offset),
+    toUtf16: (codePoint) => codePoint + countWhile(pairs.length, (pair) => pairs[pair] - pair < codePoint),
+    toCodePoint: (offset) => offset - countWhile(pairs.length, (pair) => pairs[pair] < offset),
   };
 }
 

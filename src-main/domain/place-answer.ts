@@ -1,6 +1,11 @@
 /** Finds where a file's gold answer lies in its passage, and says so when that is not where the file said. */
 import type { ImportNote } from '../contract/datasets.ts';
+import { countWhile } from './bisect.ts';
+import { PassageText } from './locate.ts';
+import { Miscounts } from './miscounts.ts';
 import { offsetMap, type OffsetMap } from './offsets.ts';
+import { remember } from './remember.ts';
+import { mergeSpans } from './spans.ts';
 import type { Span } from './types.ts';
 
 /** An answer as a file gives it. Offsets should count code points, end exclusive. */
@@ -20,6 +25,9 @@ export interface PlacedAnswer {
 
 const QUOTED_LENGTH = 60;
 const LONGEST_LOOSE_SEARCH = 1000;
+/** After this many, folding the passage once costs less than matching patterns against all of it. */
+const PLAIN_LOOSE_SEARCHES = 10;
+const MOST_SPANS_KEPT = 1_000_000;
 /** Scripts without letter case mostly have no spaces between words either, so any place is a word's edge. */
 const IN_WORD = /^[\p{Lu}\p{Ll}\p{Nd}][\p{Lu}\p{Ll}\p{Nd}\p{M}]$/u;
 
@@ -32,45 +40,26 @@ const letters = (text: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 const flagged = (text: string, message: string): PlacedAnswer => ({ text, note: { outcome: 'flagged', message } });
 
-/** How many units a tool counts for a character, given the one after it. */
-type Width = (character: string, next: string) => number;
-
-const UNITS: [reason: string, width: Width][] = [
-  ['', () => 1],
-  ['in UTF-16 units', (character) => character.length],
-  ['in UTF-8 bytes', (character) => (character < '\x80' ? 1 : character < '\u0800' ? 2 : character.length + 2)],
-];
-const LINE_ENDS: [reason: string, extra: Width][] = [
-  ['', () => 0],
-  ['with LF line ends', (character, next) => (character === '\r' && next === '\n' ? -1 : 0)],
-  ['with CRLF line ends', (character) => (character === '\n' ? 1 : 0)],
-];
-
-/** The positions that an offset stands for under each known way of miscounting, the plainest first. */
-function* readings(passage: string, offset: number): Generator<[position: number, reason: string]> {
-  for (const from of new Set([0, passage.length - passage.trimStart().length])) {
-    for (const [lineEnds, extra] of passage.includes('\n') ? LINE_ENDS : LINE_ENDS.slice(0, 1)) {
-      for (const [unit, width] of UNITS) {
-        let position = from;
-        let counted = 0;
-        for (const character of passage.slice(from)) {
-          if (counted >= offset) break;
-          position += character.length;
-          counted += width(character, passage[position]) + extra(character, passage[position]);
-        }
-        const ways = [unit, lineEnds, from > 0 ? 'on the trimmed passage' : ''].filter(Boolean);
-        if (counted === offset && ways.length > 0) yield [position, `it was counted ${ways.join(', ')}`];
-      }
-    }
-  }
-}
-
 export class AnswerPlacer {
   readonly #passage: string;
+  readonly #searched: PassageText;
   readonly #offsets: OffsetMap;
+  #miscounts: Miscounts | undefined;
+  #looseSearches = 0;
+  readonly #occurrences = remember(
+    (text: string) => this.#searched.findExactly(text).filter((span) => this.#isWholeWords(span)),
+    MOST_SPANS_KEPT,
+    (spans) => spans.length,
+  );
+  readonly #looseOccurrences = remember(
+    (text: string) => this.#searchLoosely(text),
+    MOST_SPANS_KEPT,
+    (spans) => spans.length,
+  );
 
   constructor(passage: string) {
     this.#passage = passage;
+    this.#searched = new PassageText(passage);
     this.#offsets = offsetMap(passage);
   }
 
@@ -83,7 +72,7 @@ export class AnswerPlacer {
     // A span that is not its text, and cuts a word in two, has drifted.
     const given = stated && this.#isWholeWords(stated) ? stated : undefined;
     if (this.#passage.startsWith(text, at)) return { text, span: given ?? { start: at, end: at + text.length } };
-    if (given && !this.#passage.includes(text)) return { text, span: given };
+    if (given && !this.#holds(text)) return { text, span: given };
 
     const recounted = this.#recount(text, start);
     if (recounted) return recounted;
@@ -100,7 +89,7 @@ export class AnswerPlacer {
     const rest = passage.slice(at);
     const trimmed = text.trim();
     const candidates: [number, string][] = [
-      ...readings(passage, start),
+      ...(this.#miscounts ??= new Miscounts(passage)).readings(start),
       [at + rest.length - rest.trimStart().length, 'white space was trimmed from the answer or added to it'],
     ];
     if (start > 0) candidates.push([this.#offsets.toUtf16(start - 1), 'it was counted from 1']);
@@ -114,11 +103,13 @@ export class AnswerPlacer {
     const exact = this.#occurrences(text.trim());
     const spans = exact.length > 0 ? exact : this.#looseOccurrences(text.trim());
     if (spans.length === 0) {
-      const where = this.#passage.includes(text.trim()) ? 'is only inside a longer word of' : 'is not in';
+      const where = this.#holds(text.trim()) ? 'is only inside a longer word of' : 'is not in';
       return flagged(text, `${quote(text)} ${where} the passage.`);
     }
     const likeness = exact.length > 0 ? '' : 'apart from letter case, spacing or the coding of accents';
-    const stated = spans.find((span) => start !== undefined && span.start === this.#offsets.toUtf16(start));
+    const at = start === undefined ? -1 : this.#offsets.toUtf16(start);
+    const next = spans.at(countWhile(spans.length, (index) => spans[index].start < at));
+    const stated = next?.start === at ? next : undefined;
     if (spans.length > 1 && !stated) {
       const why = start === undefined ? 'no offset says which is meant' : `none of them is at ${start}`;
       return flagged(text, `${quote(text)} occurs ${spans.length} times in the passage, and ${why}.`);
@@ -128,23 +119,37 @@ export class AnswerPlacer {
     return this.#repaired(text, stated ?? spans[0], start, reason);
   }
 
-  #occurrences(text: string): Span[] {
-    const spans: Span[] = [];
-    for (let at = this.#passage.indexOf(text); at >= 0 && text; at = this.#passage.indexOf(text, at + 1)) {
-      spans.push({ start: at, end: at + text.length });
-    }
-    return spans.filter((span) => this.#isWholeWords(span));
+  #holds(text: string): boolean {
+    return text === '' || this.#searched.findExactly(text).length > 0;
   }
 
-  #looseOccurrences(text: string): Span[] {
+  #searchLoosely(text: string): Span[] {
     if (text.length > LONGEST_LOOSE_SEARCH) return [];
+    const stretches = this.#likelyStretches(text);
+    if (stretches.length === 0) return [];
     const patterns = [...new Set([text, text.normalize('NFC'), text.normalize('NFD')])].map((form) =>
       form.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+'),
     );
-    return Array.from(this.#passage.matchAll(new RegExp(patterns.join('|'), 'giu')), (match) => ({
-      start: match.index,
-      end: match.index + match[0].length,
-    })).filter((span) => this.#isWholeWords(span));
+    const pattern = new RegExp(patterns.join('|'), 'giu');
+    return stretches
+      .flatMap((stretch) =>
+        Array.from(this.#slice(stretch).matchAll(pattern), ({ index, 0: match }) => ({
+          start: stretch.start + index,
+          end: stretch.start + index + match.length,
+        })),
+      )
+      .filter((span) => this.#isWholeWords(span));
+  }
+
+  /** The parts of the passage outside which the text cannot be. */
+  #likelyStretches(text: string): Span[] {
+    const isNarrowed = ++this.#looseSearches > PLAIN_LOOSE_SEARCHES && letters(text) !== '';
+    if (!isNarrowed) return [{ start: 0, end: this.#passage.length }];
+    // With room for the quotation marks and spaces at its ends, which that search passes over.
+    const room = LONGEST_LOOSE_SEARCH;
+    return mergeSpans(
+      this.#searched.findLoosely(text).map(({ start, end }) => ({ start: Math.max(0, start - room), end: end + room })),
+    );
   }
 
   /** With no text to check against, only the edges of words can tell code points from UTF-16 units. */

@@ -54,15 +54,30 @@ export interface GoldProperties {
   ceiling: number | null;
 }
 
+/** Kept for the passage's other questions: where no sentence ends, each would read all of it. */
+const sentenceWords = new WeakMap<PassageText, Map<number, Set<string>>>();
+
+function wordsOfSentence(passage: PassageText, sentence: number): Set<string> {
+  if (!sentenceWords.has(passage)) sentenceWords.set(passage, new Map());
+  const known = sentenceWords.get(passage)!;
+  if (!known.has(sentence)) {
+    const { text, sentences } = passage;
+    known.set(sentence, new Set(wordsOf(text.slice(sentences[sentence], sentences[sentence + 1]))));
+  }
+  return known.get(sentence)!;
+}
+
 export function goldProperties(passage: PassageText, question: string, gold: Gold): GoldProperties {
   const answer = gold.answers.at(0);
   const span = answer === undefined ? undefined : (gold.spans.at(0) ?? passage.find(answer).at(0));
   let overlap = null;
   if (span) {
     const { firstSentence, lastSentence } = passage.place(span);
-    const around = wordsOf(passage.text.slice(passage.sentences[firstSentence], passage.sentences[lastSentence + 1]));
+    const around: Set<string>[] = [];
+    for (let sentence = firstSentence; sentence <= lastSentence; sentence++)
+      around.push(wordsOfSentence(passage, sentence));
     const asked = [...new Set(wordsOf(question))].filter((word) => !FUNCTION_WORDS.has(word));
-    overlap = asked.filter((word) => around.includes(word)).length / Math.max(1, asked.length);
+    overlap = asked.filter((word) => around.some((words) => words.has(word))).length / Math.max(1, asked.length);
   }
   const { unreachable, ceiling } = goldReach(passage, gold);
   return {

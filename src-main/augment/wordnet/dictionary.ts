@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { remember } from './remember.ts';
+import { remember } from '../../domain/remember.ts';
 
 export type PartOfSpeech = 'noun' | 'verb' | 'adj' | 'adv';
 

@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
+import { remember } from '../../domain/remember.ts';
 import { wordSet } from '../vocabulary.ts';
 import type { PartOfSpeech } from './dictionary.ts';
-import { remember } from './remember.ts';
 
 export type Form = 'singular' | 'plural' | 'infinitive' | 'third' | 'gerund' | 'past' | 'participle' | 'adj' | 'adv';
 

@@ -2,10 +2,10 @@
  * Tells a word's part of speech and inflection from WordNet's usage counts and the words beside it. Only a few
  * words of a text are replaced, so it can afford to give no answer where it is unsure.
  */
+import { remember } from '../../domain/remember.ts';
 import { isNumberWord, STOP_WORDS, wordSet } from '../vocabulary.ts';
 import { sensesOf, type PartOfSpeech, type Sense } from './dictionary.ts';
 import { FORMS, guessLemmas, inflect, type Form } from './inflect.ts';
-import { remember } from './remember.ts';
 
 /** A lemma as one part of speech. */
 export interface Entry {

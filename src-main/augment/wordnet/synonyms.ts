@@ -1,10 +1,10 @@
+import { remember } from '../../domain/remember.ts';
 import type { Synonyms } from '../replace.ts';
 import type { Task } from '../technique.ts';
 import { carriesMeaning, isContentWord, wordSet } from '../vocabulary.ts';
 import { isCompound, sensesOf, synsetOf, type Sense } from './dictionary.ts';
 import { inflect, looksPlural } from './inflect.ts';
 import { readingsOf, readInContext, type Context, type Entry, type Reading } from './reading.ts';
-import { remember } from './remember.ts';
 
 /** How sure it must be that a reader takes a word and its synonym in the same sense. */
 interface Standard {
