@@ -24,9 +24,27 @@ export interface Sampling {
   isTaken?: (key: string) => boolean;
 }
 
+/** Lets other work run during a long stretch. */
+export interface Pause {
+  isOver: boolean;
+  next(): Promise<void>;
+}
+
+/** Text that is edited between two chances to pause. Each request for neighbours reads all the vectors. */
+const charactersAtOnce = (technique: Technique): number => (technique === 'glove' ? 500_000 : 100_000);
+
+/** A passage, with what all its draws share. */
+interface Source {
+  passage: Passage;
+  split: SplitText;
+  asked: Set<string>;
+  /** Digests of the variants that were kept. */
+  seen: Set<string>;
+}
+
 /** One variant to be made. A part that sampling left out has no task. */
 interface Draw {
-  passageIndex: number;
+  source: Source;
   original: Question;
   question?: Task;
   passage?: Task;
@@ -41,11 +59,13 @@ export class Augmenter {
   readonly #recipe: Recipe;
   readonly #editors: Record<Technique, Editor>;
   readonly #sampling: Sampling;
+  readonly #pause: Pause | undefined;
 
-  constructor(recipe: Recipe, lookups: Lookups, sampling: Sampling = {}) {
+  constructor(recipe: Recipe, lookups: Lookups, sampling: Sampling = {}, pause?: Pause) {
     this.#recipe = recipe;
     this.#editors = editorsOf(lookups);
     this.#sampling = sampling;
+    this.#pause = pause;
     this.tallies = recipe.techniques.map((technique) => ({
       technique,
       drawn: 0,
@@ -60,51 +80,79 @@ export class Augmenter {
 
   /** Gives the variants of each passage's questions. */
   async augment(passages: Passage[]): Promise<Variant[][]> {
-    const sources = passages.map(({ text }) => new SplitText(text, this.#recipe.words));
-    const variants = passages.map((): Variant[] => []);
-    const seen = passages.map(() => new Set<string>());
-
-    for (const tally of this.tallies) {
-      const { technique } = tally;
-      const draws = passages.flatMap((passage, i) => this.#draws(technique, passage, sources[i], i));
-      const tasks = draws.flatMap(({ question, passage }) => [question, passage]).filter((task) => task !== undefined);
-      const changes = (await this.#editors[technique](tasks)).values();
-
-      for (const { passageIndex, original, ...parts } of draws) {
-        const edits = {
-          question: parts.question ? record(tally, 'question', changes.next().value!) : [],
-          passage: parts.passage ? record(tally, 'passage', changes.next().value!) : [],
-        };
-        const source = passages[passageIndex].text;
-        const { text } = applyEdits(original.text, edits.question, []);
-        const passage = applyEdits(source, edits.passage, original.spans);
-        tally.drawn++;
-        if (text === original.text && passage.text === source) {
-          tally.unchanged++;
-          continue;
-        }
-        const content = digest(text, passage.text);
-        const key = `${original.key}~${technique}-${content.slice(0, 8)}`;
-        const isOtherOriginal =
-          passage.text === source && passages[passageIndex].questions.some((q) => q.text === text);
-        if (isOtherOriginal || seen[passageIndex].has(content) || this.#sampling.isTaken?.(key)) {
-          tally.duplicates++;
-          continue;
-        }
-        seen[passageIndex].add(content);
-        tally.variants++;
-        const { state, answers } = original;
-        const question = { key, text, state, answers, spans: passage.spans, original: original.key };
-        variants[passageIndex].push({ technique, edits, original, question, passage: passage.text });
-      }
+    const variants: Variant[][] = [];
+    for await (const [, variant] of this.stream(passages)) {
+      if (variant) variants.at(-1)!.push(variant);
+      else variants.push([]);
     }
     return variants;
   }
 
-  #draws(technique: Technique, passage: Passage, source: SplitText, passageIndex: number): Draw[] {
+  /** Gives each passage by itself, and then with each of its variants. Those of the first are not held in memory. */
+  async *stream(passages: Passage[]): AsyncGenerator<[Passage, Variant?]> {
+    if (passages.length === 0) return;
+    const sources = passages.map((passage): Source => ({
+      passage,
+      split: new SplitText(passage.text, this.#recipe.words),
+      asked: new Set(passage.questions.map(({ text }) => text)),
+      seen: new Set(),
+    }));
+    const held = new Map(sources.slice(1).map((source): [Source, Variant[]] => [source, []]));
+    yield [passages[0]];
+    for (const tally of this.tallies) {
+      const all = sources.values().flatMap((source) => this.#draws(tally.technique, source));
+      for (const draws of inChunks(all, charactersAtOnce(tally.technique))) {
+        const tasks = draws
+          .flatMap(({ question, passage }) => [question, passage])
+          .filter((task) => task !== undefined);
+        const changes = (await this.#editors[tally.technique](tasks)).values();
+        for (const draw of draws) {
+          const variant = this.#make(tally, draw, {
+            question: draw.question ? record(tally, 'question', changes.next().value!) : [],
+            passage: draw.passage ? record(tally, 'passage', changes.next().value!) : [],
+          });
+          if (!variant) continue;
+          if (draw.source === sources[0]) yield [passages[0], variant];
+          else held.get(draw.source)!.push(variant);
+        }
+        if (this.#pause?.isOver) await this.#pause.next();
+      }
+    }
+    for (const [{ passage }, variants] of held) {
+      yield [passage];
+      for (const variant of variants) yield [passage, variant];
+    }
+  }
+
+  /** Nothing when the edits give no new question. */
+  #make(tally: TechniqueTally, { source, original }: Draw, edits: Edits): Variant | undefined {
+    const { technique } = tally;
+    const { text } = applyEdits(original.text, edits.question, []);
+    const passage = applyEdits(source.passage.text, edits.passage, original.spans);
+    const keepsPassage = passage.text === source.passage.text;
+    tally.drawn++;
+    if (text === original.text && keepsPassage) {
+      tally.unchanged++;
+      return undefined;
+    }
+    const content = digest(text, passage.text);
+    const key = `${original.key}~${technique}-${content.slice(0, 8)}`;
+    const isOtherOriginal = keepsPassage && source.asked.has(text);
+    if (isOtherOriginal || source.seen.has(content) || this.#sampling.isTaken?.(key)) {
+      tally.duplicates++;
+      return undefined;
+    }
+    source.seen.add(content);
+    tally.variants++;
+    const { state, answers } = original;
+    const question = { key, text, state, answers, spans: passage.spans, original: original.key };
+    return { technique, edits, original, question, passage: passage.text };
+  }
+
+  *#draws(technique: Technique, source: Source): Generator<Draw> {
     const recipe = this.#recipe;
     const { weigh } = this.#sampling;
-    const draws: Draw[] = [];
+    const { passage } = source;
     for (const original of passage.questions.filter(canAugment)) {
       const seed = [recipe.seed, original.key, technique];
       const repeats = weigh
@@ -119,19 +167,32 @@ export class Augmenter {
           const random = seededRandom(...seed, repeat, part);
           if (random() >= recipe.sample) return undefined;
           return {
-            source: isQuestion ? question : source,
+            source: isQuestion ? question : source.split,
             spans: isQuestion ? [] : original.spans,
             isQuestion,
             random,
             recipe,
           };
         };
-        const draw = { passageIndex, original, question: taskFor('question'), passage: taskFor('passage') };
-        if (draw.question || draw.passage) draws.push(draw);
+        const draw = { source, original, question: taskFor('question'), passage: taskFor('passage') };
+        if (draw.question || draw.passage) yield draw;
       }
     }
-    return draws;
   }
+}
+
+function* inChunks(draws: Iterable<Draw>, mostCharacters: number): Generator<Draw[]> {
+  let chunk: Draw[] = [];
+  let characters = 0;
+  for (const draw of draws) {
+    chunk.push(draw);
+    characters += draw.source.passage.text.length + draw.original.text.length;
+    if (characters < mostCharacters) continue;
+    yield chunk;
+    chunk = [];
+    characters = 0;
+  }
+  if (chunk.length > 0) yield chunk;
 }
 
 const digest = (question: string, passage: string): string => hash('sha1', `${question}\0${passage}`);

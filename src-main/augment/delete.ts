@@ -2,7 +2,7 @@ import type { Edit } from '../contract/augment.ts';
 import { byStart } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
 import { draw, isDetachable, wordsWanted, type Change, type Task } from './technique.ts';
-import { bare, isSpaceAt, wholeRun } from './text.ts';
+import { adjoinsLetters, isSpaceAt } from './text.ts';
 
 export function deleteWords(task: Task): Change {
   const { source } = task;
@@ -24,11 +24,10 @@ export function deleteWords(task: Task): Change {
 /** Takes the spaces on one side too, unless that would join two words. */
 function withGap(task: Task, { start, end }: Span): Span {
   const { text } = task.source;
-  const run = wholeRun(text, { start, end });
   const after = pastGap(task, end, 1);
   const endsLine = after === text.length || isSpaceAt(text, after);
-  if (after > end && !endsLine && !bare(text, { start: run.start, end: start })) return { start, end: after };
-  return { start: bare(text, { start: end, end: run.end }) ? start : pastGap(task, start, -1), end };
+  if (after > end && !endsLine && !adjoinsLetters(text, start, -1)) return { start, end: after };
+  return { start: adjoinsLetters(text, end, 1) ? start : pastGap(task, start, -1), end };
 }
 
 /** Steps over spaces, but not over a line break or into an answer. */

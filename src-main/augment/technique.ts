@@ -4,8 +4,8 @@ import type { Recipe } from '../contract/recipe.ts';
 import type { Random } from '../domain/random.ts';
 import { touches } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
-import { bare, wholeRun, type SplitText } from './text.ts';
-import { carriesMeaning, DEGREES } from './vocabulary.ts';
+import { bare, type SplitText } from './text.ts';
+import { DEGREES } from './vocabulary.ts';
 
 /** One question or passage to change. */
 export interface Task {
@@ -67,7 +67,7 @@ export function editableWord({ source, spans, recipe }: Task, index: number): Sp
   const letters = bare(source.text, word);
   if (!letters || !recipe.protect) return letters;
   // The whole run decides, so that both halves of "don't" are safe where a word is a run of letters.
-  if (carriesMeaning(source.slice(wholeRun(source.text, word)))) return undefined;
+  if (source.isInMeaningfulRun(word)) return undefined;
   return DEGREES.has(source.slice(letters).toLowerCase()) && source.beside(index, -1) === 'how' ? undefined : letters;
 }
 

@@ -1,9 +1,13 @@
 import type { Recipe } from '../contract/recipe.ts';
+import { countWhile } from '../domain/bisect.ts';
+import { remember } from '../domain/remember.ts';
 import { sentenceStarts } from '../domain/sentences.ts';
 import type { Span } from '../domain/types.ts';
+import { carriesMeaning } from './vocabulary.ts';
 
 const ALPHANUMERIC_RUN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const LESS_OUTER_PUNCTUATION = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;
+const ALPHANUMERIC = /[\p{L}\p{N}]/u;
 const SPACE = /\s/;
 
 export function isSpaceAt(text: string, index: number): boolean {
@@ -23,6 +27,19 @@ export function wholeRun(text: string, { start, end }: Span): Span {
   return { start, end };
 }
 
+/** Whether a letter or digit comes before the next white space, going one way from an offset. */
+export function adjoinsLetters(text: string, offset: number, step: 1 | -1): boolean {
+  let far = offset;
+  const passed = (): number => (step > 0 ? far : far - 1);
+  while (passed() >= 0 && passed() < text.length && !isSpaceAt(text, passed())) {
+    far += step;
+    // Two units, for a letter that takes both.
+    const last = step > 0 ? text.slice(Math.max(offset, far - 2), far) : text.slice(far, Math.min(offset, far + 2));
+    if (ALPHANUMERIC.test(last)) return true;
+  }
+  return false;
+}
+
 /** Narrows a span to its first and last letter or digit; nothing when it has none. */
 export function bare(text: string, { start, end }: Span): Span | undefined {
   if (start === end) return undefined;
@@ -38,6 +55,11 @@ export class SplitText {
   /** Each word's start and end in turn. An object for each would cost more than all the editing. */
   #edges?: Int32Array;
   #sentences?: Span[];
+  #runs?: Int32Array;
+  /** Kept, since text without spaces is one long run that every word would read. */
+  readonly #runCarriesMeaning = remember((run: number) =>
+    carriesMeaning(this.text.slice(this.#runs![2 * run], this.#runs![2 * run + 1])),
+  );
 
   constructor(text: string, kind: Recipe['words']) {
     this.text = text;
@@ -53,6 +75,13 @@ export class SplitText {
   word(index: number): Span {
     if (index < 0 || index >= this.wordCount) return { start: 0, end: 0 };
     return { start: this.#edges![2 * index], end: this.#edges![2 * index + 1] };
+  }
+
+  /** Whether the run between white space that holds this word is one that must stay as it is. */
+  isInMeaningfulRun(word: Span): boolean {
+    if (this.#kind === 'whitespace') return carriesMeaning(this.slice(word));
+    const runs = (this.#runs ??= runsBetweenSpace(this.text));
+    return this.#runCarriesMeaning(countWhile(runs.length / 2, (run) => runs[2 * run + 1] <= word.start));
   }
 
   get sentences(): Span[] {

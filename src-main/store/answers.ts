@@ -14,7 +14,7 @@ export interface NewAnswer {
 }
 
 /** Many rows to a statement halve the cost of an insert. */
-const ROWS_PER_INSERT = 50;
+export const ROWS_PER_INSERT = 50;
 
 export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => void {
   const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(14)})`;
@@ -41,11 +41,12 @@ export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => v
 }
 
 /** Lists for ids that the dataset lacks are dropped. */
-export function insertCandidates(db: Db, runId: number, datasetId: number, predictions: Prediction[]): void {
-  const insert = db.prepare(
-    `INSERT OR REPLACE INTO candidates SELECT ${answerId(runId, 'id')}, ? FROM questions WHERE dataset_id = ? AND key = ?`,
-  );
-  for (const { key, nbest } of predictions) insert.run(JSON.stringify(nbest), datasetId, key);
+export function insertCandidates(db: Db, runId: number, datasetId: number, { key, nbest }: Prediction): void {
+  prepared(
+    db,
+    `INSERT OR REPLACE INTO candidates SELECT ${answerId('CAST(? AS INTEGER)', 'id')}, ? FROM questions
+    WHERE dataset_id = ? AND key = ?`,
+  ).run(runId, JSON.stringify(nbest), datasetId, key);
 }
 
 export interface StoredAnswer {
@@ -103,19 +104,18 @@ export function* readPredictions(db: Db, runId: number, { nbest = true } = {}): 
   }
 }
 
-/** The questions between two ids that have a verdict or a corrected gold. */
-export function judgedQuestionIds(db: Db, datasetId: number, firstId: number, lastId: number): number[] {
-  return prepared<object, number>(
-    db,
-    `SELECT id FROM questions WHERE +dataset_id = :datasetId AND id IN (
-        SELECT question_id FROM verdicts WHERE question_id BETWEEN :firstId AND :lastId UNION
-        SELECT question_id FROM gold_corrections WHERE question_id BETWEEN :firstId AND :lastId)`,
-  )
+/** The dataset's questions that have an acceptance or a corrected gold. */
+export function judgedQuestionIds(db: Db, datasetId: number): number[] {
+  return db
+    .prepare<[number], number>(
+      `SELECT id FROM questions WHERE +dataset_id = ? AND id IN (
+        SELECT question_id FROM verdicts UNION SELECT question_id FROM gold_corrections) ORDER BY id`,
+    )
     .pluck()
-    .all({ datasetId, firstId, lastId });
+    .all(datasetId);
 }
 
-/** Brings an answer in line with the verdicts, and with its scores against the corrected gold, if there is one. */
+/** Brings an answer in line with the acceptances, and with its scores against the corrected gold, if there is one. */
 export function judgeAnswer(db: Db, runId: number, questionId: number, corrected: Explanation | undefined): void {
   const { em = null, f1 = null, kind = null, near = null } = corrected ?? {};
   prepared(

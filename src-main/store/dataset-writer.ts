@@ -50,10 +50,18 @@ export function datasetWriter(db: Db, datasetId: number): DatasetWriter {
   const updateGold = db.prepare(
     'UPDATE questions SET state = ?, answers = ?, spans = ?, import_outcome = ?, import_note = ? WHERE id = ?',
   );
+  let last: (Omit<Passage, 'questions'> & { id: number }) | undefined;
   return {
     addPassage({ domain, title, text }) {
+      if (last?.text === text && last.domain === domain && last.title === title) return last.id;
       const row = [datasetId, parseInt(hash('sha1', text).slice(0, 12), 16), domain, title, text];
-      return selectPassage.get(...row) ?? Number(insertPassage.run(...row).lastInsertRowid);
+      last = {
+        domain,
+        title,
+        text,
+        id: selectPassage.get(...row) ?? Number(insertPassage.run(...row).lastInsertRowid),
+      };
+      return last.id;
     },
     addQuestion(passageId, domain, question) {
       const { key, text, original = null } = question;

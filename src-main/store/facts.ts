@@ -5,13 +5,10 @@ import type { QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { prepared } from './statements.ts';
 
-export interface GoldQuestion extends Gold {
+export interface StoredQuestion extends Gold {
   id: number;
   passageId: number;
   key: string;
-}
-
-export interface StoredQuestion extends GoldQuestion {
   datasetId: number;
   domain: string;
   text: string;
@@ -58,23 +55,39 @@ export function passageTitle(db: Db, passageId: number): string {
   return prepared<[number], string>(db, 'SELECT title FROM passages WHERE id = ?').pluck().get(passageId)!;
 }
 
-export function unindexedQuestionIds(db: Db, datasetId: number): number[] {
-  return db
-    .prepare<[number], number>(
-      `SELECT id FROM questions q WHERE dataset_id = ? AND NOT EXISTS (SELECT 1 FROM question_facts WHERE id = q.id)
-      ORDER BY id`,
+const PAGE = 500;
+
+/** The dataset's questions in order. No statement stays open between pages. */
+export function* storedQuestions(db: Db, datasetId: number): Generator<StoredQuestion> {
+  type Row = [number, number, string, string, string, QuestionState, string, string];
+  const page = db
+    .prepare<[number, number], Row>(
+      `SELECT id, passage_id, key, domain, text, state, answers, spans FROM questions
+      WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PAGE}`,
     )
-    .pluck()
-    .all(datasetId);
+    .raw();
+  for (let rows = page.all(datasetId, 0); rows.length > 0; rows = page.all(datasetId, rows.at(-1)![0])) {
+    for (const [id, passageId, key, domain, text, state, answers, spans] of rows) {
+      yield {
+        id,
+        datasetId,
+        passageId,
+        key,
+        domain,
+        text,
+        state,
+        answers: JSON.parse(answers),
+        spans: JSON.parse(spans),
+      };
+    }
+  }
 }
 
-export function storedQuestions(db: Db, ids: number[]): StoredQuestion[] {
-  return prepared<[string], WithJson<StoredQuestion>>(
-    db,
-    `SELECT ${QUESTION} FROM questions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`,
-  )
-    .all(JSON.stringify(ids))
-    .map(parseGold);
+export function passageIds(db: Db, datasetId: number): number[] {
+  return db
+    .prepare<[number], number>('SELECT id FROM passages WHERE dataset_id = ? ORDER BY id')
+    .pluck()
+    .all(datasetId);
 }
 
 export function countQuestions(db: Db, datasetId: number): number {
@@ -84,39 +97,32 @@ export function countQuestions(db: Db, datasetId: number): number {
     .get(datasetId)!;
 }
 
-/** The dataset's next questions in order. */
-export function goldPage(db: Db, datasetId: number, afterId: number, limit: number): GoldQuestion[] {
-  return prepared<number[], [number, number, string, QuestionState, string, string]>(
-    db,
-    'SELECT id, passage_id, key, state, answers, spans FROM questions WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ?',
-  )
-    .raw()
-    .all(datasetId, afterId, limit)
-    .map(([id, passageId, key, state, answers, spans]) => {
-      return { id, passageId, key, state, answers: JSON.parse(answers), spans: JSON.parse(spans) };
-    });
-}
-
-export function insertFacts(db: Db, rows: QuestionFacts[]): void {
-  const insert = prepared(
+export function insertFacts(db: Db, facts: QuestionFacts): void {
+  const { question } = facts;
+  prepared(
     db,
     `INSERT INTO question_facts (id, dataset_id, passage_id, domain, type, question_length, passage_length, state,
       gold_length, position, overlap, unreachable, ceiling) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).run(
+    [question.id, question.datasetId, question.passageId, question.domain],
+    [facts.type, facts.questionLength, facts.passageLength],
+    goldValues(facts),
   );
-  for (const { question, ...facts } of rows) {
-    insert.run(
-      [question.id, question.datasetId, question.passageId, question.domain],
-      [facts.type, facts.questionLength, facts.passageLength],
-      goldValues(facts),
-    );
-  }
-  const indexQuestion = prepared(db, 'INSERT INTO question_search (rowid, question, gold) VALUES (?, ?, ?)');
-  for (const { question } of rows) indexQuestion.run(BigInt(question.id), question.text, question.answers.join('\n'));
-  prepared(
-    db,
-    `INSERT INTO passage_search (rowid, passage) SELECT id, title || char(10) || text FROM passages p
-    WHERE id IN (SELECT value FROM json_each(?)) AND NOT EXISTS (SELECT 1 FROM passage_search WHERE rowid = p.id)`,
-  ).run(JSON.stringify(rows.map(({ question }) => question.passageId)));
+}
+
+export function indexQuestionWords(db: Db, { id, text, answers }: StoredQuestion): void {
+  const insert = prepared(db, 'INSERT INTO question_search (rowid, question, gold) VALUES (?, ?, ?)');
+  insert.run(BigInt(id), text, answers.join('\n'));
+}
+
+export function isPassageIndexed(db: Db, id: number): boolean {
+  return prepared(db, 'SELECT 1 FROM passage_search WHERE rowid = ?').get(BigInt(id)) !== undefined;
+}
+
+export function indexPassageWords(db: Db, id: number): void {
+  // With a SELECT as its source, each insert would make the index write out what it has gathered.
+  const insert = prepared(db, 'INSERT INTO passage_search (rowid, passage) VALUES (?, ?)');
+  insert.run(BigInt(id), `${passageTitle(db, id)}\n${passageText(db, id)}`);
 }
 
 const goldValues = (facts: GoldProperties | undefined): unknown[] =>

@@ -9,7 +9,7 @@ import type {
   VariantRow,
 } from '../contract/augment.ts';
 import type { Technique } from '../contract/recipe.ts';
-import type { Passage, Question } from '../domain/types.ts';
+import type { Passage } from '../domain/types.ts';
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
@@ -32,14 +32,8 @@ export function keyTest(db: Db, datasetId: number): (key: string) => boolean {
   return (key) => select.get(datasetId, key) !== undefined;
 }
 
-export function insertVariants(
-  db: Db,
-  datasetId: number,
-  variants: { question: Question; technique: Technique; edits: Edits }[],
-): void {
-  const insert = db.prepare('INSERT INTO variants SELECT id, ?, ? FROM questions WHERE dataset_id = ? AND key = ?');
-  for (const { question, technique, edits } of variants)
-    insert.run(technique, JSON.stringify(edits), datasetId, question.key);
+export function insertVariant(db: Db, questionId: number, technique: Technique, edits: Edits): void {
+  prepared(db, 'INSERT INTO variants VALUES (?, ?, ?)').run(questionId, technique, JSON.stringify(edits));
 }
 
 export function saveOutcome(db: Db, datasetId: number, outcome: AugmentationOutcome): void {
@@ -49,13 +43,13 @@ export function saveOutcome(db: Db, datasetId: number, outcome: AugmentationOutc
 /** All of them, or the one with this id. */
 export function listAugmentations(db: Db, datasetId: number | null = null): Augmentation[] {
   const rows = db
-    .prepare<[number | null], { id: number; name: string; origin: string; outcome: string; rejected: number }>(
+    .prepare<{ id: number | null }, { id: number; name: string; origin: string; outcome: string; rejected: number }>(
       `SELECT d.id, d.name, d.origin, a.outcome,
          (SELECT count(*) FROM rejections CROSS JOIN questions q ON q.id = question_id WHERE q.dataset_id = d.id) AS rejected
        FROM augmentations a JOIN datasets d ON d.id = a.dataset_id
-       WHERE d.state = 'ready' AND d.id = coalesce(?, d.id) ORDER BY d.id`,
+       WHERE d.state = 'ready' AND iif(:id IS NULL, d.owner IS NULL, d.id = :id) ORDER BY d.id`,
     )
-    .all(datasetId);
+    .all({ id: datasetId });
   return rows.map(({ id, name, rejected, ...row }) => {
     const { source, recipe } = JSON.parse(row.origin) as Pick<Augmentation, 'source' | 'recipe'>;
     const outcome = JSON.parse(row.outcome) as AugmentationOutcome;

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { Augmenter, canAugment, type Variant } from '../../augment/augmenter.ts';
 import type { Augmentation, AugmentationOutcome, TechniqueTally } from '../../contract/augment.ts';
 import type { DatasetOrigin } from '../../contract/datasets.ts';
@@ -10,8 +9,10 @@ import { describeRecipe } from '../../present/augment.ts';
 import * as lineage from '../../store/variants.ts';
 import { createDataset } from '../datasets/create.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { Turn } from '../jobs/turns.ts';
 import { LazyWorker } from '../jobs/worker.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
+import { rememberImport } from '../workspace/imported-files.ts';
 import { requireDataset, requireFreeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { modelLookups } from './lookups.ts';
@@ -36,37 +37,43 @@ export async function augmentDataset(
   const { db } = workspace;
   const source = requireDataset(workspace, datasetId);
   requireFreeName(workspace, 'dataset', name);
+  if (recipe.vectors) rememberImport(workspace, [recipe.vectors], 'word vectors');
   const { passages } = editedDataset(workspace, datasetId, { edits: job.editsOf?.(datasetId) });
   const weigh = await weigher(workspace, recipe, passages, job.signal);
   const resources = await fetchResources(recipe, job);
   const worker = new LazyWorker();
   const isTaken = source.generated > 0 ? lineage.keyTest(db, datasetId) : undefined;
-  const augmenter = new Augmenter(recipe, modelLookups(workspace, recipe, resources, worker, job), { weigh, isTaken });
+  const augmenter = new Augmenter(
+    recipe,
+    modelLookups(workspace, recipe, resources, worker, job),
+    { weigh, isTaken },
+    new Turn(job),
+  );
 
   const made = new WeakMap<Question, Variant>();
   const counts = { originals: 0, skipped: 0 };
   async function* augmented(): AsyncGenerator<Passage> {
     for (const group of groups(passages, recipe)) {
       job.report({ phase: 'Augmenting', done: counts.originals, total: source.questions, unit: 'questions' });
-      for (const [i, variants] of (await augmenter.augment(group)).entries()) {
-        const passage = group[i];
-        counts.originals += passage.questions.length;
-        counts.skipped += passage.questions.filter((question) => !canAugment(question)).length;
-        yield passage;
-        for (const variant of variants) {
+      for await (const [passage, variant] of augmenter.stream(group)) {
+        if (variant) {
           made.set(variant.question, variant);
           yield { ...passage, text: variant.passage, questions: [variant.question] };
+        } else {
+          counts.originals += passage.questions.length;
+          counts.skipped += passage.questions.filter((question) => !canAugment(question)).length;
+          yield passage;
         }
       }
-      await setImmediate();
     }
     await worker.stop();
   }
-  const onBatch = (id: number, batch: Passage[]): void => {
-    const variants = batch.flatMap(({ questions }) => questions.flatMap((question) => made.get(question) ?? []));
-    lineage.insertVariants(db, id, variants);
-    lineage.saveOutcome(db, id, { ...counts, techniques: augmenter.tallies.map(withRate) });
+  const onQuestion = (id: number, question: Question): void => {
+    const variant = made.get(question);
+    if (variant) lineage.insertVariant(db, id, variant.technique, variant.edits);
   };
+  const onStored = (id: number): void =>
+    lineage.saveOutcome(db, id, { ...counts, techniques: augmenter.tallies.map(withRate) });
 
   const origin: DatasetOrigin = {
     kind: 'augment',
@@ -76,7 +83,12 @@ export async function augmentDataset(
     recipe: recipe.vectors ? { ...recipe, vectors: resolve(recipe.vectors) } : recipe,
   };
   try {
-    const { id } = await createDataset(workspace, { name, origin, parentId: datasetId, onBatch }, augmented(), job);
+    const { id } = await createDataset(
+      workspace,
+      { name, origin, parentId: datasetId, onQuestion, onStored },
+      augmented(),
+      job,
+    );
     return requireAugmentation(workspace, id);
   } finally {
     await worker.stop();
@@ -102,12 +114,15 @@ function* groups(passages: Iterable<Passage>, { techniques, repeats }: Recipe): 
   let group: Passage[] = [];
   let characters = 0;
   for (const passage of passages) {
+    const size = passage.text.length * passage.questions.length;
+    // Only the first passage's variants are passed on as they come, so a large one starts a group.
+    if (group.length > 0 && characters + size > limit) {
+      yield group;
+      group = [];
+      characters = 0;
+    }
     group.push(passage);
-    characters += passage.text.length * passage.questions.length;
-    if (characters < limit) continue;
-    yield group;
-    group = [];
-    characters = 0;
+    characters += size;
   }
   if (group.length > 0) yield group;
 }

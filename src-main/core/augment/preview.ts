@@ -1,5 +1,4 @@
 /** What a recipe would make, from a sample of the dataset, fast enough to follow a slider. */
-import { setImmediate } from 'node:timers/promises';
 import { Augmenter, canAugment, type Sampling, type Variant } from '../../augment/augmenter.ts';
 import type { Lookups } from '../../augment/editors.ts';
 import type { Preview, SizeEstimate, VariantPair } from '../../contract/augment.ts';
@@ -7,6 +6,7 @@ import type { Recipe, Technique } from '../../contract/recipe.ts';
 import type { Passage } from '../../domain/types.ts';
 import { rejectedKeys } from '../../store/rejections.ts';
 import { keyTest, spreadPassages } from '../../store/variants.ts';
+import { Turn } from '../jobs/turns.ts';
 import { LazyWorker } from '../jobs/worker.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { requireDataset } from '../workspace/items.ts';
@@ -89,13 +89,15 @@ export async function estimateSize(workspace: Workspace, datasetId: number, reci
   const { passages, sampling } = await sampleOf(workspace, datasetId, recipe);
   const work = passages.reduce((sum, { text, questions }) => sum + text.length * questions.length, 0);
   const stride = Math.ceil((work * recipe.techniques.length * recipe.repeats) / CHARACTERS_ESTIMATED) || 1;
-  const tried = passages.filter((_, i) => i % stride === 0);
-  const augmenter = new Augmenter(recipe, WITHOUT_MODELS, sampling);
-  for (const passage of tried) {
-    await augmenter.augment([passage]);
-    // The previews go first.
-    await setImmediate();
-  }
+  const tried = passages
+    .filter((_, i) => i % stride === 0)
+    .map((passage) => {
+      // One long passage with many questions can be more than all that should be tried.
+      const most = Math.ceil(CHARACTERS_ESTIMATED / recipe.techniques.length / recipe.repeats / passage.text.length);
+      return { ...passage, questions: passage.questions.slice(0, most) };
+    });
+  const augmenter = new Augmenter(recipe, WITHOUT_MODELS, sampling, new Turn());
+  for (const passage of tried) await augmenter.augment([passage]);
 
   const originals = requireDataset(workspace, datasetId).questions - rejectedKeys(workspace.db, datasetId).length;
   const scale = originals / (tried.reduce((sum, { questions }) => sum + questions.length, 0) || 1);

@@ -1,53 +1,74 @@
 /** Keeps the facts that filters read in step with questions and annotations. */
-import { setImmediate } from 'node:timers/promises';
+import type { Progress } from '../../contract/jobs.ts';
 import { explainAnswer } from '../../domain/explain.ts';
 import { PassageText } from '../../domain/locate.ts';
 import { codePointLength } from '../../domain/offsets.ts';
 import { goldProperties, questionType } from '../../domain/properties.ts';
+import { remember } from '../../domain/remember.ts';
 import { allRunIds, judgeAnswer, storedAnswer } from '../../store/answers.ts';
-import { transaction, type Db } from '../../store/database.ts';
+import type { Db } from '../../store/database.ts';
 import * as facts from '../../store/facts.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { writeInTurns } from '../jobs/turns.ts';
 
-/** Questions in one transaction: about a tenth of a second, after which calls get their turn. */
-export const BATCH = 4000;
+/** A passage's questions mostly follow each other, but a table's rows may come in any order. */
+const CHARACTERS_KEPT = 300_000;
 
-/** Reads passages by id, keeping the last: a passage's questions follow each other. */
+/** Showing a question, correcting it and showing it again work on a long passage once. */
+let latest = new PassageText('');
+
+/** Reads passages by id, keeping the last few with what was worked out about them. */
 export function passageCache(db: Db): (passageId: number) => PassageText {
-  let last: { id: number; passage: PassageText } | undefined;
-  return (id) =>
-    (last?.id === id ? last : (last = { id, passage: new PassageText(facts.passageText(db, id)) })).passage;
+  const read = (id: number): PassageText => {
+    const text = facts.passageText(db, id);
+    if (latest.text !== text) latest = new PassageText(text);
+    return latest;
+  };
+  return remember(read, CHARACTERS_KEPT, ({ text }) => text.length);
 }
+
+const factsOf = (question: facts.StoredQuestion, passage: PassageText): facts.QuestionFacts => ({
+  question,
+  type: questionType(question.text),
+  questionLength: codePointLength(question.text),
+  passageLength: passage.codePoints,
+  ...goldProperties(passage, question.text, question),
+});
 
 /** Makes new questions findable. Call it in the transaction that adds them to a dataset without runs. */
 export function indexQuestions(db: Db, questionIds: number[]): void {
   const passageOf = passageCache(db);
-  const rows = facts.storedQuestions(db, questionIds).map((question) => {
-    const passage = passageOf(question.passageId);
-    return {
-      question,
-      type: questionType(question.text),
-      questionLength: codePointLength(question.text),
-      passageLength: codePointLength(passage.text),
-      ...goldProperties(passage, question.text, question),
-    };
-  });
-  facts.insertFacts(db, rows);
-}
-
-/** Indexes all the questions of a dataset that is being made. */
-export async function indexDataset(db: Db, datasetId: number, job: JobContext): Promise<void> {
-  const ids = facts.unindexedQuestionIds(db, datasetId);
-  for (let done = 0; done < ids.length; done += BATCH) {
-    job.signal.throwIfAborted();
-    job.report({ phase: 'Indexing', done, total: ids.length, unit: 'questions' });
-    transaction(db, () => indexQuestions(db, ids.slice(done, done + BATCH)));
-    await setImmediate();
+  for (const id of questionIds) {
+    const question = facts.storedQuestion(db, id)!;
+    facts.insertFacts(db, factsOf(question, passageOf(question.passageId)));
+    facts.indexQuestionWords(db, question);
+    if (!facts.isPassageIndexed(db, question.passageId)) facts.indexPassageWords(db, question.passageId);
   }
 }
 
+/** Indexes all the questions of a dataset that is being made. */
+export async function indexDataset(db: Db, datasetId: number, questions: number, job: JobContext): Promise<void> {
+  function* counted<Item>(items: Iterable<Item>, progress: Progress): Generator<Item> {
+    let done = 0;
+    for (const item of items) {
+      if (done++ % 100 === 0) job.report({ ...progress, done: done - 1 });
+      yield item;
+    }
+  }
+  const stored = (phase: string): Generator<facts.StoredQuestion> =>
+    counted(facts.storedQuestions(db, datasetId), { phase, total: questions, unit: 'questions' });
+
+  const passageOf = passageCache(db);
+  const measured = stored('Measuring golds').map((question) => factsOf(question, passageOf(question.passageId)));
+  await writeInTurns(db, measured, (row) => facts.insertFacts(db, row), job);
+  await writeInTurns(db, stored('Indexing questions'), (question) => facts.indexQuestionWords(db, question), job);
+  const ids = facts.passageIds(db, datasetId);
+  const passages = counted(ids, { phase: 'Indexing passages', total: ids.length, unit: 'passages' });
+  await writeInTurns(db, passages, (id) => facts.indexPassageWords(db, id), job);
+}
+
 /**
- * Call it in the transaction that changes a question's corrected gold or its verdicts. For many questions, share one
+ * Call it in the transaction that changes a question's corrected gold or its acceptances. For many questions, share one
  * `passageOf` and go in the order of their ids.
  */
 export function rescoreQuestion(db: Db, questionId: number, runIds?: number[], passageOf = passageCache(db)): void {

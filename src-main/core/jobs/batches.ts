@@ -1,33 +1,31 @@
-import { setImmediate } from 'node:timers/promises';
 import type { NotedPassage } from '../../contract/datasets.ts';
 import type { JobContext } from './runner.ts';
+import { Turn, type Items } from './turns.ts';
 
-/** A batch is one transaction, and the longest stretch for which the core answers no call. */
-const BATCH = { questions: 4000, characters: 4e6 };
+/** Small, so that a turn can end soon after its time is up. */
+const BATCH = { questions: 500, characters: 500_000 };
 
-/** Groups passages, and between groups lets other work run and the job be cancelled. */
+/** Groups passages to be read, and between groups lets other work run and the job be cancelled. */
 export async function* batches<Item extends NotedPassage>(
-  passages: Iterable<Item> | AsyncIterable<Item>,
-  { signal }: Pick<JobContext, 'signal'>,
-  mostGrowth = 1,
+  passages: Items<Item>,
+  job: Pick<JobContext, 'signal'>,
 ): AsyncGenerator<Item[]> {
-  let growth = 1;
+  const turn = new Turn(job);
   let batch: Item[] = [];
   let questions = 0;
   let characters = 0;
   for await (const passage of passages) {
-    signal.throwIfAborted();
+    job.signal.throwIfAborted();
     batch.push(passage);
     questions += passage.questions.length;
     characters += passage.text.length;
-    if (questions < BATCH.questions * growth && characters < BATCH.characters * growth) continue;
-    growth = Math.min(growth * 1.1, mostGrowth);
+    if (questions < BATCH.questions && characters < BATCH.characters) continue;
     yield batch;
     batch = [];
     questions = 0;
     characters = 0;
-    await setImmediate();
+    if (turn.isOver) await turn.next();
   }
-  signal.throwIfAborted();
+  job.signal.throwIfAborted();
   yield batch;
 }

@@ -1,20 +1,27 @@
-import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../contract/errors.ts';
 import type { Run } from '../../contract/runs.ts';
 import { explainAnswer } from '../../domain/explain.ts';
 import type { Prediction } from '../../domain/types.ts';
-import { answerWriter, insertCandidates, judgedQuestionIds } from '../../store/answers.ts';
-import { transaction, type Db } from '../../store/database.ts';
-import { countQuestions, datasetScoring, goldPage } from '../../store/facts.ts';
+import {
+  answerWriter,
+  insertCandidates,
+  judgedQuestionIds,
+  ROWS_PER_INSERT,
+  type NewAnswer,
+} from '../../store/answers.ts';
+import type { Db } from '../../store/database.ts';
+import { countQuestions, datasetScoring, storedQuestions } from '../../store/facts.ts';
 import { insertRun, listRuns, summarizeRun, type NewRun } from '../../store/runs.ts';
-import { BATCH, passageCache, rescoreQuestion } from '../datasets/facts.ts';
+import { passageCache, rescoreQuestion } from '../datasets/facts.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { writeInTurns, type Items } from '../jobs/turns.ts';
 import { traceRun, type TracedRun } from '../lineage/exposure.ts';
 import { takeSteps } from '../lineage/steps.ts';
 import { buildItem, findItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-type Predictions = Iterable<Prediction> | AsyncIterable<Prediction>;
+/** A group of answers ends early when scoring it takes this long. */
+const MOST_GROUP_MS = 10;
 
 /**
  * Stores and scores a run, all or nothing. Predictions may come in any order; of two with one key the later counts.
@@ -23,7 +30,7 @@ type Predictions = Iterable<Prediction> | AsyncIterable<Prediction>;
 export async function createRun(
   workspace: Workspace,
   run: NewRun & Pick<TracedRun, 'trainingIds'>,
-  predictions: Predictions,
+  predictions: Items<Prediction>,
   job: JobContext,
 ): Promise<Run> {
   const { db } = workspace;
@@ -46,31 +53,16 @@ async function gather(
   db: Db,
   runId: number,
   datasetId: number,
-  predictions: Predictions,
+  predictions: Items<Prediction>,
   job: JobContext,
 ): Promise<Map<string, Prediction>> {
   const byKey = new Map<string, Prediction>();
-  const withLists: Prediction[] = [];
-  const flush = async (): Promise<void> => {
-    job.signal.throwIfAborted();
-    if (withLists.length > 0) transaction(db, () => insertCandidates(db, runId, datasetId, withLists.splice(0)));
-    await setImmediate();
-  };
-  let taken = 0;
-  /** Says whether a batch is full. */
-  const take = (prediction: Prediction): boolean => {
+  const take = (prediction: Prediction): void => {
     const hasList = prediction.nbest.length > 0;
     byKey.set(prediction.key, hasList ? { ...prediction, nbest: [] } : prediction);
-    if (hasList) withLists.push(prediction);
-    return ++taken % BATCH === 0;
+    if (hasList) insertCandidates(db, runId, datasetId, prediction);
   };
-  // `for await` would cost a promise for each prediction of a plain list.
-  if (Symbol.iterator in predictions) {
-    for (const prediction of predictions) if (take(prediction)) await flush();
-  } else {
-    for await (const prediction of predictions) if (take(prediction)) await flush();
-  }
-  await flush();
+  await writeInTurns(db, predictions, take, job);
   return byKey;
 }
 
@@ -85,35 +77,36 @@ async function writeAnswers(
 ): Promise<number> {
   const scoring = datasetScoring(db, datasetId);
   const passageOf = passageCache(db);
-  const write = answerWriter(db, runId);
   let answered = 0;
-  let done = 0;
-  let lastId = 0;
-  for (;;) {
-    job.signal.throwIfAborted();
-    job.report({ phase: 'Scoring', done, total, unit: 'questions' });
-    const page = goldPage(db, datasetId, lastId, BATCH);
-    if (page.length === 0) return answered;
-    lastId = page.at(-1)!.id;
-    transaction(db, () => {
-      const answers = page.map((question) => {
-        const prediction = byKey.get(question.key);
-        if (prediction) answered++;
-        const explanation = explainAnswer(passageOf(question.passageId), question, scoring, prediction);
-        return { questionId: question.id, confidence: prediction?.confidence ?? null, explanation };
-      });
-      write(answers);
-      for (const id of judgedQuestionIds(db, datasetId, page[0].id, lastId)) rescoreQuestion(db, id, [runId]);
-    });
-    done += page.length;
-    await setImmediate();
+  function* scored(): Generator<NewAnswer[]> {
+    let done = 0;
+    let group: NewAnswer[] = [];
+    let began = performance.now();
+    for (const question of storedQuestions(db, datasetId)) {
+      const prediction = byKey.get(question.key);
+      if (prediction) answered++;
+      const explanation = explainAnswer(passageOf(question.passageId), question, scoring, prediction);
+      group.push({ questionId: question.id, confidence: prediction?.confidence ?? null, explanation });
+      if (group.length < ROWS_PER_INSERT && performance.now() - began < MOST_GROUP_MS) continue;
+      done += group.length;
+      job.report({ phase: 'Scoring', done, total, unit: 'questions' });
+      yield group;
+      group = [];
+      began = performance.now();
+    }
+    yield group;
   }
+  job.report({ phase: 'Scoring', done: 0, total, unit: 'questions' });
+  await writeInTurns(db, scored(), answerWriter(db, runId), job);
+  // An edit from now on finds the answers, and rescores them itself.
+  await writeInTurns(db, judgedQuestionIds(db, datasetId), (id) => rescoreQuestion(db, id, [runId], passageOf), job);
+  return answered;
 }
 
 function noMatch(db: Db, dataset: { id: number; name: string }, byKey: Map<string, Prediction>): string {
   const [given] = byKey.keys();
   if (given === undefined) return 'There are no predictions to store.';
-  const [first] = goldPage(db, dataset.id, 0, 1);
+  const [first] = storedQuestions(db, dataset.id);
   const example = first ? `, and the dataset's like "${first.key}"` : '';
   return `None of these predictions is for a question of "${dataset.name}": their ids look like "${given}"${example}. Is it the right dataset?`;
 }

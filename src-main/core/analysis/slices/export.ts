@@ -1,18 +1,20 @@
-import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../../contract/errors.ts';
 import type { sliceJobs } from '../../../contract/slices.ts';
 import { offsetMap } from '../../../domain/offsets.ts';
+import { remember } from '../../../domain/remember.ts';
 import { spreadsheetCsv, type CsvCell } from '../../../formats/tables/csv.ts';
 import { writeFileAtomic } from '../../../formats/write-file.ts';
+import { passageText } from '../../../store/facts.ts';
 import { orderSql, rowsById } from '../../../store/slices/questions.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 import { tableColumns, type TableColumn } from '../../../store/slices/table.ts';
-import { passageCache } from '../../datasets/facts.ts';
 import type { JobContext, Runners } from '../../jobs/runner.ts';
+import { Turn } from '../../jobs/turns.ts';
 import { exportTarget } from '../../workspace/export-target.ts';
 import { openSlice } from './open.ts';
 
-const PAGE = 1000;
+const PAGE = 200;
+const PASSAGES_KEPT = 1000;
 
 async function* tableRows(
   slice: Slice,
@@ -20,18 +22,19 @@ async function* tableRows(
   columns: TableColumn[],
   job: JobContext,
 ): AsyncGenerator<CsvCell[]> {
-  const passageOf = passageCache(slice.db);
+  const offsetsOf = remember((id: number) => offsetMap(passageText(slice.db, id)), PASSAGES_KEPT);
+  const turn = new Turn(job);
   const hasOffsets = columns.some(({ isOffset }) => isOffset);
   const sql = [slice.question.passageId, ...columns.map((column) => column.sql)];
   for (let done = 0; done < ids.length; done += PAGE) {
     job.report({ phase: 'Writing', done, total: ids.length, unit: 'questions' });
     for (const [passageId, ...cells] of rowsById<[number, ...CsvCell[]]>(slice, ids.slice(done, done + PAGE), sql)) {
-      const map = hasOffsets ? offsetMap(passageOf(passageId).text) : undefined;
+      const map = hasOffsets ? offsetsOf(passageId) : undefined;
       yield cells.map((cell, i) =>
         map && columns[i].isOffset && typeof cell === 'number' ? map.toCodePoint(cell) : cell,
       );
+      if (turn.isOver) await turn.next();
     }
-    await setImmediate();
   }
 }
 
