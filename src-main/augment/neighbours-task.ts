@@ -1,5 +1,5 @@
 import type { Progress, Emit } from '../contract/jobs.ts';
-import { NeighbourIndex } from '../model/tensorflow/neighbours.ts';
+import { NeighbourIndex } from '../model/index.ts';
 import { readVectors } from './vectors.ts';
 import { carriesMeaning, isContentWord } from './vocabulary.ts';
 
