@@ -4,6 +4,7 @@ import { filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { MAX_RUNS, selection } from './slices.ts';
 
 export const MAX_NOTE_LENGTH = 20_000;
+export const MAX_TAG_LENGTH = 60;
 const MAX_PASSAGE_LENGTH = 5_000_000;
 
 /** "Bad gold" becomes `bad-gold`, which a query can name without quotes. */
@@ -13,7 +14,7 @@ export const tagName = z
   .pipe(
     z
       .string()
-      .max(60)
+      .max(MAX_TAG_LENGTH)
       .regex(
         /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_./-]*$/u,
         'A tag starts with a letter or digit, and holds only those and - _ . /',

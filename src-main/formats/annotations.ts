@@ -1,5 +1,6 @@
 /** Spanwise's own file of annotations. Offsets count code points. */
 import { text } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { tagDescription, tagName } from '../contract/annotations.ts';
 import { bytes } from '../present/wording.ts';
@@ -9,6 +10,8 @@ import { writeFileAtomic, type ExportPath } from './write-file.ts';
 const FORMAT = 'spanwise-annotations';
 const VERSION = 1;
 const MAX_BYTES = 400e6;
+/** Questions that are checked before other work gets a turn. */
+const CHECKED_AT_ONCE = 2000;
 
 const remarks = { tags: z.array(tagName).optional(), note: z.string().optional() };
 
@@ -36,11 +39,11 @@ const question = z.object({
 const contents = z.object({
   dataset: z.string().optional(),
   tags: z.array(z.object({ name: tagName, description: tagDescription.optional() })).default([]),
-  questions: z.array(question),
+  questions: z.array(z.unknown()),
 });
 
-export type AnnotationFile = z.output<typeof contents>;
 export type FileQuestion = z.output<typeof question>;
+export type AnnotationFile = Omit<z.output<typeof contents>, 'questions'> & { questions: FileQuestion[] };
 
 export function writeAnnotationFile(path: ExportPath, file: AnnotationFile): Promise<void> {
   return writeFileAtomic(path, `${JSON.stringify({ format: FORMAT, version: VERSION, ...file }, null, 1)}\n`);
@@ -60,8 +63,17 @@ export async function readAnnotationFile(path: string): Promise<AnnotationFile> 
     throw source.error(`is cut short or is not valid JSON (${(error as Error).message})`);
   }
   if (Number(value?.version) > VERSION) throw source.error('comes from a newer Spanwise. Update Spanwise to import it');
-  const result = contents.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  throw source.error(issue.message, z.core.toDotPath(issue.path));
+  const checked = <Schema extends z.ZodType>(schema: Schema, part: unknown, at: PropertyKey[]): z.output<Schema> => {
+    const result = schema.safeParse(part);
+    if (result.success) return result.data;
+    const [issue] = result.error.issues;
+    throw source.error(issue.message, z.core.toDotPath([...at, ...issue.path]));
+  };
+  const file = checked(contents, value, []);
+  const questions: FileQuestion[] = [];
+  for (const [index, entry] of file.questions.entries()) {
+    questions.push(checked(question, entry, ['questions', index]));
+    if (questions.length % CHECKED_AT_ONCE === 0) await setImmediate();
+  }
+  return { ...file, questions };
 }

@@ -2,21 +2,20 @@
  * Every annotation is a value in a slot, and null is its absence. That one form lets the history undo any
  * edit by putting the earlier value back.
  */
+import { MAX_TAG_LENGTH } from '../contract/annotations.ts';
+import { isLiving, TAG_IN_USE, tagNamed, type StoredTag } from './annotations.ts';
 import type { Db } from './database.ts';
+import { prepared } from './statements.ts';
 
+/** The history stores these words: an acceptance is a 'verdict' there, as in the name of its table. */
 export type SlotKind = 'tag' | 'tagging' | 'note' | 'verdict' | 'gold' | 'review';
 
 export interface Slot {
   kind: SlotKind;
   questionId: number | null;
   runId: number | null;
-  /** A tag's id, or a verdict's normalised answer. */
+  /** A tag's id, or the normalised text of an accepted answer. */
   key: string;
-}
-
-export interface Slots {
-  read(slot: Slot): string | null;
-  write(slot: Slot, value: string | null): void;
 }
 
 const QUESTION = 'question_id = @questionId';
@@ -25,15 +24,15 @@ const TAG_ID = 'CAST(@key AS INTEGER)';
 
 const SQL: Record<SlotKind, { rows: string; value: string; put: string }> = {
   tag: {
-    rows: `tags WHERE id = ${TAG_ID}`,
+    rows: `tags WHERE id = ${TAG_ID} AND NOT removed`,
     value: `json_object('name', name, 'description', description, 'position', position)`,
-    put: `tags VALUES (${TAG_ID}, @value ->> 'name', @value ->> 'description', @value ->> 'position')
-      ON CONFLICT (id) DO UPDATE SET name = excluded.name, description = excluded.description, position = excluded.position`,
+    put: `tags (id, name, description, position) VALUES (@id, @name, @description, @position)
+      ON CONFLICT (id) DO UPDATE SET name = @name, description = @description, position = @position, removed = 0`,
   },
   tagging: {
     rows: `taggings WHERE ${TARGET} AND tag_id = ${TAG_ID}`,
     value: `''`,
-    put: `taggings VALUES (@questionId, @runId, ${TAG_ID}) ON CONFLICT DO NOTHING`,
+    put: `taggings SELECT @questionId, @runId, id FROM tags WHERE id = ${TAG_ID} ON CONFLICT DO NOTHING`,
   },
   note: {
     rows: `notes WHERE ${TARGET}`,
@@ -58,19 +57,49 @@ const SQL: Record<SlotKind, { rows: string; value: string; put: string }> = {
   },
 };
 
-/** Prepares each statement once, so that one edit can touch a whole slice. */
-export function openSlots(db: Db): Slots {
-  const statements = new Map<string, ReturnType<typeof db.prepare<[object]>>>();
-  const prepared = (sql: string): ReturnType<typeof db.prepare<[object]>> =>
-    statements.get(sql) ?? statements.set(sql, db.prepare<[object]>(sql)).get(sql)!;
-  return {
-    read(slot) {
-      const { value, rows } = SQL[slot.kind];
-      return (prepared(`SELECT ${value} FROM ${rows}`).pluck().get(slot) as string | undefined) ?? null;
-    },
-    write(slot, value) {
-      const { rows, put } = SQL[slot.kind];
-      prepared(value === null ? `DELETE FROM ${rows}` : `INSERT INTO ${put}`).run({ ...slot, value });
-    },
-  };
+export function readSlot(db: Db, slot: Slot): string | null {
+  const { value, rows } = SQL[slot.kind];
+  return prepared<object, string>(db, `SELECT ${value} FROM ${rows}`).pluck().get(slot) ?? null;
+}
+
+export function writeSlot(db: Db, slot: Slot, value: string | null): void {
+  if (slot.kind === 'tag') return writeTag(db, Number(slot.key), value);
+  const { rows, put } = SQL[slot.kind];
+  prepared(db, value === null ? `DELETE FROM ${rows}` : `INSERT INTO ${put}`).run({ ...slot, value });
+  // Undo may bring back a tagging whose tag went while the question was in the trash.
+  if (slot.kind === 'tagging' && value !== null) {
+    prepared(db, `UPDATE tags SET removed = 0 WHERE id = ${TAG_ID} AND removed`).run(slot);
+  }
+}
+
+function writeTag(db: Db, id: number, value: string | null): void {
+  if (value === null) {
+    prepared(db, `UPDATE tags SET removed = 1 WHERE id = ? AND NOT ${TAG_IN_USE}`).run(id);
+    return;
+  }
+  const tag = { ...(JSON.parse(value) as Omit<StoredTag, 'id'>), id };
+  const holder = tagNamed(db, tag.name);
+  // A deleted tag gives up its name. One that a restore has brought back keeps it.
+  if (holder && holder.id !== id) {
+    const spare = freeTagName(db, tag.name);
+    if (holder.removed) prepared(db, 'UPDATE tags SET name = ? WHERE id = ?').run(spare, holder.id);
+    else tag.name = spare;
+  }
+  prepared(db, `INSERT INTO ${SQL.tag.put}`).run(tag);
+}
+
+function freeTagName(db: Db, wanted: string): string {
+  for (let number = 2; ; number++) {
+    const name = `${wanted.slice(0, MAX_TAG_LENGTH - `-${number}`.length)}-${number}`;
+    if (!tagNamed(db, name)) return name;
+  }
+}
+
+/** The slots of a tag's taggings outside the trash. */
+export function taggingSlots(db: Db, tagId: number): Slot[] {
+  return prepared<[number], Slot>(
+    db,
+    `SELECT 'tagging' AS kind, question_id AS questionId, run_id AS runId, CAST(tag_id AS TEXT) AS key
+    FROM taggings WHERE tag_id = ? AND ${isLiving('taggings')}`,
+  ).all(tagId);
 }

@@ -1,9 +1,9 @@
 import type { AnnotationMarks, QuestionAnnotations, Tag } from '../contract/annotations.ts';
 import type { Gold } from '../domain/explain.ts';
-import type { Slot } from './annotation-slots.ts';
 import type { Db } from './database.ts';
 import { correctedGold } from './facts.ts';
 import type { Slice } from './slices/slice.ts';
+import { prepared } from './statements.ts';
 
 export interface StoredTag extends Tag {
   position: number;
@@ -18,33 +18,57 @@ export interface AnnotatedQuestion {
   imported: Gold;
 }
 
+/** SQL: whether the question and the run, if any, that a row of this table names are outside the trash. */
+export const isLiving = (table: string): string => `(
+  EXISTS (SELECT 1 FROM question_facts AS f CROSS JOIN datasets AS d ON d.id = f.dataset_id
+    WHERE f.id = ${table}.question_id AND d.state = 'ready')
+  AND (${table}.run_id IS NULL OR EXISTS (SELECT 1 FROM runs WHERE id = ${table}.run_id AND state = 'ready')))`;
+
+/** SQL: whether anything outside the trash carries this row of `tags`. */
+export const TAG_IN_USE = `EXISTS (SELECT 1 FROM taggings WHERE tag_id = tags.id AND ${isLiving('taggings')})`;
+
 export const listTags = (db: Db): StoredTag[] =>
-  db.prepare<[], StoredTag>('SELECT id, name, description, position FROM tags ORDER BY position, id').all();
+  prepared<[], StoredTag>(
+    db,
+    'SELECT id, name, description, position FROM tags WHERE NOT removed ORDER BY position, id',
+  ).all();
+
+/** Finds a deleted tag too. */
+export const tagNamed = (db: Db, name: string): (StoredTag & { removed: 0 | 1 }) | undefined =>
+  prepared<[string], StoredTag & { removed: 0 | 1 }>(db, 'SELECT * FROM tags WHERE name = ?').get(name);
+
+export const nameOfTag = (db: Db, id: number): string =>
+  prepared<[number], string>(db, 'SELECT name FROM tags WHERE id = ?').pluck().get(id)!;
 
 /** Never that of a removed tag, which undo may bring back. */
 export const nextTagId = (db: Db): number =>
-  db.prepare<[], number>(`SELECT seq + 1 FROM sqlite_sequence WHERE name = 'tags'`).pluck().get()!;
+  prepared<[], number>(db, `SELECT seq + 1 FROM sqlite_sequence WHERE name = 'tags'`).pluck().get()!;
 
-export function taggingSlots(db: Db, tagId: number): Slot[] {
-  const select = db.prepare<[number], Slot>(`
-    SELECT 'tagging' AS kind, question_id AS questionId, run_id AS runId, CAST(tag_id AS TEXT) AS key
-    FROM taggings WHERE tag_id = ?`);
-  return select.all(tagId);
+export const nextTagPosition = (db: Db): number =>
+  prepared<[], number>(db, 'SELECT ifnull(max(position), 0) + 1 FROM tags').pluck().get()!;
+
+/** Call it in the transaction that restores something: the deleted tags that it carries come back with it. */
+export function reviveTags(db: Db): void {
+  prepared(db, `UPDATE tags SET removed = 0 WHERE removed AND ${TAG_IN_USE}`).run();
 }
 
-/** Like the other readers, it prepares its statements once, for an export or import of many questions. */
-export function questionReader(db: Db): (id: number) => AnnotatedQuestion | undefined {
+/** Undefined for a question in the trash. */
+export function readQuestion(db: Db, id: number): AnnotatedQuestion | undefined {
   type Row = Omit<AnnotatedQuestion, 'imported'> & { state: Gold['state']; answers: string; spans: string };
-  const select = db.prepare<[number], Row>(`
-    SELECT q.id, q.dataset_id AS datasetId, q.key, q.text, p.text AS passage, q.state, q.answers, q.spans
+  const row = prepared<[number], Row>(
+    db,
+    `SELECT q.id, q.dataset_id AS datasetId, q.key, q.text, p.text AS passage, q.state, q.answers, q.spans
     FROM questions AS q JOIN passages AS p ON p.id = q.passage_id JOIN datasets AS d ON d.id = q.dataset_id
-    WHERE q.id = ? AND d.state = 'ready'`);
-  return (id) => {
-    const row = select.get(id);
-    if (!row) return undefined;
-    const { state, answers, spans, ...question } = row;
-    return { ...question, imported: { state, answers: JSON.parse(answers), spans: JSON.parse(spans) } };
-  };
+    WHERE q.id = ? AND d.state = 'ready'`,
+  ).get(id);
+  if (!row) return undefined;
+  const { state, answers, spans, ...question } = row;
+  return { ...question, imported: { state, answers: JSON.parse(answers), spans: JSON.parse(spans) } };
+}
+
+export function isLivingTarget(db: Db, questionId: number, runId: number | null): boolean {
+  const sql = `SELECT ${isLiving('target')} FROM (SELECT ? AS question_id, ? AS run_id) AS target`;
+  return prepared(db, sql).pluck().get(questionId, runId) === 1;
 }
 
 export function questionFinder(db: Db, datasetId: number): (key: string) => number | undefined {

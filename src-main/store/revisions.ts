@@ -1,8 +1,9 @@
 import type { Topic } from '../contract/define.ts';
 import type { Db } from './database.ts';
+import { prepared } from './statements.ts';
 
 export function bumpRevision(db: Db, topic: Topic): void {
-  db.prepare('INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1').run(topic);
+  prepared(db, 'INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1').run(topic);
 }
 
 export function readRevisions(db: Db): Map<Topic, number> {

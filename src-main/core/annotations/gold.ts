@@ -4,7 +4,7 @@ import type { Edits } from '../../contract/augment.ts';
 import type { Gold } from '../../domain/explain.ts';
 import { sameGold } from '../../domain/gold-edits.ts';
 import type { Span } from '../../domain/types.ts';
-import { questionReader, type AnnotatedQuestion } from '../../store/annotations.ts';
+import { readQuestion, type AnnotatedQuestion } from '../../store/annotations.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { variantsOf } from '../../store/variants.ts';
 import type { Editor } from './history.ts';
@@ -52,7 +52,7 @@ export function putGold(editor: Editor, question: AnnotatedQuestion, { state, an
   editor.turn(questionSlot('gold', question.id), !sameGold(gold, question.imported), JSON.stringify(gold));
 
   return variantsOf(db, question.datasetId, question.key).flatMap(({ id, edits }) => {
-    const variant = questionReader(db)(id)!;
+    const variant = readQuestion(db, id)!;
     const [before, after] = [earlier, gold].map((each) => carry(each, question, variant, edits));
     if (sameGold(before, after) || !sameGold(before, goldOf(variant))) return [];
     return [after, ...putGold(editor, variant, after)];

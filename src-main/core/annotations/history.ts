@@ -1,11 +1,12 @@
-/** Every change of an annotation goes through here: one transaction, one step to undo, and scores and counts kept true. */
+/** Every change of an annotation goes through here: all or nothing, and one step to undo. */
 import type { Edited } from '../../contract/annotations.ts';
-import { changesOf, dropStep, nextStep, pushStep, type Change } from '../../store/annotation-history.ts';
-import { openSlots, type Slot } from '../../store/annotation-slots.ts';
+import * as history from '../../store/annotation-history.ts';
+import { readSlot, type Slot } from '../../store/annotation-slots.ts';
 import type { Db } from '../../store/database.ts';
-import { datasetsOf, recountDataset } from '../../store/dataset-counts.ts';
-import { rescoreQuestion } from '../datasets/facts.ts';
+import { writeInTurns } from '../jobs/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { SlotWriter } from './slot-writer.ts';
+import { writeLongStep } from './under-way.ts';
 
 export interface Editor {
   db: Db;
@@ -15,43 +16,75 @@ export interface Editor {
   turn(slot: Slot, on: boolean | undefined, value?: string): boolean;
 }
 
-export function rescore(db: Db, changes: Change[]): void {
-  const scored = changes.filter(({ kind }) => kind === 'gold' || kind === 'verdict');
-  for (const questionId of new Set(scored.map((change) => change.questionId!))) rescoreQuestion(db, questionId);
-  const corrected = changes.flatMap(({ kind, questionId }) => (kind === 'gold' ? questionId! : []));
-  for (const datasetId of datasetsOf(db, corrected)) recountDataset(db, datasetId);
+function openEditor(db: Db, record: (change: history.Change) => void): Editor {
+  const slots = new SlotWriter(db);
+  const get: Editor['get'] = (slot) => readSlot(db, slot);
+  const set: Editor['set'] = (slot, after) => {
+    const before = get(slot);
+    if (before === after) return;
+    slots.write(slot, after);
+    record({ ...slot, before, after });
+  };
+  const turn: Editor['turn'] = (slot, on = get(slot) === null, value = '') => {
+    set(slot, on ? value : null);
+    return on;
+  };
+  return { db, get, set, turn };
 }
 
 /** When the last step changed only the same slot, takes that step's place and its earlier value. */
-function joinLastStep(db: Db, change: Change): void {
-  const last = nextStep(db, 'undo');
-  const [earlier, ...others] = last ? changesOf(db, last.id) : [];
+function joinLastStep(db: Db, change: history.Change): void {
+  const last = history.nextStep(db, 'undo');
+  const [earlier, ...others] = last ? history.firstChanges(db, last.id, 2) : [];
   const parts = ['kind', 'questionId', 'runId', 'key'] as const;
   if (!last || others.length > 0 || parts.some((part) => earlier[part] !== change[part])) return;
+  if (earlier.after !== change.before) return;
   change.before = earlier.before;
-  dropStep(db, last.id);
+  history.dropStep(db, last.id);
 }
 
-/** `body` makes the changes and gives the step's label. Labels name no run, since blind review shows them. */
+/**
+ * An edit of one transaction. `body` makes the changes and gives the step's label. Labels name no run, since blind
+ * review shows them.
+ */
 export function edit(workspace: Workspace, body: (editor: Editor) => string, { continued = false } = {}): Edited {
   const { db } = workspace;
   return workspace.write('annotation', () => {
-    const slots = openSlots(db);
-    const changes: Change[] = [];
-    const set: Editor['set'] = (slot, after) => {
-      const before = slots.read(slot);
-      if (before === after) return;
-      slots.write(slot, after);
-      changes.push({ ...slot, before, after });
-    };
-    const turn: Editor['turn'] = (slot, on = slots.read(slot) === null, value = '') => {
-      set(slot, on ? value : null);
-      return on;
-    };
-    const label = body({ db, get: slots.read, set, turn });
+    const changes: history.Change[] = [];
+    const label = body(openEditor(db, (change) => changes.push(change)));
     if (continued && changes.length === 1) joinLastStep(db, changes[0]);
-    if (changes.length > 0) pushStep(db, label, changes);
-    rescore(db, changes);
+    if (changes.length > 0) history.pushStep(db, label, changes);
     return { label, changed: changes.length };
+  });
+}
+
+export interface LongEdit {
+  /** Edits item after item, in as many short transactions as it takes. */
+  each<Item>(items: Iterable<Item>, change: (editor: Editor, item: Item) => void): Promise<void>;
+}
+
+/**
+ * An edit of any size. `body` gives what is left to do in the last transaction, which gives the step's label.
+ * An error in either takes everything back.
+ */
+export function editInTurns(
+  workspace: Workspace,
+  body: (long: LongEdit) => Promise<(editor: Editor) => string>,
+): Promise<Edited> {
+  const { db } = workspace;
+  return writeLongStep(workspace, async (stepId) => {
+    let changed = 0;
+    const editor = openEditor(db, (change) => {
+      history.insertChange(db, stepId, change);
+      changed++;
+    });
+    const finish = await body({
+      each: (items, change) => writeInTurns(db, items, (item) => change(editor, item), { signal: workspace.stopping }),
+    });
+    return () => {
+      const label = finish(editor);
+      if (changed > 0) history.trimHistory(db);
+      return { label, changed };
+    };
   });
 }

@@ -5,13 +5,13 @@ import { UserError } from '../../contract/errors.ts';
 import { editGold, goldEntries, trimSpan } from '../../domain/gold-edits.ts';
 import type { Span } from '../../domain/types.ts';
 import { count, plural } from '../../present/wording.ts';
-import { listTags, questionReader, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
+import { isLivingTarget, listTags, readQuestion, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { openSlice } from '../analysis/slices/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
-import { edit, type Editor } from './history.ts';
+import { edit, editInTurns, type Editor } from './history.ts';
 import { noteSlot, questionSlot, taggingSlot, acceptanceSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
 
@@ -20,7 +20,7 @@ type Input<Name extends string> = `annotations.${Name}` extends infer Call exten
   : never;
 
 function requireQuestion(db: Db, id: number): AnnotatedQuestion {
-  const question = questionReader(db)(id);
+  const question = readQuestion(db, id);
   if (!question) throw new UserError('not-found', 'That question is no longer in the workspace.');
   return question;
 }
@@ -59,15 +59,20 @@ export function tagQuestion(workspace: Workspace, { questionId, runId, alsoRunId
   });
 }
 
-export function tagSlice(workspace: Workspace, { selection, runId, tag, on }: Input<'tagSlice'>): Edited {
-  return edit(workspace, (editor) => {
+export function tagSlice(workspace: Workspace, { selection, runId, tag, on }: Input<'tagSlice'>): Promise<Edited> {
+  return editInTurns(workspace, async ({ each }) => {
     const questionIds = openSlice(workspace, selection).questionIds();
     if (questionIds.length === 0) throw new UserError('refused', 'The slice holds no question.');
-    requireTarget(editor.db, questionIds[0], runId);
-    const tagId = tagIdFor(editor, tag, on);
-    for (const questionId of questionIds) editor.turn(taggingSlot(questionId, runId, tagId), on);
+    let tagId: number | undefined;
+    await each(questionIds, (editor, questionId) => {
+      if (tagId === undefined || !isLivingTarget(editor.db, questionId, runId)) {
+        requireTarget(editor.db, questionId, runId);
+      }
+      tagId ??= tagIdFor(editor, tag, on);
+      editor.turn(taggingSlot(questionId, runId, tagId), on);
+    });
     const targets = plural(questionIds.length, runId === null ? 'question' : 'answer');
-    return on ? `Put ${tag} on ${targets}` : `Take ${tag} off ${targets}`;
+    return () => (on ? `Put ${tag} on ${targets}` : `Take ${tag} off ${targets}`);
   });
 }
 

@@ -1,9 +1,10 @@
 /** The taxonomy. */
 import type { Edited, Tag } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
-import { listTags, nextTagId, taggingSlots, type StoredTag } from '../../store/annotations.ts';
+import { taggingSlots } from '../../store/annotation-slots.ts';
+import { isLivingTarget, listTags, nextTagId, nextTagPosition, tagNamed, type StoredTag } from '../../store/annotations.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { edit, type Editor } from './history.ts';
+import { edit, editInTurns, type Editor } from './history.ts';
 import { tagSlot } from './slots.ts';
 
 function putTag(editor: Editor, { id, name, description, position }: StoredTag): void {
@@ -16,11 +17,14 @@ function tagWithId(tags: StoredTag[], id: number): StoredTag {
   return tag;
 }
 
-/** Adds the tag when the taxonomy lacks it. */
+/** Adds the tag when the taxonomy lacks it. It takes the id of a deleted namesake, which the trash may still carry. */
 export function ensureTag(editor: Editor, name: string, description?: string): StoredTag {
-  const tags = listTags(editor.db);
-  const known = tags.find((tag) => tag.name === name);
-  const tag = known ?? { id: nextTagId(editor.db), name, description: '', position: (tags.at(-1)?.position ?? 0) + 1 };
+  const { db } = editor;
+  const known = tagNamed(db, name);
+  const tag: StoredTag =
+    known && !known.removed
+      ? known
+      : { id: known?.id ?? nextTagId(db), name, description: '', position: nextTagPosition(db) };
   tag.description = description ?? tag.description;
   putTag(editor, tag);
   return tag;
@@ -54,11 +58,20 @@ export function moveTag(workspace: Workspace, input: { id: number; direction: 'e
   });
 }
 
-export function removeTag(workspace: Workspace, { id }: { id: number }): Edited {
-  return edit(workspace, (editor) => {
-    const { name } = tagWithId(listTags(editor.db), id);
-    for (const slot of taggingSlots(editor.db, id)) editor.set(slot, null);
-    editor.set(tagSlot(id), null);
-    return `Delete the tag ${name}`;
+/** What is in the trash keeps the tag, and brings it back when it is restored. */
+export function removeTag(workspace: Workspace, { id }: { id: number }): Promise<Edited> {
+  const { db } = workspace;
+  return editInTurns(workspace, async ({ each }) => {
+    tagWithId(listTags(db), id);
+    await each(taggingSlots(db, id), (editor, slot) => {
+      if (isLivingTarget(db, slot.questionId!, slot.runId)) editor.set(slot, null);
+    });
+    return (editor) => {
+      const { name } = tagWithId(listTags(db), id);
+      // Those that were put on meanwhile.
+      for (const slot of taggingSlots(db, id)) editor.set(slot, null);
+      editor.set(tagSlot(id), null);
+      return `Delete the tag ${name}`;
+    };
   });
 }

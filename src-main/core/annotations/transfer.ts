@@ -7,13 +7,15 @@ import { offsetMap } from '../../domain/offsets.ts';
 import { readAnnotationFile, writeAnnotationFile, type FileQuestion } from '../../formats/annotations.ts';
 import { plural } from '../../present/wording.ts';
 import * as store from '../../store/annotations.ts';
+import { forEachInTurns } from '../jobs/turns.ts';
 import { exportTarget } from '../workspace/export-target.ts';
 import { findItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
-import { edit, type Editor } from './history.ts';
+import { editInTurns, type Editor } from './history.ts';
 import { noteSlot, questionSlot, taggingSlot, acceptanceSlot } from './slots.ts';
 import { ensureTag } from './tags.ts';
+import { whenSettled } from './under-way.ts';
 
 interface Transfer {
   datasetId: number;
@@ -48,50 +50,57 @@ export async function exportAnnotations(
 ): Promise<{ questions: number; file: string }> {
   const { db } = workspace;
   const dataset = findItem(workspace, 'dataset', datasetId).name;
-  const tags = store.listTags(db);
-  const tagNames = new Map(tags.map(({ id, name }) => [id, name]));
+  const target = exportTarget(workspace, file);
+  await whenSettled(workspace);
   const runs = store.runsOfDataset(db, datasetId);
   const read = store.annotationReader(db);
-  const readQuestion = store.questionReader(db);
-  const questions = store.annotatedQuestionIds(db, datasetId).map((id): FileQuestion => {
-    const { key, text, passage } = readQuestion(id)!;
+  const questions: FileQuestion[] = [];
+  const add = (id: number): void => {
+    const question = store.readQuestion(db, id);
+    if (!question) throw new UserError('not-found', `"${dataset}" was deleted during the export.`);
     const { taggings, notes, accepted, correction, reviewed } = read(id);
     const remarks = (on: number | null): Remarks => ({
-      tags: unlessEmpty(taggings.filter(({ runId }) => runId === on).map(({ tagId }) => tagNames.get(tagId)!)),
+      tags: unlessEmpty(taggings.filter(({ runId }) => runId === on).map(({ tagId }) => store.nameOfTag(db, tagId))),
       note: notes.find(({ runId }) => runId === on)?.text,
     });
     const onAnswers = runs.map((run) => ({ run: run.name, ...remarks(run.id) }));
-    return {
-      id: key,
-      question: text,
+    questions.push({
+      id: question.key,
+      question: question.text,
       ...remarks(null),
       runs: unlessEmpty(onAnswers.filter((answer) => answer.tags ?? answer.note)),
-      accepted: unlessEmpty(accepted.map((verdict) => verdict.text)),
-      gold: correction ? goldForFile(passage, correction) : undefined,
+      accepted: unlessEmpty(accepted.map(({ text }) => text)),
+      gold: correction ? goldForFile(question.passage, correction) : undefined,
       reviewed: reviewed || undefined,
-    };
-  });
-  const taxonomy = tags.map(({ name, description }) => ({ name, description }));
-  await writeAnnotationFile(exportTarget(workspace, file), { dataset, tags: taxonomy, questions });
+    });
+  };
+  await forEachInTurns(store.annotatedQuestionIds(db, datasetId), add, { signal: workspace.stopping });
+  const taxonomy = store.listTags(db).map(({ name, description }) => ({ name, description }));
+  await writeAnnotationFile(target, { dataset, tags: taxonomy, questions });
   return { questions: questions.length, file: resolve(file) };
 }
 
-/** Keeps both texts, unless one holds the other. */
+const paragraphsOf = (note: string): string[] =>
+  note
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.trim())
+    .filter((paragraph) => paragraph !== '');
+
+/** Keeps every paragraph of both. Only a whole paragraph counts as there already: "not wrong" does not say "wrong". */
 function mergeNotes(ours: string | null, theirs: string): string {
-  if (ours === null || theirs.includes(ours)) return theirs;
-  return ours.includes(theirs) ? ours : `${ours}\n\n${theirs}`;
+  if (ours === null) return theirs;
+  const ourParagraphs = paragraphsOf(ours);
+  const theirParagraphs = paragraphsOf(theirs);
+  const added = theirParagraphs.filter((paragraph) => !ourParagraphs.includes(paragraph));
+  if (added.length === 0) return ours;
+  if (ourParagraphs.every((paragraph) => theirParagraphs.includes(paragraph))) return theirs;
+  return [ours, ...(added.length === theirParagraphs.length ? [theirs] : added)].join('\n\n');
 }
 
-function remarkWriter(editor: Editor): (questionId: number, runId: number | null, remarks: Remarks) => void {
-  const tagIds = new Map<string, number>();
-  return (questionId, runId, { tags = [], note }) => {
-    for (const name of tags) {
-      if (!tagIds.has(name)) tagIds.set(name, ensureTag(editor, name).id);
-      editor.turn(taggingSlot(questionId, runId, tagIds.get(name)!), true);
-    }
-    const slot = noteSlot(questionId, runId);
-    if (note?.trim()) editor.set(slot, mergeNotes(editor.get(slot), note));
-  };
+function addRemarks(editor: Editor, questionId: number, runId: number | null, { tags = [], note }: Remarks): void {
+  for (const name of tags) editor.turn(taggingSlot(questionId, runId, ensureTag(editor, name).id), true);
+  const slot = noteSlot(questionId, runId);
+  if (note?.trim()) editor.set(slot, mergeNotes(editor.get(slot), note));
 }
 
 /** Adds the file's annotations to those that are there, as one step to undo. */
@@ -104,42 +113,44 @@ export async function importAnnotations(
   const dataset = findItem(workspace, 'dataset', datasetId).name;
   const runIds = new Map(store.runsOfDataset(db, datasetId).map(({ id, name }) => [name, id]));
   const find = store.questionFinder(db, datasetId);
-  const readQuestion = store.questionReader(db);
   const unknownQuestions: string[] = [];
   const unknownRuns = new Set<string>();
   let questions = 0;
   let replaced = 0;
 
-  const { changed } = edit(workspace, (editor) => {
-    for (const { name, description } of contents.tags) ensureTag(editor, name, description || undefined);
-    const remark = remarkWriter(editor);
-    for (const entry of contents.questions) {
-      const id = find(entry.id);
-      const question = id === undefined ? undefined : readQuestion(id);
-      const gold = question && entry.gold && goldFromFile(question.passage, entry.gold);
-      if (!question || gold === null || (entry.question ?? question.text).trim() !== question.text.trim()) {
-        unknownQuestions.push(entry.id);
-        continue;
-      }
-      questions++;
-      remark(question.id, null, entry);
-      for (const answer of entry.runs ?? []) {
-        if (runIds.has(answer.run)) remark(question.id, runIds.get(answer.run)!, answer);
-        else unknownRuns.add(answer.run);
-      }
-      for (const text of entry.accepted ?? []) editor.set(acceptanceSlot(question.id, text), text);
-      if (entry.reviewed) editor.turn(questionSlot('review', question.id), true);
-      if (gold) {
-        const earlier = editor.get(questionSlot('gold', question.id));
-        putGold(editor, question, gold);
-        if (earlier !== null && earlier !== editor.get(questionSlot('gold', question.id))) replaced++;
-      }
+  function addEntry(editor: Editor, entry: FileQuestion): void {
+    const id = find(entry.id);
+    const question = id === undefined ? undefined : store.readQuestion(db, id);
+    if (id !== undefined && !question) throw new UserError('not-found', `"${dataset}" was deleted during the import.`);
+    const gold = question && entry.gold && goldFromFile(question.passage, entry.gold);
+    if (!question || gold === null || (entry.question ?? question.text).trim() !== question.text.trim()) {
+      unknownQuestions.push(entry.id);
+      return;
     }
+    questions++;
+    addRemarks(editor, question.id, null, entry);
+    for (const answer of entry.runs ?? []) {
+      const runId = runIds.get(answer.run);
+      if (runId && store.isLivingTarget(db, question.id, runId)) addRemarks(editor, question.id, runId, answer);
+      else unknownRuns.add(answer.run);
+    }
+    for (const text of entry.accepted ?? []) editor.set(acceptanceSlot(question.id, text), text);
+    if (entry.reviewed) editor.turn(questionSlot('review', question.id), true);
+    if (gold) {
+      const earlier = editor.get(questionSlot('gold', question.id));
+      putGold(editor, question, gold);
+      if (earlier !== null && earlier !== editor.get(questionSlot('gold', question.id))) replaced++;
+    }
+  }
+
+  const { changed } = await editInTurns(workspace, async ({ each }) => {
+    await each(contents.tags, (editor, { name, description }) => ensureTag(editor, name, description || undefined));
+    await each(contents.questions, addEntry);
     if (questions === 0 && unknownQuestions.length > 0) {
       const source = contents.dataset === undefined ? '' : ` It was exported from "${contents.dataset}".`;
       throw new UserError('bad-input', `No question of ${file} is in the dataset "${dataset}".${source}`);
     }
-    return `Import annotations of ${plural(questions, 'question')}`;
+    return () => `Import annotations of ${plural(questions, 'question')}`;
   });
   return { questions, changed, replaced, unknownQuestions, unknownRuns: [...unknownRuns] };
 }

@@ -1,51 +1,77 @@
 import type { Travelled } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
-import { changesOf, dropStep, nextStep, setAfter, setUndone, type Step } from '../../store/annotation-history.ts';
-import { openSlots, type Slot } from '../../store/annotation-slots.ts';
+import * as history from '../../store/annotation-history.ts';
+import { transaction } from '../../store/database.ts';
+import { writeInTurns } from '../jobs/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { rescore } from './history.ts';
+import { SlotWriter } from './slot-writer.ts';
+import { writeLongStep } from './under-way.ts';
 import { restoreQuestion, withdrawQuestion, type PlacedQuestion } from './written.ts';
 
-type Direction = 'undo' | 'redo';
-
-/** A step that can no longer be taken is forgotten, so that it does not bar the way to the others. */
-async function travelQuestion(
-  workspace: Workspace,
-  direction: Direction,
-  step: Step,
-  placed: PlacedQuestion,
-): Promise<void> {
-  const { db } = workspace;
-  try {
-    if (direction === 'undo') withdrawQuestion(workspace, placed);
-    else placed = await restoreQuestion(workspace, placed);
-    workspace.write('annotation', () => {
-      setAfter(db, step.id, JSON.stringify(placed));
-      setUndone(db, step.id, direction === 'undo');
-    });
-  } catch (error) {
-    if (error instanceof UserError) workspace.write('annotation', () => dropStep(db, step.id));
-    throw error;
-  }
+interface Travel {
+  workspace: Workspace;
+  direction: history.Direction;
+  from: history.Step;
+  /** The new step, on the other stack. */
+  toId: number;
 }
 
-export async function travel(workspace: Workspace, direction: Direction): Promise<Travelled> {
+type Outcome = Omit<Travelled, 'label'>;
+
+/** A step that can no longer be taken is forgotten, so that it does not bar the way to the others. */
+async function travelQuestion({ workspace, direction, from, toId }: Travel, change: history.Change): Promise<Outcome> {
   const { db } = workspace;
-  const { step, changes } = workspace.write('annotation', () => {
-    const step = nextStep(db, direction);
-    if (!step) throw new UserError('refused', `There is nothing to ${direction}.`);
-    const changes = changesOf(db, step.id);
-    if (changes[0].kind === 'question') return { step, changes };
-    const slots = openSlots(db);
-    if (direction === 'undo') for (const change of changes.toReversed()) slots.write(change as Slot, change.before);
-    else for (const change of changes) slots.write(change as Slot, change.after);
-    rescore(db, changes);
-    setUndone(db, step.id, direction === 'undo');
-    return { step, changes };
-  });
-  if (changes[0].kind === 'question') await travelQuestion(workspace, direction, step, JSON.parse(changes[0].after!));
+  const placed: PlacedQuestion = JSON.parse(change.after!);
+  const record = (now: PlacedQuestion): void => {
+    history.dropStep(db, from.id);
+    history.insertChange(db, toId, { ...change, after: JSON.stringify(now) });
+    history.finishStep(db, toId, from.label);
+  };
+  try {
+    await (direction === 'undo' ? withdrawQuestion : restoreQuestion)(workspace, placed, record);
+  } catch (error) {
+    if (error instanceof UserError) workspace.write('annotation', () => history.dropStep(db, from.id));
+    throw error;
+  }
+  return { changed: 1, questionId: null };
+}
+
+async function travelSlots({ workspace, direction, from, toId }: Travel, first: history.Change): Promise<Outcome> {
+  const { db } = workspace;
+  const slots = new SlotWriter(db);
+  let changed = 0;
+  let isCorrection = true;
+  const questionIds = new Set<number>();
+  const take = (change: history.StoredChange): void => {
+    if (!history.isOutsideTrash(db, change.id)) return;
+    if (!slots.replay(change, direction)) return history.dropChange(db, change.id);
+    history.moveChange(db, change.id, toId);
+    changed++;
+    isCorrection &&= change.kind === 'gold';
+    if (change.questionId !== null) questionIds.add(change.questionId);
+  };
+  await writeInTurns(db, history.changesOf(db, from.id, direction), take, { signal: workspace.stopping });
   // A gold correction starts with its own question, and goes on to the variants.
-  const shown = changes.every(({ kind }) => kind === 'gold') ? changes.slice(0, 1) : changes;
-  const questionIds = [...new Set(shown.flatMap(({ questionId }) => questionId ?? []))];
-  return { label: step.label, changed: changes.length, questionId: questionIds.length === 1 ? questionIds[0] : null };
+  if (isCorrection) return { changed, questionId: first.questionId };
+  return { changed, questionId: questionIds.size === 1 ? [...questionIds][0] : null };
+}
+
+/** What lies in the trash stays as it is, and can be undone or redone once it is restored. */
+export function travel(workspace: Workspace, direction: history.Direction): Promise<Travelled> {
+  const { db } = workspace;
+  return writeLongStep(workspace, async (toId) => {
+    const from = transaction(db, () => {
+      const step = history.nextStep(db, direction);
+      if (!step) throw new UserError('refused', `There is nothing to ${direction}.`);
+      history.setSource(db, toId, step.id, direction);
+      return step;
+    });
+    const travel = { workspace, direction, from, toId };
+    const [first] = history.firstChanges(db, from.id, 1);
+    const outcome = await (first.kind === 'question' ? travelQuestion(travel, first) : travelSlots(travel, first));
+    return () => {
+      history.dropIfEmpty(db, from.id);
+      return { label: from.label, ...outcome };
+    };
+  });
 }

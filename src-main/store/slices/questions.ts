@@ -85,5 +85,5 @@ export function importReport(db: Db, questionId: number): ImportReport {
 }
 
 export function tagNames(db: Db): string[] {
-  return db.prepare<[], string>('SELECT name FROM tags ORDER BY position').pluck().all();
+  return db.prepare<[], string>('SELECT name FROM tags WHERE NOT removed ORDER BY position').pluck().all();
 }

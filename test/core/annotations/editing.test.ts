@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { editedDataset } from '../../../src-main/core/lineage/edited-data.ts';
 import { seededRandom } from '../../../src-main/domain/random.ts';
-import { readCorrectedPassages } from '../../../src-main/store/corrections.ts';
 import { readPassages } from '../../../src-main/store/datasets.ts';
 import { annotatedExample, spanOf } from '../../support/annotations.ts';
 import { addDataset, addRun, CAFE, MILL } from '../../support/runs.ts';
@@ -41,7 +41,7 @@ test('a corrected gold lies beside the imported one, and scores can follow eithe
   expect(await keys('right:all -id:built')).toEqual([]);
   expect(await keys('right:all -id:built', { gold: 'corrected' })).toEqual(['opens']);
   expect([...readPassages(core.workspace.db, dataset.id)]).toEqual(imported);
-  const [, cafe] = readCorrectedPassages(core.workspace.db, dataset.id);
+  const [, cafe] = editedDataset(core.workspace, dataset.id).passages;
   expect(cafe.questions[1]).toMatchObject({ answers: ['nine'], spans: [spanOf(CAFE, 'nine')] });
 
   await on('built', 'correct', { edit: { action: 'add', span: spanOf(MILL, 'Otto') } });

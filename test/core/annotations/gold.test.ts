@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCorrectedPassages } from '../../../src-main/store/corrections.ts';
+import { editedDataset } from '../../../src-main/core/lineage/edited-data.ts';
 import { spanOf } from '../../support/annotations.ts';
 import { addDataset, answered } from '../../support/training.ts';
 import { openCore, tempFolder } from '../../support/workspace.ts';
@@ -14,7 +14,7 @@ function tools(core, datasetId) {
       core.call('annotations.correct', { questionId: await core.call('annotations.find', { datasetId, key }), edit }),
     counts: () => core.call('datasets.get', { id: datasetId }),
     variants: () =>
-      [...readCorrectedPassages(core.workspace.db, datasetId)]
+      [...editedDataset(core.workspace, datasetId).passages]
         .flatMap(({ text, questions }) => questions.map((question) => ({ ...question, passage: text })))
         .filter(({ original }) => original),
   };
