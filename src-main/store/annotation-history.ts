@@ -3,8 +3,8 @@
  * changes to a new step on the other stack, and leave behind those that lie in the trash.
  */
 import type { Slot } from './annotation-slots.ts';
-import { isLiving } from './annotations.ts';
 import type { Db } from './database.ts';
+import { isLiving } from './living.ts';
 import { prepared } from './statements.ts';
 
 export type Direction = 'undo' | 'redo';

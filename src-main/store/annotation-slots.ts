@@ -3,8 +3,9 @@
  * edit by putting the earlier value back.
  */
 import { MAX_TAG_LENGTH } from '../contract/annotations.ts';
-import { isLiving, TAG_IN_USE, tagNamed, type StoredTag } from './annotations.ts';
+import { TAG_IN_USE, tagNamed, type StoredTag } from './annotations.ts';
 import type { Db } from './database.ts';
+import { isLiving } from './living.ts';
 import { prepared } from './statements.ts';
 
 /** The history stores these words: an acceptance is a 'verdict' there, as in the name of its table. */

@@ -2,8 +2,11 @@ import type { AnnotationMarks, QuestionAnnotations, Tag } from '../contract/anno
 import type { Gold } from '../domain/explain.ts';
 import type { Db } from './database.ts';
 import { correctedGold } from './facts.ts';
+import { isLiving, OF_LIVING_RUN } from './living.ts';
 import type { Slice } from './slices/slice.ts';
 import { prepared } from './statements.ts';
+
+export { OF_LIVING_RUN };
 
 export interface StoredTag extends Tag {
   position: number;
@@ -17,12 +20,6 @@ export interface AnnotatedQuestion {
   passage: string;
   imported: Gold;
 }
-
-/** SQL: whether the question and the run, if any, that a row of this table names are outside the trash. */
-export const isLiving = (table: string): string => `(
-  EXISTS (SELECT 1 FROM question_facts AS f CROSS JOIN datasets AS d ON d.id = f.dataset_id
-    WHERE f.id = ${table}.question_id AND d.state = 'ready')
-  AND (${table}.run_id IS NULL OR EXISTS (SELECT 1 FROM runs WHERE id = ${table}.run_id AND state = 'ready')))`;
 
 /** SQL: whether anything outside the trash carries this row of `tags`. */
 export const TAG_IN_USE = `EXISTS (SELECT 1 FROM taggings WHERE tag_id = tags.id AND ${isLiving('taggings')})`;
@@ -84,9 +81,6 @@ export const runsOfDataset = (db: Db, datasetId: number): { id: number; name: st
       `SELECT id, name FROM runs WHERE dataset_id = ? AND state = 'ready' ORDER BY id`,
     )
     .all(datasetId);
-
-/** Tags and notes on a run in the trash are kept for its return, and count nowhere until then. */
-export const OF_LIVING_RUN = `(run_id IS NULL OR run_id IN (SELECT id FROM runs WHERE state = 'ready'))`;
 
 export function annotationReader(db: Db): (questionId: number) => QuestionAnnotations {
   type Row<Part extends 'taggings' | 'notes' | 'accepted'> = QuestionAnnotations[Part][number];

@@ -9,6 +9,7 @@ import { plural } from '../../present/wording.ts';
 import * as store from '../../store/annotations.ts';
 import { forEachInTurns } from '../jobs/turns.ts';
 import { exportTarget } from '../workspace/export-target.ts';
+import { rememberImport } from '../workspace/imported-files.ts';
 import { findItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
@@ -150,7 +151,10 @@ export async function importAnnotations(
       const source = contents.dataset === undefined ? '' : ` It was exported from "${contents.dataset}".`;
       throw new UserError('bad-input', `No question of ${file} is in the dataset "${dataset}".${source}`);
     }
-    return () => `Import annotations of ${plural(questions, 'question')}`;
+    return () => {
+      rememberImport(workspace, [file], 'annotations');
+      return `Import annotations of ${plural(questions, 'question')}`;
+    };
   });
   return { questions, changed, replaced, unknownQuestions, unknownRuns: [...unknownRuns] };
 }

@@ -21,7 +21,7 @@ test('tags go on a question, an answer or a slice, and are counted per run', asy
   expect(await counts('qtype:when')).toMatchObject({ questions: 1, onQuestion: 0, onAnswer: [1, 0, 0] });
 });
 
-test('a verdict holds for every run with that answer, also one that comes later', async () => {
+test('an acceptance holds for every run with that answer, also one that comes later', async () => {
   const { core, dataset, runIds, on, detail } = await annotatedExample();
   await on('fire', 'accept', { text: 'lightning' });
   await on('cost', 'accept', { text: '' });
@@ -77,7 +77,7 @@ test('saves made while a note is typed are undone as one', async () => {
 
 test('undo and redo walk back and forth through every state, scores included', async () => {
   const { core, runIds, on } = await annotatedExample();
-  const tables = ['tags', 'taggings', 'notes', 'verdicts', 'gold_corrections', 'reviews', 'answers', 'question_facts'];
+  const tables = ['tags WHERE NOT removed', 'taggings', 'notes', 'verdicts', 'gold_corrections', 'reviews', 'answers', 'question_facts'];
   const state = () =>
     tables.map((table) => core.workspace.db.prepare(`SELECT * FROM ${table}`).all().map(JSON.stringify).sort());
   const tagAt = async (n) => (await core.call('annotations.tags', {})).at(-1 - n).id;
@@ -113,7 +113,8 @@ test('undo and redo walk back and forth through every state, scores included', a
 
 test('tags and notes on a run in the trash count nowhere, until it is restored', async () => {
   const { core, dataset, runIds, on, keys } = await annotatedExample();
-  const [others, run] = [{ runIds: runIds.slice(1) }, { kind: 'run', id: runIds[0] }];
+  const others = { runIds: runIds.slice(1) };
+const run = { kind: 'run', id: runIds[0] };
   await on('fire', 'tag', { tag: 'article', runId: run.id });
   await on('fire', 'note', { text: 'odd', runId: run.id });
   const counts = async () => [

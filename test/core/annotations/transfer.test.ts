@@ -87,3 +87,26 @@ test('a bad file gives its cause and changes nothing', async () => {
   expect(await core.call('annotations.tags', {})).toHaveLength(12);
   expect((await core.call('annotations.history', {})).undo).toBeNull();
 });
+
+test.each([
+  ['wrong', 'not wrong', 'wrong\n\nnot wrong'],
+  ['not wrong', 'wrong', 'not wrong\n\nwrong'],
+  ['one', 'one\n\ntwo', 'one\n\ntwo'],
+  ['one\n\ntwo', 'one\n\nthree', 'one\n\ntwo\n\nthree'],
+  ['one\n', ' one', 'one\n'],
+])('the note %j and an imported %j give %j, however often it is imported', async (ours, theirs, merged) => {
+  const { core, dataset, on } = await annotatedExample();
+  const notes = join(tempFolder(), 'notes.json');
+  writeFileSync(notes, JSON.stringify({ format: 'spanwise-annotations', questions: [{ id: 'fire', note: theirs }] }));
+  await on('fire', 'note', { text: ours });
+  await core.call('annotations.import', { datasetId: dataset.id, file: notes });
+  expect(await core.call('annotations.import', { datasetId: dataset.id, file: notes })).toMatchObject({ changed: 0 });
+  expect((await on('fire', 'get')).notes[0].text).toBe(merged);
+});
+
+test('no export writes over a file that annotations were imported from', async () => {
+  const { core, dataset } = await annotatedExample();
+  await core.call('annotations.import', { datasetId: dataset.id, file });
+  const again = core.call('annotations.export', { datasetId: dataset.id, file });
+  await expect(again).rejects.toThrow('was imported as annotations, and is never overwritten. Name another file.');
+});

@@ -85,13 +85,16 @@ test('undo and redo keep to the dataset that took the question, whatever it is c
   expect(await after('undo', 'undo')).toEqual({ first: 1 });
 });
 
-test('undo touches no other dataset when its own is in the trash', async () => {
+test('undo passes over a question whose dataset is in the trash, until it is restored', async () => {
   const core = openCore();
   await write(core, 'Who bakes?', CAFE, 'Zoë', 'w1');
   const { datasetId: id } = await write(core, 'Who bakes?', CAFE, 'Zoë', 'w2');
   await core.call('items.delete', { kind: 'dataset', id });
-  await expect(core.call('annotations.undo', {})).rejects.toThrow('"w2" was deleted');
-  expect(await sizes(core)).toEqual([['w1', 1]]);
+  expect((await core.call('annotations.undo', {})).label).toBe('Add a question to w1');
+  await core.call('items.restore', { kind: 'dataset', id });
+  expect(await sizes(core)).toEqual([['w2', 1]]);
+  await core.call('annotations.undo', {});
+  expect(await sizes(core)).toEqual([]);
 });
 
 test('a dataset does not change from the moment that a training or a prediction starts on it', async () => {
