@@ -91,7 +91,7 @@ test('the mouse selects a span across marks, and a question is written on it', a
   const word = async (text) =>
     page.getByRole('region', { name: 'Passage' }).getByText(text, { exact: true }).boundingBox();
   const from = await word('café');
-const to = await word('nine');
+  const to = await word('nine');
   await page.mouse.move(from.x + 1, from.y + 8);
   await page.mouse.down();
   await page.mouse.move(to.x + to.width - 1, to.y + 8, { steps: 3 });

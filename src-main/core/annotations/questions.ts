@@ -5,7 +5,13 @@ import { UserError } from '../../contract/errors.ts';
 import { editGold, goldEntries, trimSpan } from '../../domain/gold-edits.ts';
 import type { Span } from '../../domain/types.ts';
 import { count, plural } from '../../present/wording.ts';
-import { isLivingTarget, listTags, readQuestion, runsOfDataset, type AnnotatedQuestion } from '../../store/annotations.ts';
+import {
+  isLivingTarget,
+  listTags,
+  readQuestion,
+  runsOfDataset,
+  type AnnotatedQuestion,
+} from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { correctedGold } from '../../store/facts.ts';
 import { openSlice } from '../analysis/slices/open.ts';

@@ -2,7 +2,14 @@
 import type { Edited, Tag } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import { taggingSlots } from '../../store/annotation-slots.ts';
-import { isLivingTarget, listTags, nextTagId, nextTagPosition, tagNamed, type StoredTag } from '../../store/annotations.ts';
+import {
+  isLivingTarget,
+  listTags,
+  nextTagId,
+  nextTagPosition,
+  tagNamed,
+  type StoredTag,
+} from '../../store/annotations.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { edit, editInTurns, type Editor } from './history.ts';
 import { tagSlot } from './slots.ts';

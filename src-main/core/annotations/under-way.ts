@@ -6,7 +6,6 @@
  */
 import { setTimeout } from 'node:timers/promises';
 import * as history from '../../store/annotation-history.ts';
-import { transaction } from '../../store/database.ts';
 import { isAlive } from '../../store/owners.ts';
 import { writeInTurns } from '../jobs/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -62,7 +61,9 @@ async function beginStep(workspace: Workspace): Promise<number> {
   const { db, owner } = workspace;
   for (;;) {
     await whenSettled(workspace);
-    const id = transaction(db, () => (history.stepUnderWay(db) ? null : history.insertStep(db, '', owner.id)));
+    const id = workspace.write('annotation', () =>
+      history.stepUnderWay(db) ? null : history.insertStep(db, '', owner.id),
+    );
     if (id === null) continue;
     writing.set(workspace, id);
     return id;

@@ -77,7 +77,16 @@ test('saves made while a note is typed are undone as one', async () => {
 
 test('undo and redo walk back and forth through every state, scores included', async () => {
   const { core, runIds, on } = await annotatedExample();
-  const tables = ['tags WHERE NOT removed', 'taggings', 'notes', 'verdicts', 'gold_corrections', 'reviews', 'answers', 'question_facts'];
+  const tables = [
+    'tags WHERE NOT removed',
+    'taggings',
+    'notes',
+    'verdicts',
+    'gold_corrections',
+    'reviews',
+    'answers',
+    'question_facts',
+  ];
   const state = () =>
     tables.map((table) => core.workspace.db.prepare(`SELECT * FROM ${table}`).all().map(JSON.stringify).sort());
   const tagAt = async (n) => (await core.call('annotations.tags', {})).at(-1 - n).id;
@@ -114,7 +123,7 @@ test('undo and redo walk back and forth through every state, scores included', a
 test('tags and notes on a run in the trash count nowhere, until it is restored', async () => {
   const { core, dataset, runIds, on, keys } = await annotatedExample();
   const others = { runIds: runIds.slice(1) };
-const run = { kind: 'run', id: runIds[0] };
+  const run = { kind: 'run', id: runIds[0] };
   await on('fire', 'tag', { tag: 'article', runId: run.id });
   await on('fire', 'note', { text: 'odd', runId: run.id });
   const counts = async () => [
