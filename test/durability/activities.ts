@@ -83,7 +83,10 @@ export const ACTIVITIES = {
         settings: TRAINING,
       }),
   },
-  predict: { weight: 1, act: (core) => core.run('predict', { name: 'new', models: ['tuned'], datasetId: small(core) }) },
+  predict: {
+    weight: 1,
+    act: (core) => core.run('predict', { name: 'new', models: ['tuned'], datasetId: small(core) }),
+  },
   robustness: {
     weight: 1,
     act: (core) => core.run('robustness', { name: 'new', models: ['tuned'], datasetId: small(core), recipe: RECIPE }),
@@ -153,7 +156,9 @@ export const ACTIVITIES = {
     act: (core) => core.call('trash.empty', {}),
   },
 
-  'export a dataset': exporting('big.json', (core, file) => core.run('datasets.export', { datasetId: big(core), file })),
+  'export a dataset': exporting('big.json', (core, file) =>
+    core.run('datasets.export', { datasetId: big(core), file }),
+  ),
   'export predictions': exporting('first.csv', (core, file) =>
     core.run('predictions.export', { runId: core.idOf('run', 'first'), file }),
   ),
@@ -187,7 +192,11 @@ function sheds(prefix, passages) {
   const paragraphs = Array.from({ length: passages }, (_, n) => {
     const context = `Shed ${n} of the ${prefix} yard holds ${n + 3} rakes.`;
     const answers = [{ text: `${n + 3} rakes`, answer_start: context.indexOf(`${n + 3} rakes`) }];
-    const qas = [0, 1, 2, 3].map((i) => ({ id: `${prefix}-${n}-${i}`, question: `What is in ${n}, way ${i}?`, answers }));
+    const qas = [0, 1, 2, 3].map((i) => ({
+      id: `${prefix}-${n}-${i}`,
+      question: `What is in ${n}, way ${i}?`,
+      answers,
+    }));
     return { context, qas };
   });
   return { version: '1.1', data: [{ title: prefix, paragraphs }] };

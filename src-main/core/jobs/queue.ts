@@ -33,7 +33,6 @@ export class JobQueue {
   readonly #workspace: Workspace;
   readonly #kinds: Record<string, Signature>;
   readonly #runners: Record<string, Runner<unknown, unknown>>;
-  readonly #recover: () => void;
   readonly #running = new Map<number, { controller: AbortController; ended: Promise<void> }>();
   /** Outcomes that the database has not taken yet, as on a full disk. */
   readonly #unsaved = new Map<number, Outcome>();
@@ -41,7 +40,7 @@ export class JobQueue {
   #closing: Promise<void> | undefined;
   #closed = false;
 
-  /** `recover` clears away what dead processes left: now, and whenever a job of one is found. */
+  /** `recover` clears away what dead processes left: now, and at each poll. */
   constructor(
     workspace: Workspace,
     kinds: Record<string, Signature>,
@@ -51,11 +50,12 @@ export class JobQueue {
     this.#workspace = workspace;
     this.#kinds = kinds;
     this.#runners = runners;
-    this.#recover = recover;
     this.#settleOrphans();
+    recover();
     this.#sweep();
     workspace.on('change', (topics) => topics.includes('job') && this.#advance());
     this.#poll = setInterval(() => {
+      this.#tryWrite(recover);
       workspace.noticeChanges();
       this.#advance();
     }, POLL_MS);
@@ -262,10 +262,9 @@ export class JobQueue {
     return true;
   }
 
-  /** Removes what dead processes left half made. */
+  /** Removes the files of jobs that are over. */
   #sweep(): void {
     const { db, folder } = this.#workspace;
-    this.#recover();
     removeSpentState(this.#workspace);
     const scratchOwners = ownersIn(this.#scratchRoot);
     const living = transaction(db, () => livingOwners(folder));

@@ -2,6 +2,7 @@ import { itemKind, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { NeedingJob, TrashedItem } from '../../contract/upkeep.ts';
 import { describeNeed } from '../../present/upkeep.ts';
+import { reviveTags } from '../../store/annotations.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { condemnItem } from '../../store/removal.ts';
 import { listRuns } from '../../store/runs.ts';
@@ -49,6 +50,7 @@ export function restoreItem(workspace: Workspace, kind: ItemKind, id: number): s
     for (const each of [item, ...trashed.filter(comesAlong)]) {
       trash.untrashItem(db, each, freeName(workspace, each.kind, each.name));
     }
+    reviveTags(db);
     return findItem(workspace, kind, id).name;
   });
 }

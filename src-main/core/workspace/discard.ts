@@ -33,7 +33,7 @@ export function discardAbandonedItems(workspace: Workspace): void {
   const abandoned = (): { kind: ItemKind; id: number }[] =>
     itemKind.options.flatMap((kind) =>
       unfinishedItems(db, kind)
-        .filter((item) => !isAlive(folder, item.owner))
+        .filter((item) => item.owner !== owner.id && !isAlive(folder, item.owner))
         .map(({ id }) => ({ kind, id })),
     );
   if (abandoned().length === 0) return;

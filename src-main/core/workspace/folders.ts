@@ -6,6 +6,8 @@ type InFolder = { folder: string };
 export const checkpointFolder = ({ folder }: InFolder, modelId: number): string =>
   join(folder, 'models', String(modelId));
 
+export const modelsWithFolder = ({ folder }: InFolder): number[] => numberedFolders(join(folder, 'models'));
+
 export const jobStateFolder = ({ folder }: InFolder, jobId: number): string => join(folder, 'job-state', String(jobId));
 
 export const jobsWithState = ({ folder }: InFolder): number[] => numberedFolders(join(folder, 'job-state'));

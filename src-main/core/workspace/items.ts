@@ -1,6 +1,5 @@
 /** The life cycle that datasets, models and runs share: named once, and made whole or not at all. */
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { join } from 'node:path';
 import type { Dataset } from '../../contract/datasets.ts';
 import { MAX_NAME_LENGTH, type ItemKind } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
@@ -12,7 +11,7 @@ import { jobReserving, releaseName, reserveName } from '../../store/reserved-nam
 import { listRuns } from '../../store/runs.ts';
 import { trashedItems } from '../../store/trash.ts';
 import { discardItem } from './discard.ts';
-import { numberedFolders } from './folders.ts';
+import { modelsWithFolder } from './folders.ts';
 import type { Workspace } from './workspace.ts';
 
 export { discardItem } from './discard.ts';
@@ -96,7 +95,7 @@ export function buildItem<Result>(
     const id = transaction(db, () => {
       requireFreeName(workspace, kind, name);
       // A database that was put back from an older copy does not know the models that were made since.
-      if (kind === 'model') items.skipModelIds(db, Math.max(0, ...numberedFolders(join(workspace.folder, 'models'))));
+      if (kind === 'model') items.skipModelIds(db, Math.max(0, ...modelsWithFolder(workspace)));
       const inserted = insert();
       items.setItemOwner(db, kind, inserted, workspace.owner.id);
       return inserted;

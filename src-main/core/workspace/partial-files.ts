@@ -18,7 +18,7 @@ export function removeAbandonedPartials(workspace: Workspace): void {
   const { db } = workspace;
   for (const partial of partialFolders(db)) {
     const { folder, token, owner } = partial;
-    if (isAlive(workspace.folder, owner)) continue;
+    if (owner === workspace.owner.id || isAlive(workspace.folder, owner)) continue;
     try {
       // This process removes its own, and may be writing one for another workspace.
       const names = token !== PARTIAL_TOKEN && existsSync(folder) ? readdirSync(folder) : [];
