@@ -12,6 +12,7 @@ export default defineConfig({
           host: 'src-main/desktop/host.ts',
           worker: 'src-main/worker/main.ts',
           parquet: 'src-main/formats/tables/parquet-thread.ts',
+          workbook: 'src-main/formats/tables/xlsx-thread.ts',
           cli: 'src-main/cli/main.ts',
         },
         // Beside the entries, where paths.ts expects every bundle to be.

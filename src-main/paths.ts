@@ -18,3 +18,4 @@ export const runtimeFolder = isPackaged
 
 export const workerEntry = join(import.meta.dirname, isSource ? 'worker/main.ts' : 'worker.js');
 export const parquetEntry = join(import.meta.dirname, isSource ? 'formats/tables/parquet-thread.ts' : 'parquet.js');
+export const workbookEntry = join(import.meta.dirname, isSource ? 'formats/tables/xlsx-thread.ts' : 'workbook.js');

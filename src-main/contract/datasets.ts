@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Passage, Question, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
-import { datasetFormat, tableOptions, type ColumnMapping, type DatasetFormat } from './formats.ts';
+import { datasetFormat, fileOptions, type BlankCounts, type ColumnMapping, type DatasetFormat } from './formats.ts';
 import type { Recipe } from './recipe.ts';
 
 /** What a dataset was made from. A `summary` is one line for people, and a `fingerprint` is that of the source. */
@@ -84,6 +84,8 @@ export interface ImportedFile {
 
 export interface ImportedDataset extends Dataset {
   files: ImportedFile[];
+  /** What the files' blank answers became. */
+  blanks: BlankCounts;
 }
 
 export interface ImportedPredictions {
@@ -122,14 +124,22 @@ export interface TablePreview {
 
 /** What the start of a file shows, before it is imported. The two names are free, and are suggestions. */
 export type FilePreview = { path: string; name: string; folderName?: string; table?: TablePreview } & (
-  | { holds: 'dataset'; format: DatasetFormat; examples: (NotedQuestion & { passage: string })[] }
+  | {
+      holds: 'dataset';
+      format: DatasetFormat;
+      examples: (NotedQuestion & { passage: string })[];
+      /** What its blank answers become, unless the import says otherwise. */
+      blanks: BlankCounts;
+      /** Whether they were counted to the file's end. */
+      isWhole: boolean;
+    }
   /** Of the first `sampled` ids, how many each dataset has; the best first. */
   | { holds: 'predictions'; sampled: number; matches: { datasetId: number; ids: number }[] }
   | { holds: 'problem'; problem: string }
 );
 
-const inputFile = z.union([filePath.transform((path) => ({ path })), tableOptions.extend({ path: filePath })]);
-export type InputFile = { path: string } & z.infer<typeof tableOptions>;
+const inputFile = z.union([filePath.transform((path) => ({ path })), fileOptions.extend({ path: filePath })]);
+export type InputFile = { path: string } & z.infer<typeof fileOptions>;
 
 const gold = z.enum(['corrected', 'imported']).default('corrected');
 export type GoldVersion = z.infer<typeof gold>;

@@ -34,9 +34,16 @@ export const columnRole = z.enum(Object.keys(COLUMN_ROLES) as [ColumnRole, ...Co
 const columnMapping = z.partialRecord(columnRole, z.string().nullable());
 export type ColumnMapping = z.infer<typeof columnMapping>;
 
-export const tableOptions = z.object({
+/** What a question can become when its file gives no answer, and does not say why. */
+export const blankState = z.enum(['unlabelled', 'unanswerable']);
+export type BlankState = z.infer<typeof blankState>;
+export type BlankCounts = Record<BlankState, number>;
+
+export const fileOptions = z.object({
   columns: columnMapping.optional(),
   /** A workbook's sheet, by name. */
   sheet: z.string().optional(),
+  /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
+  blank: blankState.optional(),
 });
-export type TableOptions = z.infer<typeof tableOptions>;
+export type FileOptions = z.infer<typeof fileOptions>;

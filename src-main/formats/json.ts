@@ -35,6 +35,14 @@ function describe(path: JsonPath, line: number): string {
  * out of what holds it, so memory stays bounded. Top-level values are given too, with whatever remains in them.
  */
 export async function* jsonRecords(source: Source, isRecord: (path: JsonPath) => boolean): AsyncGenerator<JsonRecord> {
+  for await (const records of jsonBatches(source, isRecord)) yield* records;
+}
+
+/** The same records, as many at once as a chunk of the file completes: small ones take longer to await than to parse. */
+export async function* jsonBatches(
+  source: Source,
+  isRecord: (path: JsonPath) => boolean,
+): AsyncGenerator<JsonRecord[]> {
   const tokenize = jsonParser({ jsonStreaming: true, streamValues: false, maxDepth: Infinity });
   const parents: (JsonObject | unknown[])[] = [];
   const path: (string | number)[] = [];
@@ -97,22 +105,8 @@ export async function* jsonRecords(source: Source, isRecord: (path: JsonPath) =>
     if (held > LIMITS.recordCharacters) {
       throw source.pastLimit(`has a record past the limit of ${count(LIMITS.recordCharacters)} characters`);
     }
-    yield* ready.splice(0);
+    yield ready.splice(0);
   }
   feed(none);
-  yield* ready;
-}
-
-/** A JSON array, in chunks, one item a line. */
-export async function* jsonArray(items: AsyncIterable<unknown>): AsyncGenerator<string> {
-  let separator = '[\n';
-  for await (const item of items) {
-    yield separator + JSON.stringify(item);
-    separator = ',\n';
-  }
-  yield separator === '[\n' ? '[]' : '\n]';
-}
-
-export async function* jsonLines(items: AsyncIterable<unknown>): AsyncGenerator<string> {
-  for await (const item of items) yield `${JSON.stringify(item)}\n`;
+  yield ready;
 }

@@ -1,5 +1,5 @@
 /** What an import found, in the same words in the window and on the command line. */
-import type { Dataset, ImportedPredictions } from '../contract/datasets.ts';
+import type { Dataset, ImportedDataset, ImportedPredictions } from '../contract/datasets.ts';
 import { count, plural } from './wording.ts';
 
 export function describeContents({ questions, passages, domains, current }: Dataset): string {
@@ -9,6 +9,14 @@ export function describeContents({ questions, passages, domains, current }: Data
   );
   const spread = domains.length > 1 ? ` in ${plural(domains.length, 'domain')}` : '';
   return `${plural(questions, 'question')} on ${plural(passages, 'passage')}${spread}${states.length > 0 ? ` (${states.join(', ')})` : ''}`;
+}
+
+/** What an import made of blank answers. Nothing where there were none, or where no question has a label. */
+export function describeBlanks({ blanks, questions, unlabelled }: ImportedDataset): string | undefined {
+  const parts = Object.entries(blanks).flatMap(([state, size]) =>
+    size === 0 ? [] : `${plural(size, 'blank answer')} became ${state}`,
+  );
+  return parts.length === 0 || unlabelled === questions ? undefined : `${parts.join(', and ')}.`;
 }
 
 /** A line each for missing, unknown and repeated ids, naming up to `named` of them. */

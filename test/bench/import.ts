@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Core } from '../../src-main/core/index.ts';
 import { seededRandom } from '../../src-main/domain/random.ts';
-import { writeDatasetFile } from '../../src-main/formats/datasets/dataset-file.ts';
+import { writeDatasetFile } from '../../src-main/formats/datasets/write.ts';
 
 const random = seededRandom('import');
 const pick = (size) => Math.floor(random() * size);

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { DATASET_FORMATS } from '../../src-main/contract/formats.ts';
 import { seededRandom } from '../../src-main/domain/random.ts';
-import { openDatasetFile } from '../../src-main/formats/datasets/dataset-file.ts';
+import { openDatasetFile } from '../../src-main/formats/recognise/open.ts';
 import { Source } from '../../src-main/formats/source.ts';
 import { datasetBench, lines, qa, squad } from '../support/datasets.ts';
 

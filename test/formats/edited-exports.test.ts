@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import ExcelJS from 'exceljs';
+import JSZip from 'jszip';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { datasetBench, lines } from '../support/datasets.ts';
 
@@ -81,9 +81,12 @@ test.each([
 });
 
 test('in a workbook, a typed answer wins', async () => {
-  const book = await new ExcelJS.Workbook().xlsx.readFile(await exportDataset(id, 'xlsx'));
-  book.worksheets[0].eachRow((row, number) => void (number > 1 && (row.getCell('F').value = 'Kit')));
-  const { all } = await importContent(new Uint8Array(await book.xlsx.writeBuffer()));
+  const zip = await JSZip.loadAsync(readFileSync(await exportDataset(id, 'xlsx')));
+  const path = 'xl/worksheets/sheet1.xml';
+  const answerCell = /(?:<c r="F(?!1")\d+".*?<\/c>)?(<c r="[GH](?!1")(\d+)".*?<\/row>)/g;
+  const typed = '<c r="F$2" t="inlineStr"><is><t>Kit</t></is></c>$1';
+  zip.file(path, (await zip.file(path).async('string')).replace(answerCell, typed));
+  const { all } = await importContent(await zip.generateAsync({ type: 'uint8array' }));
   expect(all.map(({ state, answers, marked }) => [state, answers, marked])).toEqual(Array(5).fill(KIT));
 });
 

@@ -43,7 +43,7 @@ describe('SQuAD', () => {
     });
   });
 
-  test('only is_impossible means unanswerable, and picks the rules of 2.0', async () => {
+  test('in 1.1 only is_impossible means unanswerable, and it picks the rules of 2.0', async () => {
     const mixed = await importContent(
       squad([KILN, qa('a', 'Who?', ['Mara', 28]), qa('b', 'Why?'), { ...qa('c', 'How hot?'), is_impossible: true }]),
     );
@@ -66,7 +66,8 @@ describe('SQuAD', () => {
   });
 
   test('a very long question and a 100,000-word passage come in whole', async () => {
-    const [passage, question] = [`${'grain after grain '.repeat(33_334)}of sand`, `${'and then '.repeat(300)}what?`];
+    const passage = `${'grain after grain '.repeat(33_334)}of sand`;
+    const question = `${'and then '.repeat(300)}what?`;
     const { all } = await importContent(squad([passage, qa('a', question, ['sand', passage.length - 4])]));
     expect(all[0]).toMatchObject({ passage, text: question, marked: ['sand'] });
   });

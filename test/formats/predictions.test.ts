@@ -36,6 +36,14 @@ test.each([
   expect(JSON.parse(await exported(run.id, 'run.json'))).toEqual({ 1: '042', 2: 'None', 10: 'NaN' });
 });
 
+test('escapes are undone, and a number keeps its spelling', async () => {
+  const run = await importRun(
+    id,
+    '\uFEFF' + String.raw`{ " 1 ": "a \"b\", \\", "2":"\ud83d\ude42\n\ud83d" ,"10": 1.50}`,
+  );
+  expect(JSON.parse(await exported(run.id, 'escaped.json'))).toEqual({ 1: 'a "b", \\', 2: '🙂\n\uFFFD', 10: '1.50' });
+});
+
 test('n-best lists give the answer, its confidence and the candidates', async () => {
   const candidate = (text, probability) => ({ text, start_logit: 3.5, end_logit: 1.25, probability });
   const run = await importRun(id, { 1: [candidate('042', 0.75), candidate('Room', 0.25)] });

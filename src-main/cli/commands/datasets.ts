@@ -3,14 +3,15 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { GoldVersion, ImportedDataset } from '../../contract/datasets.ts';
 import {
+  blankState,
   columnRole,
   DATASET_FORMATS,
   datasetFormat,
   type ColumnMapping,
   type DatasetFormat,
-  type TableOptions,
+  type FileOptions,
 } from '../../contract/formats.ts';
-import { describeContents } from '../../present/imports.ts';
+import { describeBlanks, describeContents } from '../../present/imports.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { table } from '../table.ts';
@@ -33,8 +34,8 @@ const goldOption = (): Option =>
     .choices(['corrected', 'imported'])
     .default('corrected');
 
-/** The import report's first lines, flags before repairs. */
-async function printImport({ core, note }: Shell, dataset: ImportedDataset): Promise<Printed> {
+/** The import report's first lines, flags before repairs. `isBlankOpen`: the user could have given --blank, and did not. */
+async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBlankOpen = false): Promise<Printed> {
   const { id: datasetId, name, repaired, flagged } = dataset;
   const report: { id: string; outcome: string; message: string }[] = [];
   for (const only of (['flagged', 'repaired'] as const).filter((outcome) => dataset[outcome] > 0)) {
@@ -53,6 +54,12 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset): Pro
     );
   }
   const lines = [`Imported ${name}: ${describeContents(dataset)}.`];
+  const blanks = describeBlanks(dataset);
+  if (blanks) lines.push(blanks);
+  if (blanks && isBlankOpen) {
+    const other = dataset.blanks.unlabelled > 0 ? 'unanswerable' : 'unlabelled';
+    lines.push(`If a blank means "${other}", import with --blank ${other}.`);
+  }
   if (report.length > 0) {
     const rows = report.slice(0, REPORT_LINES.text).map(({ id, outcome, message }) => [id, outcome, message]);
     lines.push(
@@ -72,10 +79,16 @@ export function datasetCommands(program: Command, groups: Groups): void {
     .requiredOption('--name <name>', "the new dataset's name")
     .option('--columns <role=header,...>', `a table's columns; roles: ${columnRole.options.join(', ')}`, columnMapping)
     .option('--sheet <name>', "a workbook's sheet")
+    .addOption(
+      new Option(
+        '--blank <state>',
+        'what a blank answer means (default: unlabelled; an empty list is unanswerable where its format says so)',
+      ).choices(blankState.options),
+    )
     .action(
-      action(async (shell, paths: string[], { name, columns, sheet }: TableOptions & { name: string }) => {
-        const files = paths.map((path) => ({ path: resolve(path), columns, sheet }));
-        return printImport(shell, await shell.run('datasets.import', { files, name }));
+      action(async (shell, paths: string[], { name, columns, sheet, blank }: FileOptions & { name: string }) => {
+        const files = paths.map((path) => ({ path: resolve(path), columns, sheet, blank }));
+        return printImport(shell, await shell.run('datasets.import', { files, name }), !blank);
       }),
     );
 

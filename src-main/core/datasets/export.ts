@@ -23,7 +23,7 @@ export async function exportDataset(
   input: ParsedOf<Export>,
   job: JobContext,
 ): Promise<OutputOf<Export>> {
-  const { writeDatasetFile } = await import('../../formats/datasets/dataset-file.ts');
+  const { writeDatasetFile } = await import('../../formats/datasets/write.ts');
   const { datasetId, file, format = formatOf(file), gold } = input;
   const dataset = requireDataset(workspace, datasetId);
   const edited = editedDataset(workspace, datasetId, { gold });

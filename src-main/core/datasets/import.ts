@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import type { DatasetOrigin, ImportedDataset, InputFile, NotedPassage } from '../../contract/datasets.ts';
+import type { BlankState } from '../../contract/formats.ts';
 import type { Scoring } from '../../domain/types.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { rememberImport } from '../workspace/imported-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createDataset } from './create.ts';
 import { domainNames } from './file-names.ts';
@@ -21,7 +23,7 @@ export async function importDataset(
 ): Promise<ImportedDataset> {
   const [{ Source }, { openDatasetFile }] = await Promise.all([
     import('../../formats/source.ts'),
-    import('../../formats/datasets/dataset-file.ts'),
+    import('../../formats/recognise/open.ts'),
   ]);
   const inputs = [...new Map(input.files.map((file) => [resolve(file.path), file])).values()];
   const domains = domainNames(inputs.map(({ path }) => path));
@@ -35,6 +37,11 @@ export async function importDataset(
     columns,
     unusedColumns,
   }));
+  rememberImport(
+    workspace,
+    files.map(({ path }) => path),
+    `the dataset "${input.name}"`,
+  );
 
   async function* passages(): AsyncGenerator<NotedPassage> {
     const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -54,5 +61,7 @@ export async function importDataset(
       return opened.some(({ scoring }) => scoring === 'squad2') ? 'squad2' : 'squad1';
     },
   };
-  return { ...(await createDataset(workspace, wanted, passages(), job)), files };
+  const dataset = await createDataset(workspace, wanted, passages(), job);
+  const blanksAs = (state: BlankState): number => opened.reduce((sum, { blanks }) => sum + blanks[state], 0);
+  return { ...dataset, files, blanks: { unlabelled: blanksAs('unlabelled'), unanswerable: blanksAs('unanswerable') } };
 }

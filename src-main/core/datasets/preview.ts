@@ -2,9 +2,8 @@ import { basename, dirname } from 'node:path';
 import type { FilePreview, InputFile, NotedQuestion, TablePreview } from '../../contract/datasets.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
-import { holdsPredictions, openDatasetFile } from '../../formats/datasets/dataset-file.ts';
-import { openPredictions } from '../../formats/predictions/predictions.ts';
-import { recognise } from '../../formats/recognise.ts';
+import { holdsPredictions, openDatasetFile, openPredictions } from '../../formats/recognise/open.ts';
+import { recognise } from '../../formats/recognise/recognise.ts';
 import { Source } from '../../formats/source.ts';
 import { mapColumns } from '../../formats/tables/columns.ts';
 import type { Table } from '../../formats/tables/table.ts';
@@ -16,6 +15,7 @@ import { stemOf } from './file-names.ts';
 
 const SHOWN = { rows: 4, examples: 3, cellCharacters: 120, contextCharacters: 90 };
 const IDS_SAMPLED = 20_000;
+const QUESTIONS_SAMPLED = 3000;
 
 async function take<Item>(items: AsyncIterable<Item>, most: number): Promise<Item[]> {
   const taken: Item[] = [];
@@ -64,8 +64,8 @@ export async function previewFile(workspace: Workspace, file: InputFile): Promis
     const source = await Source.open(path);
     const found = await recognise(source, file);
     if (holdsPredictions(found, file.columns)) {
-      const read = await openPredictions(source, file, found);
-      const keys = [...new Set((await take(read(), IDS_SAMPLED)).map(({ key }) => key))];
+      const predictions = await openPredictions(source, file, found);
+      const keys = [...new Set((await take(predictions, IDS_SAMPLED)).map(({ key }) => key))];
       // Of datasets with the same ids, the smallest is the one that the predictions cover best.
       const matches = listDatasets(workspace.db)
         .toSorted((a, b) => a.questions - b.questions)
@@ -80,12 +80,25 @@ export async function previewFile(workspace: Workspace, file: InputFile): Promis
       };
     }
     if (found.layout === 'table') table = await previewTable(found.table, file.columns);
-    const opened = await openDatasetFile(source, file, found);
-    const examples = (await take(opened.passages('', true), SHOWN.examples))
-      .flatMap(({ text, questions }) => questions.slice(0, SHOWN.examples).map((question) => example(text, question)))
-      .slice(0, SHOWN.examples);
+    const opened = await openDatasetFile(source, { columns: file.columns }, found);
+    const examples = [];
+    let seen = 0;
+    for await (const { text, questions } of opened.passages('', QUESTIONS_SAMPLED)) {
+      for (const question of questions) if (seen++ < SHOWN.examples) examples.push(example(text, question));
+    }
+    const { format, blanks } = opened;
     const folderName = freeName(workspace, 'dataset', basename(dirname(path)) || name);
-    return { path, name, folderName, table, holds: 'dataset', format: opened.format, examples };
+    return {
+      path,
+      name,
+      folderName,
+      table,
+      holds: 'dataset',
+      format,
+      examples,
+      blanks,
+      isWhole: seen < QUESTIONS_SAMPLED,
+    };
   } catch (error) {
     return { path, name, table, holds: 'problem', problem: toFailure(error).message };
   }

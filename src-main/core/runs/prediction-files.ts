@@ -2,35 +2,41 @@ import { basename, resolve } from 'node:path';
 import type { ImportedPredictions, InputFile } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Prediction } from '../../domain/types.ts';
+import { withoutMarkers } from '../../formats/predictions/markers.ts';
 import { writeFileAtomic } from '../../formats/write-file.ts';
 import { readPredictions } from '../../store/answers.ts';
 import { questionKeys } from '../../store/dataset-questions.ts';
+import { datasetWriter } from '../../store/dataset-writer.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { exportTarget } from '../workspace/export-target.ts';
+import { rememberImport } from '../workspace/imported-files.ts';
 import { findItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createRun } from './create.ts';
 
 const IDS_NAMED = 300;
+const REPORT_EVERY = 200;
 
 export async function importPredictions(
   workspace: Workspace,
   { file, datasetId, name }: { file: InputFile; datasetId: number; name: string },
   job: JobContext,
 ): Promise<ImportedPredictions> {
-  const [{ Source }, { openPredictions, plainPredictions }] = await Promise.all([
+  const [{ Source }, { openPredictions }] = await Promise.all([
     import('../../formats/source.ts'),
-    import('../../formats/predictions/predictions.ts'),
+    import('../../formats/recognise/open.ts'),
   ]);
   const source = await Source.open(file.path, job.signal);
-  const read = await openPredictions(source, file);
-  const plain = await plainPredictions(source);
-  const keys = plain?.map(({ key }) => key) ?? [];
+  const given = await openPredictions(source, file);
+  rememberImport(workspace, [file.path], `the run "${name}"`);
+  const { findQuestion } = datasetWriter(workspace.db, datasetId);
+  const passageOf = (key: string): string | undefined => findQuestion(key)?.passage;
+  const keys: string[] = [];
   async function* predictions(): AsyncGenerator<Prediction> {
-    for await (const prediction of read()) {
-      keys.push(prediction.key);
-      job.report({ phase: 'Reading', done: source.position, total: source.size, unit: 'bytes' });
-      yield prediction;
+    for await (const prediction of given) {
+      if (keys.push(prediction.key) % REPORT_EVERY === 1)
+        job.report({ phase: 'Reading', done: source.position, total: source.size, unit: 'bytes' });
+      yield withoutMarkers(prediction, passageOf);
     }
     if (keys.length === 0) throw source.error('holds no prediction');
   }
@@ -38,7 +44,7 @@ export async function importPredictions(
   const { id, answered, missing, unknown, em, f1 } = await createRun(
     workspace,
     { name, datasetId, origin },
-    plain ?? predictions(),
+    predictions(),
     job,
   );
 
@@ -65,7 +71,7 @@ export async function exportPredictions(
   if (!extension)
     throw new UserError('usage', `Name the file .csv, for the submission format, or .json, for {id: text}: ${file}`);
   findItem(workspace, 'run', runId);
-  const { predictionsJson, submissionCsv } = await import('../../formats/predictions/predictions.ts');
+  const { predictionsJson, submissionCsv } = await import('../../formats/predictions/write.ts');
   const answers = [...readPredictions(workspace.db, runId, { nbest: false })];
   await writeFileAtomic(
     exportTarget(workspace, file),

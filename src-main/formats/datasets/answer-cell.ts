@@ -49,3 +49,11 @@ export function answerCell(value: unknown, start?: unknown): CellAnswer[] {
   if (!Array.isArray(value)) return [{ text: value, answer_start: starts[0] }];
   return value.flatMap((item, i) => (Array.isArray(item) ? [{ text: item }] : answerCell(item, starts[i])));
 }
+
+/** The cell beside the answers: one start, a list of starts, or SubjQA's `(start, end)`. */
+export function parsePlaces(cell: unknown): { starts: unknown; end?: number } {
+  if (typeof cell !== 'string') return { starts: cell };
+  const pair = /^\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*$/.exec(cell);
+  if (pair) return { starts: pair[1], end: Number(pair[2]) };
+  return { starts: /^\s*\[[-\d\s,]*\]\s*$/.test(cell) ? cell.match(/-?\d+/g) : cell };
+}

@@ -1,6 +1,6 @@
 /** Haystack's annotation exports are SQuAD with a few more fields, and `readSquad` reads them. */
-import { oneAnswerEach, writtenQuestions, type Outgoing } from './given.ts';
 import { squadAnswer, squadDocument, squadQuestion } from './squad.ts';
+import { oneAnswerEach, writtenQuestions, type Outgoing } from './written.ts';
 
 export function writeHaystack(dataset: Outgoing): AsyncIterable<string> {
   let documents = 0;

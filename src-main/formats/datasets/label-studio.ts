@@ -1,20 +1,11 @@
 import { z } from 'zod';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
+import { flag, offset, shaped, text } from '../fields.ts';
+import { jsonArray } from '../json-chunks.ts';
 import { jsonItems } from '../json-items.ts';
-import { jsonArray } from '../json.ts';
 import type { Source } from '../source.ts';
-import {
-  extras,
-  extrasBeside,
-  isTrue,
-  offset,
-  shaped,
-  text,
-  writtenQuestions,
-  type GivenPassage,
-  type GivenQuestion,
-  type Outgoing,
-} from './given.ts';
+import { extras, type GivenPassage, type GivenQuestion } from './given.ts';
+import { extrasBeside, writtenQuestions, type Outgoing } from './written.ts';
 
 /** A marked span, or with a list of texts something typed. Other kinds of result have neither. */
 const result = z.object({
@@ -23,9 +14,7 @@ const result = z.object({
     .object({ start: offset, end: offset, text: z.union([text, z.array(text)], 'should be text').nullish() })
     .nullish(),
 });
-const annotations = z
-  .array(z.object({ was_cancelled: z.unknown().optional(), result: z.array(result).nullish() }))
-  .nullish();
+const annotations = z.array(z.object({ was_cancelled: flag, result: z.array(result).nullish() })).nullish();
 const task = z.object({
   id: text.nullish(),
   data: extras.extend({
@@ -68,6 +57,7 @@ function answersOf(results: z.output<typeof result>[], passage: string): GivenAn
 export const noAnswer = ({ state, accepted_answers }: Partial<GivenQuestion>): Partial<GivenQuestion> => ({
   state: state === 'unanswerable' || state === 'unlabelled' || accepted_answers ? 'unanswerable' : undefined,
   accepted_answers: undefined,
+  hasList: true,
 });
 
 export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPassage> {
@@ -77,7 +67,7 @@ export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPass
     const passage = text ?? context ?? named;
     if (passage == null) throw source.error('"data.text" is missing', where);
     const results = (annotations ?? completions ?? [])
-      .filter(({ was_cancelled }) => !isTrue(was_cancelled))
+      .filter(({ was_cancelled }) => !was_cancelled)
       .map(({ result }) => result ?? []);
     const answers = results.flatMap((result) => answersOf(result, passage));
     const given = { ...rest, key: question_id ?? id, text: question, answers };

@@ -1,20 +1,13 @@
 import { z } from 'zod';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
+import { flag, offset, shaped, text } from '../fields.ts';
+import { jsonLines } from '../json-chunks.ts';
 import { jsonItems } from '../json-items.ts';
-import { isObject, jsonLines } from '../json.ts';
+import { isObject } from '../json.ts';
 import type { Source } from '../source.ts';
-import {
-  extras,
-  extrasBeside,
-  isTrue,
-  offset,
-  shaped,
-  text,
-  writtenQuestions,
-  type GivenPassage,
-  type Outgoing,
-} from './given.ts';
+import { extras, flaggedState, type GivenPassage } from './given.ts';
+import { extrasBeside, writtenQuestions, type Outgoing } from './written.ts';
 
 const TOKEN = /[\p{L}\p{N}\p{M}]+|\S/gu;
 
@@ -34,7 +27,7 @@ const record = z.object({
       // A file of bare SQuAD paragraphs has objects here.
       answers: z.array(z.union([text, z.object({ text, answer_start: offset })], 'should be text')).nullish(),
       detected_answers: z.array(detected).nullish(),
-      is_impossible: z.unknown().optional(),
+      is_impossible: flag,
     }),
   ),
 });
@@ -69,7 +62,8 @@ export async function* readMrqa(source: Source): AsyncGenerator<GivenPassage> {
       ...rest,
       key: qid ?? id,
       text: question,
-      state: isTrue(is_impossible) ? ('unanswerable' as const) : rest.state,
+      state: flaggedState(is_impossible, rest.state),
+      hasList: (answers ?? detected_answers) != null,
       scored: answers?.map((answer) => (typeof answer === 'string' ? answer : answer.text)),
       answers: [
         ...(detected_answers ?? []).flatMap(places),

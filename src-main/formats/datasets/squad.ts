@@ -1,24 +1,15 @@
 import { z } from 'zod';
 import type { Passage } from '../../domain/types.ts';
+import { flag, offset, shaped, text } from '../fields.ts';
 import { datasetRecords, isParagraph } from '../json-items.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
 import { answerCell } from './answer-cell.ts';
-import {
-  extras,
-  extrasBeside,
-  isTrue,
-  offset,
-  shaped,
-  text,
-  writtenQuestions,
-  type FileFacts,
-  type GivenPassage,
-  type Outgoing,
-  type WrittenAnswer,
-  type WrittenQuestion,
-} from './given.ts';
+import { extras, flaggedState, type FileFacts, type GivenPassage } from './given.ts';
+import { extrasBeside, writtenQuestions, type Outgoing, type WrittenAnswer, type WrittenQuestion } from './written.ts';
+
+const VERSION_2 = /^(squad)?[\s_-]*v?2/i;
 
 const article = z.object({ title: text.nullish(), domain: text.nullish() });
 const answer = z.object({ text, answer_start: offset });
@@ -29,7 +20,7 @@ const paragraph = z.object({
       id: text.nullish(),
       question: text,
       answers: z.preprocess((value) => (isObject(value) ? answerCell(value) : value), z.array(answer).nullish()),
-      is_impossible: z.unknown().optional(),
+      is_impossible: flag,
     }),
   ),
 });
@@ -46,6 +37,8 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
   };
 
   for await (const { value, path, parents, where } of datasetRecords(source)) {
+    const root = parents[0] ?? value;
+    if (isObject(root) && 'version' in root) facts.scoring = VERSION_2.test(String(root.version)) ? 'squad2' : 'squad1';
     if (isParagraph(path)) {
       const { context, qas } = shaped(paragraph, value, source, where);
       const questions = qas.map(({ id, question, answers, is_impossible, ...rest }) => ({
@@ -53,7 +46,8 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
         key: id,
         text: question,
         answers: (answers ?? []).map(({ text, answer_start }) => ({ text, start: answer_start })),
-        state: isTrue(is_impossible) ? ('unanswerable' as const) : ('answered' as const),
+        state: flaggedState(is_impossible, rest.state),
+        hasList: answers != null,
       }));
       waiting.push({ text: context, questions });
       characters += context.length + questions.length * 200;
@@ -61,10 +55,8 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
       if ('title' in holder || characters > LIMITS.recordCharacters) yield* release(holder, where);
     } else if (isObject(value) && Array.isArray(value.paragraphs)) yield* release(value, where);
     else if (path.length > 0) throw source.error('"paragraphs" is missing, or is not a list', where);
-    else if (isObject(value)) {
-      if (!Array.isArray(value.data)) throw source.error('"data" is missing, or is not a list', where);
-      if (/^(squad)?[\s_-]*v?2/i.test(String(value.version))) facts.scoring = 'squad2';
-    }
+    else if (isObject(value) && !Array.isArray(value.data))
+      throw source.error('"data" is missing, or is not a list', where);
   }
 }
 
@@ -72,7 +64,7 @@ export const squadAnswer = ({ text, start }: WrittenAnswer): JsonObject => ({ te
 
 export function squadQuestion({ key, text, written, state, extras }: WrittenQuestion, isVersion2: boolean): JsonObject {
   const is_impossible = isVersion2 ? state === 'unanswerable' : undefined;
-  // A SQuAD file tells the states apart by itself.
+  // A SQuAD file tells the states apart by itself: no answer, yet not impossible, is unlabelled.
   const own = extrasBeside(
     { ...extras, state: undefined },
     written.map(({ text }) => text),

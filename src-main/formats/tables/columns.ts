@@ -16,6 +16,7 @@ const HEADERS: Record<ColumnRole, string[]> = {
     'story',
     'article',
     'text',
+    'review',
   ],
   answer: [
     'answers',
@@ -28,6 +29,7 @@ const HEADERS: Record<ColumnRole, string[]> = {
     'correctanswer',
     'answer1',
     'groundtruth',
+    'humanansspans',
     'text',
   ],
   start: [
@@ -42,8 +44,9 @@ const HEADERS: Record<ColumnRole, string[]> = {
     'startoffset',
     'answeroffset',
     'offset',
+    'humanansindices',
   ],
-  id: ['questionid', 'qid', 'qasid', 'id', 'uid', 'exampleid', 'key'],
+  id: ['questionid', 'qid', 'qasid', 'qreviewid', 'id', 'uid', 'exampleid', 'key'],
   domain: ['domain'],
   title: ['title'],
 };

@@ -1,6 +1,5 @@
 /** A spreadsheet stores "10:30", "March 5", "1/2" or "$1,500" as a number. The passage shows what was typed. */
 import { offsetMap } from '../../domain/offsets.ts';
-import type { FileAnswer } from '../datasets/given.ts';
 
 export interface ConvertedCell {
   value: number | Date;
@@ -12,11 +11,19 @@ const PLAIN_FORMAT = /^(#,##)?(0+)(?:\.(0+))?(%)?$/;
 const NUMBER =
   /(?<![\p{L}\p{N}])([-−])?(\p{Sc} ?)?(?:(?:(\d+) )?(\d+)\/(\d+)|(\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|\.\d+))(\s?%|\s?\p{Sc}(?!\d))?/giu;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
+const DAYS_TO_1904 = 1462;
 
 /** A format's placeholders, without its colours, locale and literal text. */
 const placeholders = (format: string): string => format.replace(/\[(?!h+\])[^\]]*\]|"[^"]*"|\\./g, '').toLowerCase();
 const monthName = (date: Date): string => date.toLocaleDateString('en', { month: 'long', timeZone: 'UTC' });
 const hasClock = (date: Date): boolean => !date.toISOString().endsWith('T00:00:00.000Z');
+
+/** A workbook counts a date in days, from 1900 or from 1904. A duration has no such start. */
+export function serialDate(days: number, format: string, isFrom1904: boolean): Date | undefined {
+  const shift = isFrom1904 && !placeholders(format).includes('[h') ? DAYS_TO_1904 : 0;
+  const date = new Date(DAY_ZERO + Math.round((days + shift) * 864e5));
+  return Number.isNaN(date.getTime()) ? undefined : date;
+}
 
 /** The cell as text, as near as its format tells. */
 export function convertedText({ value, format }: ConvertedCell): string {
@@ -99,7 +106,11 @@ function numberSpellings(value: number, format: string, passage: string): string
 }
 
 /** The answer that a converted cell stands for. `start` counts code points. */
-export function convertedAnswer(cell: ConvertedCell, passage: string, start?: number): FileAnswer {
+export function convertedAnswer(
+  cell: ConvertedCell,
+  passage: string,
+  start?: number,
+): { text: string; start?: number; problem?: string } {
   const { value, format } = cell;
   const text = convertedText(cell);
   const isDate = value instanceof Date;

@@ -6,10 +6,16 @@ const ROWS_PER_CHUNK = 500;
 /** What a spreadsheet would run, full-width signs included. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
-export const isFormula = (text: string): boolean => FORMULA.test(text);
+const isFormula = (text: string): boolean => FORMULA.test(text);
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
 const defuse = (cell: CsvCell): CsvCell => (typeof cell === 'string' && isFormula(cell) ? `'${cell}` : cell);
+
+/** An export puts an apostrophe before a formula, and one more before what already looks so; import takes one off. */
+const needsGuard = (cell: string): boolean => isFormula(cell.replace(/^'+/, ''));
+export const guard = (cell: string | number): string | number =>
+  typeof cell === 'string' && needsGuard(cell) ? `'${cell}` : cell;
+export const unguard = (cell: string): string => (cell.startsWith("'") && needsGuard(cell) ? cell.slice(1) : cell);
 
 /** Rows as RFC 4180 text, every cell exactly as given. */
 export function csvText(rows: CsvCell[][], delimiter = ','): string {

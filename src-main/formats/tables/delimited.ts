@@ -1,14 +1,12 @@
-/** CSV and TSV. */
+/** Reads CSV and TSV. */
 import { pipeline, Readable } from 'node:stream';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseText } from 'csv-parse/sync';
 import type { ColumnMapping } from '../../contract/formats.ts';
 import { count } from '../../present/wording.ts';
-import type { Outgoing } from '../datasets/given.ts';
-import { FLAT_HEADERS, flatRows, isOwnExport } from '../datasets/rows.ts';
 import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
-import { csvText, isFormula } from './csv.ts';
+import { unguard } from './csv.ts';
 import { findHeader, gridTable, LINES_SEARCHED_FOR_HEADER, type Line, type Table } from './table.ts';
 
 const DELIMITERS = [',', '\t', ';', '|'];
@@ -21,12 +19,6 @@ const LENIENT: Options = {
 
 const STRAY_QUOTE =
   'a quotation mark is never closed, or the file is cut short. Put quotes around a cell that holds quotation marks, and double those inside';
-
-/** An export puts an apostrophe before a formula, and one more before what already looks so; import takes one off. */
-const needsGuard = (cell: string): boolean => isFormula(cell.replace(/^'+/, ''));
-const guard = (cell: string | number): string | number =>
-  typeof cell === 'string' && needsGuard(cell) ? `'${cell}` : cell;
-const unguard = (cell: string): string => (cell.startsWith("'") && needsGuard(cell) ? cell.slice(1) : cell);
 
 function firstLines(head: string, options: Options): string[][] {
   const lines: string[][] = [];
@@ -127,10 +119,14 @@ async function* readTabbedLines(source: Source, options: Options, width: number,
   if (quotes) for await (const line of readLines(source, options, width)) if (done-- <= 0) yield line;
 }
 
-/** The separator is the one under which a header is recognised, or else gives the widest header. */
+/**
+ * The separator is the one under which a header is recognised, or else gives the widest header. A table that
+ * `isOwnExport` knows by its headers has its formulas guarded.
+ */
 export function openDelimited(
   source: Source,
   head: string,
+  isOwnExport: (headers: string[]) => boolean,
   chosen?: ColumnMapping,
 ): { table: Table; delimiter: string } {
   const [{ delimiter, header, index }] = DELIMITERS.map((delimiter) => {
@@ -154,9 +150,4 @@ export function openDelimited(
     }
   };
   return { table: gridTable(source, names, index, lines), delimiter };
-}
-
-export async function* writeDelimited(dataset: Outgoing, delimiter: string): AsyncGenerator<string> {
-  yield `\uFEFF${csvText([FLAT_HEADERS], delimiter)}`;
-  for await (const cells of flatRows(dataset)) yield csvText([cells.map(guard)], delimiter);
 }

@@ -1,4 +1,5 @@
 /** Decodes rows on a thread that can be ended: a damaged page can keep hyparquet in one loop for many minutes. */
+import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { cachedAsyncBuffer, parquetReadObjects, type AsyncBuffer, type FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
@@ -22,8 +23,8 @@ const { path, size, metadata, columns } = workerData as ParquetFile;
 let kept: { group: number; file: AsyncBuffer } | undefined;
 
 // A failure ends the thread, and reaches its owner as an error event.
-parentPort?.on('message', async ({ group, rowStart, rowEnd }: ParquetPart) => {
+for await (const [{ group, rowStart, rowEnd }] of on(parentPort!, 'message') as AsyncIterable<[ParquetPart]>) {
   if (kept?.group !== group) kept = { group, file: cachedAsyncBuffer(fileBuffer(path, size), { minSize: 0 }) };
   const { file } = kept;
   parentPort?.postMessage(await parquetReadObjects({ file, metadata, compressors, columns, rowStart, rowEnd }));
-});
+}

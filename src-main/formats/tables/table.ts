@@ -6,7 +6,7 @@ import type { Source } from '../source.ts';
 import { headerScore, plainHeader } from './columns.ts';
 import type { ConvertedCell } from './converted-cell.ts';
 
-interface Row {
+export interface Row {
   cells: Record<string, unknown>;
   /** The cells that a workbook stores as numbers or dates. */
   converted?: Record<string, ConvertedCell | undefined>;

@@ -3,13 +3,14 @@
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import type { FilePreview, InputFile } from '../../../src-main/contract/datasets.ts';
-  import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
-  import { describeContents } from '../../../src-main/present/imports.ts';
+  import { DATASET_FORMATS, type BlankState } from '../../../src-main/contract/formats.ts';
+  import { describeBlanks, describeContents } from '../../../src-main/present/imports.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { selection } from '../../state/selection.svelte.ts';
+  import BlankChoice from './BlankChoice.svelte';
   import Examples from './Examples.svelte';
   import TableMapping from './TableMapping.svelte';
   import { DialogJob } from './dialog-job.svelte.ts';
@@ -25,6 +26,7 @@
   let typedName = $state<string>();
   const runNames = $state<Record<string, string>>({});
   const targets = $state<Record<string, number>>({});
+  const blanks = $state<Record<string, BlankState | undefined>>({});
   const job = new DialogJob();
 
   const preview = query('datasets.preview', () => ({ files }), ['dataset']);
@@ -47,6 +49,8 @@
   }
 
   function change(path: string, changes: Partial<InputFile>): void {
+    // The choice was about other cells, and may no longer be on show.
+    if (changes.sheet !== undefined || changes.columns?.answer === null) blanks[path] = undefined;
     files = files.map((file) => (file.path === path ? { ...file, ...changes } : file));
   }
 
@@ -65,6 +69,7 @@
       path,
       sheet: table?.sheets?.chosen,
       columns: table?.columns,
+      blank: blanks[path],
     });
     const runs = runFiles.map((file) => ({
       file: input(file),
@@ -76,7 +81,8 @@
       const dataset = await job.run('datasets.import', { files: inputs, name });
       for (const run of runs) run.datasetId = targets[run.file.path] = run.datasetId || dataset.id;
       drop(inputs.map(({ path }) => path));
-      job.show(dataset.id, `Imported ${dataset.name}: ${describeContents(dataset)}.`);
+      const summary = [`Imported ${dataset.name}: ${describeContents(dataset)}.`, describeBlanks(dataset)];
+      job.show(dataset.id, summary.filter(Boolean).join(' '));
     }
     for (const run of runs) {
       const result = await job.run('predictions.import', run);
@@ -123,6 +129,7 @@
           onchange={(changes) => change(path, changes)}
         />{/if}
       {#if file.holds === 'dataset'}
+        <BlankChoice {file} chosen={blanks[path]} onchange={(chosen) => (blanks[path] = chosen)} />
         <Examples examples={file.examples.slice(0, previews.length > 1 ? 1 : undefined)} />
       {:else if file.holds === 'problem'}
         <p class="notice {file.table ? 'warn' : 'bad'}" role="alert">{file.problem.replace(path, fileName ?? path)}</p>

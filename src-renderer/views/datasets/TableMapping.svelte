@@ -6,14 +6,14 @@
     columnRole,
     type ColumnMapping,
     type ColumnRole,
-    type TableOptions,
+    type FileOptions,
   } from '../../../src-main/contract/formats.ts';
 
   interface Props {
     table: TablePreview;
     /** What the user has chosen, which may be ahead of the preview. */
     chosen?: ColumnMapping;
-    onchange(changes: TableOptions): void;
+    onchange(changes: FileOptions): void;
   }
   const { table, chosen, onchange }: Props = $props();
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { DEFAULT_MODEL } from '../../../src-main/contract/models.ts';
 import { readModelFolder } from '../../../src-main/engine/model-folder.ts';
 import { Tokenizer } from '../../../src-main/engine/tokenizer.ts';
-import { openDatasetFile } from '../../../src-main/formats/datasets/dataset-file.ts';
+import { openDatasetFile } from '../../../src-main/formats/recognise/open.ts';
 import { Source } from '../../../src-main/formats/source.ts';
 import { fetchModel } from '../../../src-main/hub/model.ts';
 

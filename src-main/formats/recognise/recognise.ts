@@ -1,22 +1,18 @@
 /** Tells from a file's content what it is. Names and extensions play no part. */
-import type { DatasetFormat, TableOptions } from '../contract/formats.ts';
-import type { FileFacts, GivenPassage } from './datasets/given.ts';
-import { readLabelStudio } from './datasets/label-studio.ts';
-import { isMrqaHeader, readMrqa } from './datasets/mrqa.ts';
-import { openJsonRows } from './datasets/rows.ts';
-import { readSquad } from './datasets/squad.ts';
-import { isParagraph } from './json-items.ts';
-import { isObject, jsonRecords, looksLikeJson, type JsonPath } from './json.ts';
-import type { Source } from './source.ts';
-import { openDelimited } from './tables/delimited.ts';
-import type { Table } from './tables/table.ts';
+import type { FileOptions } from '../../contract/formats.ts';
+import { readLabelStudio } from '../datasets/label-studio.ts';
+import { isMrqaHeader, readMrqa } from '../datasets/mrqa.ts';
+import type { DatasetLayout } from '../datasets/read.ts';
+import { isOwnExport } from '../datasets/row-columns.ts';
+import { readSquad } from '../datasets/squad.ts';
+import { isParagraph } from '../json-items.ts';
+import { isObject, jsonRecords, looksLikeJson, type JsonPath } from '../json.ts';
+import type { Source } from '../source.ts';
+import { openDelimited } from '../tables/delimited.ts';
+import { openJsonRows } from '../tables/json-rows.ts';
 
-export type Recognised =
-  | { layout: 'passages'; format: DatasetFormat; read(source: Source, facts: FileFacts): AsyncIterable<GivenPassage> }
-  /** A dataset or predictions, by its columns. */
-  | { layout: 'table'; format: DatasetFormat; table: Table }
-  /** A JSON object of predictions by id. */
-  | { layout: 'by-id' };
+/** A table holds a dataset or predictions, by its columns. 'by-id' is a JSON object of predictions. */
+export type Recognised = DatasetLayout | { layout: 'by-id' };
 
 /** Fields that a dataset's record has at its top level, and that no question's id is likely to be. */
 const RECORD_FIELDS = /^(id|qid|question|context|passage|data|version|header|qas|paragraphs)$/i;
@@ -66,13 +62,13 @@ async function recogniseJson(source: Source): Promise<Recognised> {
   throw source.error('holds no question and no prediction');
 }
 
-export async function recognise(source: Source, options: TableOptions = {}): Promise<Recognised> {
+export async function recognise(source: Source, options: FileOptions = {}): Promise<Recognised> {
   if (source.container === 'zip') {
-    const { openWorkbook } = await import('./tables/xlsx.ts');
+    const { openWorkbook } = await import('../tables/xlsx.ts');
     return { layout: 'table', format: 'xlsx', table: await openWorkbook(source, options) };
   }
   if (source.container === 'parquet') {
-    const { openParquet } = await import('./tables/parquet.ts');
+    const { openParquet } = await import('../tables/parquet.ts');
     return { layout: 'table', format: 'parquet', table: await openParquet(source) };
   }
   const head = await source.head();
@@ -87,19 +83,11 @@ export async function recognise(source: Source, options: TableOptions = {}): Pro
     throw source.error('a comment or a code fence stands before the JSON. Remove it', 'line 1');
   }
   if (head.slice(0, 8).includes('\0')) throw source.error('is not UTF-8 text. Save it with the UTF-8 encoding');
-  const { table, delimiter } = openDelimited(source, head, options.columns);
+  const { table, delimiter } = openDelimited(source, head, isOwnExport, options.columns);
   if (table.headers.length < 2) {
     throw source.error(
       'is neither JSON nor a table with columns. Spanwise reads JSON, JSONL, Parquet, CSV, TSV and XLSX files',
     );
   }
   return { layout: 'table', format: delimiter === '\t' ? 'tsv' : 'csv', table };
-}
-
-/** Refuses to choose silently among sheets that could each be meant. */
-export function requireOneSheet(source: Source, { sheets }: Table): void {
-  if (!sheets?.rivals.length) return;
-  throw source.error(
-    `has several sheets that could be meant: ${sheets.rivals.join(', ')}. Choose one in the import dialog, or with --sheet`,
-  );
 }

@@ -1,0 +1,90 @@
+/** Reads a dataset's file, once its layout is known, and decides what its blank answers are. */
+import type { NotedPassage } from '../../contract/datasets.ts';
+import type { BlankCounts, BlankState, ColumnMapping, DatasetFormat, FileOptions } from '../../contract/formats.ts';
+import type { Source } from '../source.ts';
+import { mapColumns } from '../tables/columns.ts';
+import type { Table } from '../tables/table.ts';
+import { hasAnswer, type FileFacts, type GivenPassage, type GivenQuestion } from './given.ts';
+import { readMarkers } from './markers.ts';
+import { usedColumns } from './row-columns.ts';
+import { readRows } from './rows.ts';
+import { settleQuestions } from './settle.ts';
+
+export type DatasetLayout =
+  | { layout: 'passages'; format: DatasetFormat; read(source: Source, facts: FileFacts): AsyncIterable<GivenPassage> }
+  | { layout: 'table'; format: DatasetFormat; table: Table };
+
+export interface DatasetFile extends FileFacts {
+  source: Source;
+  format: DatasetFormat;
+  /** Of a table. */
+  columns?: ColumnMapping;
+  unusedColumns: string[];
+  /** What the blank answers became, as far as the file has been read. */
+  blanks: BlankCounts;
+  /** Passages whose file names no domain get this one. With `most`, the file ends after about that many questions. */
+  passages(domain: string, most?: number): AsyncIterable<NotedPassage>;
+}
+
+const isEmptyList = (question: GivenQuestion): boolean =>
+  Boolean(question.hasList) && !question.state && !hasAnswer(question);
+
+export function readDataset(source: Source, found: DatasetLayout, options: FileOptions): DatasetFile {
+  const blanks = { unlabelled: 0, unanswerable: 0 };
+  const file: DatasetFile = { source, format: found.format, unusedColumns: [], blanks, passages };
+  let read: (facts: FileFacts) => AsyncIterable<GivenPassage>;
+  if (found.layout === 'passages') read = (facts) => found.read(source, facts);
+  else {
+    const { table } = found;
+    const columns = mapColumns(table.headers, options.columns);
+    const used = usedColumns(table.headers, columns);
+    file.columns = columns;
+    file.unusedColumns = table.headers.filter((header) => !used.includes(header));
+    read = () => readRows(source, table, columns);
+  }
+
+  /**
+   * An empty list means "no answer" in a file that has answers, unless it is SQuAD before 2.0, which knows no such
+   * thing. This is a second reading, which nearly always ends at the first question.
+   */
+  async function emptyListState(most: number): Promise<BlankState> {
+    const needsVersion = found.format === 'squad' || found.format === 'haystack';
+    const facts: FileFacts = {};
+    let holdsAnswers = false;
+    let seen = 0;
+    for await (const { questions } of read(facts)) {
+      holdsAnswers ||= questions.some(hasAnswer);
+      seen += questions.length;
+      if (seen >= most || (holdsAnswers && (!needsVersion || facts.scoring))) break;
+    }
+    return holdsAnswers && (!needsVersion || facts.scoring === 'squad2') ? 'unanswerable' : 'unlabelled';
+  }
+
+  async function* passages(domain: string, most = Infinity): AsyncGenerator<NotedPassage> {
+    let emptyList: BlankState | undefined;
+    const blankState = ({ hasList }: GivenQuestion): BlankState => {
+      const state = options.blank ?? (hasList ? emptyList : undefined) ?? 'unlabelled';
+      blanks[state]++;
+      return state;
+    };
+    const facts: FileFacts = {};
+    let seen = 0;
+    for await (const marked of read(facts)) {
+      const given = readMarkers(marked);
+      if (!options.blank && given.questions.some(isEmptyList)) emptyList ??= await emptyListState(most);
+      if (given.questions.some(({ scoring }) => scoring === 'squad2')) file.scoring = 'squad2';
+      yield {
+        domain: given.domain || domain,
+        title: given.title ?? '',
+        text: given.text,
+        questions: settleQuestions(given, blankState),
+        file: source.path,
+      };
+      seen += given.questions.length;
+      if (seen >= most) break;
+    }
+    if (seen === 0) throw source.error('holds no question');
+    file.scoring ??= facts.scoring;
+  }
+  return file;
+}
