@@ -5,6 +5,7 @@ import type { Groups } from './action.ts';
 import { commands } from './commands.ts';
 import { addHelpCommand } from './help.ts';
 import { needsTensorFlow } from './needs-tensorflow.ts';
+import { print } from './output.ts';
 import { refuseRepeats } from './repeats.ts';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
@@ -14,13 +15,15 @@ interface Launch {
   prepareTensorFlow?(): Promise<void>;
 }
 
-export function buildProgram({ prepareTensorFlow }: Launch = {}): Command {
+/** `writeOut` takes what Commander itself has to show: help and the version. */
+export function buildProgram({ prepareTensorFlow }: Launch = {}, writeOut: (text: string) => void = () => {}): Command {
   const program = new Command('spanwise')
     .description(manifest.description)
     .version(manifest.version)
     .addOption(new Option('--workspace <dir>', 'the workspace folder, made on first use').env('SPANWISE_WORKSPACE'))
     .option('--json', 'print one JSON value on standard output')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut })
     .exitOverride();
   const groups: Groups = {
     import: program.command('import').description('bring files into the workspace'),
@@ -35,22 +38,33 @@ export function buildProgram({ prepareTensorFlow }: Launch = {}): Command {
   });
 }
 
+async function obey(args: string[], launch: Launch): Promise<void> {
+  let shown = '';
+  try {
+    await buildProgram(launch, (text) => (shown += text)).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;
+    await print(shown.trimEnd());
+  }
+}
+
 /** Runs one command line and gives its exit status. */
 export async function runProgram(args: string[], launch: Launch = {}): Promise<number> {
-  const program = buildProgram(launch);
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await obey(args, launch);
     return Number(process.exitCode ?? EXIT.done);
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
     const failure =
       error instanceof CommanderError
         ? { kind: 'usage', message: error.message.replace(/^error: /, '') }
         : toFailure(error);
     // Commander has printed its own message.
-    if (!(error instanceof CommanderError)) console.error(`error: ${failure.message}`);
+    if (!(error instanceof CommanderError)) {
+      console.error(failure.kind === 'cancelled' ? failure.message : `error: ${failure.message}`);
+    }
     if (failure.kind === 'internal' && process.env.SPANWISE_DEBUG) console.error(error);
-    if (args.includes('--json')) console.log(JSON.stringify({ error: failure }, null, 2));
+    // If this cannot be written either, the status and standard error have said it.
+    if (args.includes('--json')) await print(JSON.stringify({ error: failure }, null, 2)).catch(() => {});
     return failure.kind === 'usage' ? EXIT.usage : EXIT.failed;
   }
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TENSORFLOW_COMMANDS, wordsOf } from '../../src-main/cli/needs-tensorflow.ts';
@@ -30,6 +30,13 @@ test.each(['', 'train', 'list', 'list variants', 'annotate tag'])(
     expect(stdout).toContain(`Usage: ${`spanwise ${words}`.trim()} [options]`);
   },
 );
+
+test.skipIf(!existsSync('/dev/full')).each(['--help', '--version'])('%s onto a full disk fails', (option) => {
+  const full = openSync('/dev/full', 'w');
+  const result = spawnSync(process.execPath, [cliEntry, option], { stdio: ['ignore', full, 'pipe'], encoding: 'utf8' });
+  closeSync(full);
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('could not be written') });
+});
 
 const withSubcommands = (command) => [command, ...command.commands.flatMap(withSubcommands)];
 
