@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test } from 'vitest';
 import { writeTranslator } from '../support/augment.ts';
 import { addDataset, MILL } from '../support/runs.ts';
 import { writeTinyModel } from '../support/tiny-model.ts';
 import { launchWindow } from '../support/window.ts';
 import { openCore, tempFolder } from '../support/workspace.ts';
 
-const core = openCore();
-let window, page;
+let core, window, page;
 
-beforeAll(async () => {
+beforeEach(async () => {
+  core = openCore();
   const passages = Array.from({ length: 12 }, (_, i) => [
     'mills',
     `${MILL} It was <b>mill</b> ${i}.`,
@@ -20,6 +20,10 @@ beforeAll(async () => {
   page = window.page;
   await window.go('Augment');
 });
+afterEach(async () => {
+  await window.close();
+  expect(window.errors).toEqual([]);
+});
 
 const button = (name) => page.getByRole('button', { name, exact: true });
 const region = (name) => page.getByRole('region', { name, exact: true });
@@ -28,12 +32,16 @@ const rejectedKeys = async (name) =>
     ({ key }) => key,
   );
 
-test('the preview and the size follow the settings', async () => {
+async function chooseDeletion() {
   await page.getByLabel('Word deletion').check();
   await page.getByLabel('WordNet synonyms', { exact: true }).first().uncheck();
   await page.getByLabel('Rate', { exact: true }).fill('0.3');
   await page.getByLabel('Repeats', { exact: true }).fill('2');
   await page.getByText('36 questions').waitFor();
+}
+
+test('the preview and the size follow the settings', async () => {
+  await chooseDeletion();
   const example = region('Word deletion').locator('.pair').first();
   await expect.poll(() => example.locator('.before.passage mark.bad').count()).toBeGreaterThan(3);
   await expect.poll(() => example.locator('mark.gold').allTextContents()).toEqual(['Mara Lund', 'Mara Lund']);
@@ -43,7 +51,6 @@ test('the preview and the size follow the settings', async () => {
   await page.getByLabel('Rate', { exact: true }).fill('3');
   await page.getByRole('alert').getByText('rate').waitFor();
   await expect.poll(() => button('Create').isDisabled()).toBe(true);
-  await page.getByLabel('Rate', { exact: true }).fill('0.3');
 });
 
 test('back-translation asks before it downloads, and previews a chosen model', async () => {
@@ -53,10 +60,10 @@ test('back-translation asks before it downloads, and previews a chosen model', a
   await button('From English: choose a folder').click();
   await button('Back to English: choose a folder').click();
   await region('Back-translation').getByText('Who built this large mill?').waitFor();
-  await page.getByRole('checkbox', { name: 'Back-translation' }).uncheck();
 });
 
 test('one key rejects a variant and moves on; the same key restores it', async () => {
+  await chooseDeletion();
   await button('Create').click();
   await page.getByText('1 of 24').waitFor();
   const key = await region('Variant').locator('.mono').textContent();
@@ -74,7 +81,7 @@ test('one key rejects a variant and moves on; the same key restores it', async (
 });
 
 test('a robustness test shows the flips, which can be set aside', async () => {
-  await button('Recipe').click();
+  await chooseDeletion();
   await button('Test robustness…').click();
   await page.getByLabel('Model 1').selectOption({ label: 'Another hub name, or a folder…' });
   await window.answerDialogs(await writeTinyModel(join(tempFolder(), 'tiny')));
@@ -90,5 +97,4 @@ test('a robustness test shows the flips, which can be set aside', async () => {
   await expect.poll(() => pairs.textContent()).toBe('23');
   expect(await rejectedKeys('mills-robustness')).toHaveLength(1);
   expect(await window.accessibilityFindings()).toEqual([]);
-  expect(window.errors).toEqual([]);
 });

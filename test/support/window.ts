@@ -37,6 +37,7 @@ export async function launchWindow(
     timeout: 120_000,
   });
   let closed = false;
+  app.once('close', () => (closed = true));
   const close = async () => {
     if (closed) return;
     closed = true;
