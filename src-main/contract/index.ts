@@ -13,6 +13,7 @@ import { scoreCalls, runJobs, runCalls } from './runs.ts';
 import { runtimeCalls } from './runtime.ts';
 import { sampleJobs } from './sample.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
+import { trainingCalls, trainingJobs } from './trainings.ts';
 import { upkeepCalls, upkeepJobs } from './upkeep.ts';
 
 /** Everything that the window and the command line can ask of the core, and get an answer to at once. */
@@ -23,6 +24,7 @@ export const calls = {
   ...jobCalls,
   ...experimentCalls,
   ...modelCalls,
+  ...trainingCalls,
   ...runtimeCalls,
   ...reportCalls,
   ...runCalls,
@@ -46,6 +48,7 @@ export const jobKinds = {
   ...experimentJobs,
   ...sliceJobs,
   ...modelJobs,
+  ...trainingJobs,
   ...upkeepJobs,
   ...sampleJobs,
 } satisfies Record<string, Signature>;

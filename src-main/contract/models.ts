@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import type { Prediction, Span } from '../domain/types.ts';
 import { byId, itemName, noInput, returning, rowId } from './define.ts';
+import {
+  predictionSettings,
+  trainingSettings,
+  type PredictionSettings,
+  type TrainingSettings,
+  type Windows,
+} from './model-settings.ts';
+
+export { predictionSettings, trainingSettings, type PredictionSettings, type TrainingSettings, type Windows };
+export { DEFAULT_WINDOWS } from './model-settings.ts';
 
 export const DEFAULT_MODEL = 'distilbert/distilbert-base-cased-distilled-squad';
 export const MAX_MODELS_ASKED = 6;
@@ -9,46 +19,6 @@ const MAX_ASKED_LENGTH = 1_000_000;
 /** A model of the workspace by id or name, else a folder, else a hub name. */
 export const modelRef = z.union([rowId, z.string().trim().min(1, 'Name a model').max(4096)]);
 export type ModelRef = z.infer<typeof modelRef>;
-
-const precision = z.enum(['auto', 'float32', 'bfloat16']).default('auto');
-
-/** In tokens. What is left out comes from the model's own training, else from `DEFAULT_WINDOWS`. */
-export const windowSettings = z.object({
-  windowLength: z.int().min(24).max(8192).optional().describe('Tokens in a window, with the question (384)'),
-  overlap: z.int().min(0).optional().describe('Tokens shared by consecutive windows (128, at most a third by default)'),
-  maxAnswerLength: z.int().positive().optional().describe('Tokens in the longest answer (30)'),
-});
-export type Windows = Required<z.infer<typeof windowSettings>>;
-export const DEFAULT_WINDOWS: Windows = { windowLength: 384, overlap: 128, maxAnswerLength: 30 };
-
-export const trainingSettings = z.object({
-  learningRate: z.number().positive().default(3e-5),
-  epochs: z.number().positive().max(100_000).default(3),
-  maxSteps: z.int().positive().optional().describe('Exactly this many steps, in place of epochs'),
-  batchSize: z.int().positive().max(4096).default(16).describe('Windows in a step'),
-  freeze: z.int().min(0).default(0).describe('Above 0, freezes the embeddings and this many of the lowest layers'),
-  reinitLayers: z.int().min(0).default(0).describe('Top layers that start from random weights'),
-  evalEvery: z.int().positive().optional().describe('Steps between evaluations (50, or an epoch if that is sooner)'),
-  patience: z.int().positive().optional().describe('Stops after this many evaluations without a better F1'),
-  warmup: z.number().min(0).max(1).default(0).describe('Share of the steps over which the learning rate rises'),
-  decay: z.enum(['none', 'linear']).default('none').describe('How the learning rate falls after the warm-up'),
-  weightDecay: z.number().min(0).default(0),
-  clipNorm: z.number().min(0).default(0).describe('Largest gradient norm; 0 for no clipping'),
-  seed: z.int32().min(0).default(42),
-  precision,
-  ...windowSettings.shape,
-});
-export type TrainingSettings = z.infer<typeof trainingSettings>;
-
-export const predictionSettings = z.object({
-  precision,
-  ...windowSettings.shape,
-  /** Whether "no answer" is allowed. Left out, it is for models that were trained with unanswerable questions. */
-  abstain: z.boolean().optional(),
-  /** How far the no-answer score must exceed the best span's. */
-  threshold: z.number().default(0),
-});
-export type PredictionSettings = z.infer<typeof predictionSettings>;
 
 /** Where a model's files came from. */
 export type ModelSource =
@@ -72,6 +42,8 @@ export interface Hardware {
 
 export interface ModelOrigin extends Hardware {
   from: ModelSource;
+  /** Of the starting model's files. Workspace format 1 did not record it. */
+  fromDigest?: string;
   data: DataUsed;
   /** The set that picked the checkpoint. */
   validation: DataUsed | null;
@@ -79,13 +51,15 @@ export interface ModelOrigin extends Hardware {
   alsoHeldOut: number[];
   /** With the window settings and the evaluation interval that were really used. */
   settings: TrainingSettings;
+  /** The step at which the user stopped it, if they did. */
+  stoppedAt?: number;
   version: string;
 }
 
 export interface PredictedOrigin extends Hardware {
   kind: 'predicted';
-  /** Several for an ensemble. */
-  models: (ModelSource & Windows & { abstain: boolean })[];
+  /** Several for an ensemble. `digest` is of a model's files; workspace format 1 did not record it. */
+  models: (ModelSource & Windows & { abstain: boolean; digest?: string })[];
   fingerprint: string;
   settings: PredictionSettings;
   seconds: number;
@@ -127,6 +101,8 @@ export interface Model extends TrainingSummary {
   name: string;
   createdAt: number;
   origin: ModelOrigin;
+  /** The name of the experiment that made it. */
+  experiment: string | null;
   /** Its folder; null once its files were dropped to save space. */
   checkpoint: string | null;
   bytes: number;
@@ -139,9 +115,11 @@ export interface LiveTraining {
   evaluations: Evaluation[];
 }
 
-/** What can be told of a model without the network. */
+/** What can be told of a model without loading it. */
 export interface ModelFacts {
   kind: ModelSource['kind'];
+  /** Means the same model from any working folder, and after a renaming. */
+  ref: ModelRef;
   /** Null for a hub model that has not been downloaded. */
   local: { layers: number; maxPositions: number; bytes: number } | null;
 }
@@ -191,7 +169,8 @@ export const predictInput = z.object({
 export const modelCalls = {
   'models.list': returning<Model[]>()(noInput),
   'models.get': returning<Model & Curves>()(byId),
-  'models.inspect': returning<ModelFacts>()(z.object({ model: modelRef })),
+  /** With `askHub`, a model that is not downloaded is looked up there, and refused if the hub lacks it. */
+  'models.inspect': returning<ModelFacts>()(z.object({ model: modelRef, askHub: z.boolean().default(false) })),
   /** Hub models must have been downloaded, by the job `download-model`. */
   'models.ask': returning<AskedAnswer[]>()(
     z.object({

@@ -6,8 +6,8 @@ import { resourcesFolder } from '../paths.ts';
 import { listDatasets } from '../store/datasets.ts';
 import { importDataset } from './datasets/import.ts';
 import type { JobContext, Runners } from './jobs/runner.ts';
-import { predictRun } from './models/predict.ts';
-import { trainModel } from './models/train.ts';
+import { defaultRunOf } from './models/before-and-after.ts';
+import { trainInJob } from './models/saved-work.ts';
 import { importPredictions } from './runs/prediction-files.ts';
 import { freeName } from './workspace/items.ts';
 import type { Workspace } from './workspace/workspace.ts';
@@ -53,17 +53,17 @@ export const sampleRunners: Runners<typeof sampleJobs> = {
   },
   'sample.tune': {
     heavy: true,
+    resumable: true,
     title: () => 'Fine-tune on the sample',
     async run(workspace, { from }, job) {
       const { trainId, devId } = await loadSample(workspace, job);
-      const predict = async (name: string, model: typeof from): Promise<number> => {
-        const input = { name: freeName(workspace, 'run', name), models: [model], datasetId: devId };
-        return (await predictRun(workspace, input, job)).id;
-      };
+      // A run that is there already is used again, so going on after a stop repeats nothing.
+      const predict = (name: string, model: typeof from): Promise<number> =>
+        defaultRunOf(workspace, { name, model, datasetId: devId }, job);
       const before = await predict('demo-before', from);
       // No validation set: the dev part must not pick the checkpoint that it then judges.
       const training = { name: freeName(workspace, 'model', 'demo'), from, datasetId: trainId };
-      const model = await trainModel(workspace, { ...training, settings: { batchSize: BATCH_SIZE } }, job);
+      const model = await trainInJob(workspace, { ...training, settings: { batchSize: BATCH_SIZE } }, job);
       return { modelId: model.id, runIds: [before, await predict('demo-after', model.id)] };
     },
   },

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../contract/errors.ts';
-import { windowSettings } from '../contract/models.ts';
+import { windowSettings } from '../contract/model-settings.ts';
 import { openCheckpoint } from '../model/files/checkpoint.ts';
 import { readJsonFile } from '../model/files/config.ts';
 
@@ -12,8 +12,8 @@ export const DEFAULTS_FILE = 'spanwise.json';
 export const VOCABULARY_FILES = ['tokenizer.json', 'vocab.txt'];
 export const TOKENIZER_FILES = [...VOCABULARY_FILES, 'tokenizer_config.json', 'special_tokens_map.json'];
 
-/** How a checkpoint of ours was trained, and so how it predicts by default. */
-const defaults = windowSettings.extend({ abstains: z.boolean().default(false) });
+/** How a checkpoint of ours was trained, and so how it predicts by default. Any other leaves all of it out. */
+const defaults = windowSettings.extend({ abstains: z.boolean().optional() });
 export type PredictionDefaults = z.infer<typeof defaults>;
 
 export interface ModelFolder {

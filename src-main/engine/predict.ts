@@ -1,5 +1,6 @@
 import type { Progress, Emit } from '../contract/jobs.ts';
-import type { Hardware, Windows } from '../contract/models.ts';
+import type { Windows } from '../contract/model-settings.ts';
+import type { Hardware } from '../contract/models.ts';
 import type { Passage } from '../domain/types.ts';
 import { loadNetwork } from '../model/index.ts';
 import type { Precision } from '../model/network.ts';

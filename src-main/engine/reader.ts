@@ -1,4 +1,4 @@
-import type { Windows } from '../contract/models.ts';
+import type { Windows } from '../contract/model-settings.ts';
 import type { Candidate } from '../domain/types.ts';
 import type { Logits, Network } from '../model/network.ts';
 import { Decoder, type Decoding } from './decode.ts';

@@ -18,7 +18,7 @@ export class Misfit extends UserError {
   }
 }
 
-interface Limits {
+export interface Limits {
   layers: number;
   maxPositions: number;
   defaults?: Partial<Windows>;

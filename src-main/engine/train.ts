@@ -1,25 +1,29 @@
-import { cp, mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors.ts';
 import type { Progress, Emit } from '../contract/jobs.ts';
-import type { Evaluation, Hardware, TrainingSettings, Windows } from '../contract/models.ts';
+import type { TrainingSettings, Windows } from '../contract/model-settings.ts';
+import type { Evaluation } from '../contract/models.ts';
 import { scoreAnswer } from '../domain/metrics.ts';
 import type { Passage, Scoring } from '../domain/types.ts';
+import { readConfig, writeConfig } from '../model/files/config.ts';
 import { loadNetwork } from '../model/index.ts';
 import type { Network, Trainer } from '../model/network.ts';
 import { requireFinite } from './decode.ts';
-import { syncFolder } from './durable.ts';
 import { DEFAULTS_FILE, type ModelFolder, type PredictionDefaults } from './model-folder.ts';
 import { answerQuestions } from './reader.ts';
-import { learningRateAt, scheduleTraining, type Schedule } from './settings.ts';
+import { SavedTraining, type History, type TrainingRecord } from './saved-training.ts';
+import { learningRateAt, scheduleTraining } from './settings.ts';
 import { readSpool } from './spool.ts';
 import { Tokenizer } from './tokenizer.ts';
 import { trainingProgress } from './training-progress.ts';
 import { Batches, encodeTrainingSet } from './training-set.ts';
-import { TrainingState, type History } from './training-state.ts';
 
 /** State is saved after this many times the time that saving it took, so that saving costs about 3%. */
 const SAVE_COST_RATIO = 30;
+/** Unless told otherwise, a young training saves often and an older one each minute. */
+const SAVE_EVERY = { leastSeconds: 2, mostSeconds: 60, shareOfAge: 0.25 };
 
 interface Spooled {
   path: string;
@@ -31,26 +35,26 @@ export interface TrainingTask {
   settings: TrainingSettings & Windows;
   /** Every question has a span or is unanswerable. */
   data: Spooled;
-  /** Every question is labelled. */
-  validation: (Spooled & { scoring: Scoring }) | null;
+  /** Every question is labelled. `startAbstains` is for the starting model's own evaluation. */
+  validation: (Spooled & { scoring: Scoring; startAbstains: boolean }) | null;
   abstains: boolean;
   scratch: string;
-  /** The checkpoint's folder, to be made. */
-  output: string;
-  /** Makes the training resumable. `identity` stands for all of the above but the paths. */
-  resume: { folder: string; identity: string; everySeconds: number } | null;
+  /** Where it saves itself. What is there already must be of this very training, which then goes on from it. */
+  stateFolder: string;
+  /** The least time between two saves of the state; 0 saves after every step. */
+  saveEverySeconds?: number;
+  /** Once this file exists, the training saves its state and returns. */
+  stopFile: string;
+  /** Ends where an earlier training was stopped, with as many evaluations, so as to make its model again. */
+  stopAt?: { step: number; evaluations: number };
 }
 
-export interface TrainingResult extends Hardware {
-  history: History;
-  schedule: Schedule;
-  windows: number;
-  unusable: number;
-}
+class Stopped extends Error {}
 
 const secondsSince = (time: number): number => (performance.now() - time) / 1000;
 
-export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<TrainingResult> {
+/** Trains until the end is saved, or until it is asked to stop. */
+export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<void> {
   const { start, settings, data } = task;
   const { precision, seed, reinitLayers, freeze, weightDecay, clipNorm } = settings;
   const tokenizer = await Tokenizer.load(start);
@@ -71,15 +75,14 @@ export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<T
   let trainer: Trainer | undefined;
   try {
     trainer = network.trainer({ freeze, weightDecay, clipNorm, seed, dropout: true });
-    const history = await new Training({ task, schedule, tokenizer, network, trainer, batches, emit }).run();
-    return {
-      history,
+    const facts = {
       schedule,
       windows,
       unusable: encoded.unusable,
       device: network.device,
       precision: network.precision,
     };
+    await new Training({ task, facts, tokenizer, network, trainer, batches, emit }).run();
   } finally {
     trainer?.dispose();
     network.dispose();
@@ -89,7 +92,7 @@ export async function train(task: TrainingTask, emit: Emit<Progress>): Promise<T
 
 interface Parts {
   task: TrainingTask;
-  schedule: Schedule;
+  facts: Omit<TrainingRecord, 'history'>;
   tokenizer: Tokenizer;
   network: Network;
   trainer: Trainer;
@@ -99,7 +102,7 @@ interface Parts {
 
 class Training {
   readonly #parts: Parts;
-  readonly #state: TrainingState;
+  readonly #saved: SavedTraining;
   #history: History = {
     losses: [],
     evaluations: [],
@@ -112,36 +115,51 @@ class Training {
   #clock = performance.now();
 
   constructor(parts: Parts) {
-    const { resume, scratch } = parts.task;
     this.#parts = parts;
-    this.#state = new TrainingState(resume?.folder ?? join(scratch, 'state'), resume?.identity ?? '');
+    this.#saved = new SavedTraining(parts.task.stateFolder);
   }
 
-  async run(): Promise<History> {
-    const { task, schedule, trainer } = this.#parts;
-    const restored = await this.#state.restore(trainer);
+  async run(): Promise<void> {
+    const { task, trainer, network, batches, emit } = this.#parts;
+    await this.#saved.saveModelFiles((folder) => this.#writeModelFiles(folder));
+    const restored = await this.#saved.restore(trainer);
     if (restored) this.#history = restored;
-    else if (task.validation) await this.#evaluateStart();
+    try {
+      if (!restored && task.validation) await this.#evaluateStart();
+      await this.#learn();
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+      if (this.#done > 0) await this.#saved.saveState(trainer, this.#record());
+      return;
+    }
+    await emit({ phase: 'Saving the checkpoint' });
+    // No loss has seen the weights that the last step left.
+    if (!this.#history.best) network.logits([batches.after(0)[0].ids]).forEach(requireFinite);
+    await this.#saved.saveEnd(network, this.#record());
+  }
 
+  async #learn(): Promise<void> {
     let saved = { at: performance.now(), took: 0 };
-    await this.#report();
+    // A stop may have cut an evaluation short.
+    await this.#evaluateIfDue();
     while (!this.#isOver) {
+      await this.#report();
       this.#step();
-      const due = this.#done % schedule.evalEvery === 0 || this.#done === schedule.steps;
-      if (task.validation && due) await this.#evaluateTrained();
-      if (
-        task.resume &&
-        !this.#isOver &&
-        secondsSince(saved.at) >= saveInterval(task.resume.everySeconds, saved.took)
-      ) {
+      await this.#evaluateIfDue();
+      if (!this.#isOver && secondsSince(saved.at) >= this.#saveInterval(saved.took)) {
         const began = performance.now();
-        await this.#state.save(trainer, this.#timed());
+        await this.#saved.saveState(this.#parts.trainer, this.#record());
         saved = { at: performance.now(), took: secondsSince(began) };
       }
-      await this.#report();
     }
-    await this.#writeCheckpoint();
-    return this.#timed();
+    await this.#parts.emit(trainingProgress(this.#history, this.#parts.facts.schedule));
+  }
+
+  #saveInterval(lastSaveSeconds: number): number {
+    const { leastSeconds, mostSeconds, shareOfAge } = SAVE_EVERY;
+    const byAge = Math.min(mostSeconds, Math.max(leastSeconds, shareOfAge * this.#history.seconds));
+    const wanted = this.#parts.task.saveEverySeconds ?? byAge;
+    return wanted === 0 ? 0 : Math.max(wanted, SAVE_COST_RATIO * lastSaveSeconds);
   }
 
   get #done(): number {
@@ -151,14 +169,16 @@ class Training {
   get #isOver(): boolean {
     const { best, evaluations } = this.#history;
     const sinceBest = best ? evaluations.filter(({ step }) => step > best.step).length : 0;
-    return this.#done === this.#parts.schedule.steps || sinceBest >= (this.#parts.task.settings.patience ?? Infinity);
+    const { task, facts } = this.#parts;
+    const lastStep = task.stopAt?.step ?? facts.schedule.steps;
+    return this.#done === lastStep || sinceBest >= (task.settings.patience ?? Infinity);
   }
 
   #step(): void {
-    const { task, schedule, trainer, batches } = this.#parts;
+    const { task, facts, trainer, batches } = this.#parts;
     const began = performance.now();
     const batch = batches.after(this.#done);
-    const loss = trainer.step(batch, learningRateAt(task.settings, this.#done, schedule.steps));
+    const loss = trainer.step(batch, learningRateAt(task.settings, this.#done, facts.schedule.steps));
     this.#history.losses.push(loss);
     if (!Number.isFinite(loss)) {
       throw new UserError(
@@ -176,18 +196,22 @@ class Training {
     const { precision, seed, reinitLayers } = task.settings;
     const untouched = reinitLayers > 0 ? await loadNetwork(task.start.folder, { precision, seed }) : undefined;
     try {
-      await this.#evaluate(untouched ?? network, task.start.defaults.abstains);
+      await this.#evaluate(untouched ?? network, task.validation!.startAbstains);
     } finally {
       untouched?.dispose();
     }
   }
 
-  async #evaluateTrained(): Promise<void> {
-    const { task, network } = this.#parts;
+  async #evaluateIfDue(): Promise<void> {
+    const { task, facts, network } = this.#parts;
+    const isDue = this.#done % facts.schedule.evalEvery === 0 || this.#done === facts.schedule.steps;
+    const { evaluations } = this.#history;
+    if (!task.validation || !isDue || evaluations.at(-1)?.step === this.#done) return;
+    if (evaluations.length === task.stopAt?.evaluations) return;
     const evaluation = await this.#evaluate(network, task.abstains);
     if (this.#history.best && evaluation.f1 <= this.#history.best.f1) return;
-    await this.#state.saveBest(network, evaluation);
     this.#history.best = evaluation;
+    await this.#saved.saveBest(network, this.#record());
   }
 
   async #evaluate(network: Network, abstain: boolean): Promise<Evaluation> {
@@ -210,36 +234,25 @@ class Training {
     return evaluation;
   }
 
-  async #writeCheckpoint(): Promise<void> {
-    const { task, network, tokenizer, batches, emit } = this.#parts;
-    const { output, abstains, settings } = task;
-    const { best } = this.#history;
-    await emit({ phase: 'Saving the checkpoint' });
-    await mkdir(output, { recursive: true });
-    if (best) {
-      await cp(this.#state.bestFolder(best), output, { recursive: true });
-    } else {
-      // No loss has seen the weights that the last step left.
-      network.logits([batches.after(0)[0].ids]).forEach(requireFinite);
-      await network.save(output);
-    }
-    await tokenizer.save(output);
-    const { windowLength, overlap, maxAnswerLength } = settings;
-    const defaults: PredictionDefaults = { abstains, windowLength, overlap, maxAnswerLength };
-    await writeFile(join(output, DEFAULTS_FILE), JSON.stringify(defaults, null, 2));
-    await syncFolder(output);
+  async #writeModelFiles(folder: string): Promise<void> {
+    const { task, tokenizer } = this.#parts;
+    const { windowLength, overlap, maxAnswerLength } = task.settings;
+    const defaults: PredictionDefaults = { abstains: task.abstains, windowLength, overlap, maxAnswerLength };
+    await tokenizer.save(folder);
+    await writeConfig(folder, await readConfig(task.start.folder));
+    await writeFile(join(folder, DEFAULTS_FILE), JSON.stringify(defaults, null, 2));
   }
 
-  #timed(): History {
+  #record(): TrainingRecord {
     this.#history.seconds += secondsSince(this.#clock);
     this.#clock = performance.now();
-    return this.#history;
+    return { ...this.#parts.facts, history: this.#history };
   }
 
-  #report(evaluating?: { done: number; total: number }): Promise<void> {
-    return this.#parts.emit(trainingProgress(this.#history, this.#parts.schedule, evaluating));
+  /** Each report is also a point at which the training can stop. */
+  async #report(evaluating?: { done: number; total: number }): Promise<void> {
+    const { task, facts, emit } = this.#parts;
+    await emit(trainingProgress(this.#history, facts.schedule, evaluating));
+    if (existsSync(task.stopFile)) throw new Stopped();
   }
 }
-
-const saveInterval = (wanted: number, lastSaveSeconds: number): number =>
-  wanted === 0 ? 0 : Math.max(wanted, SAVE_COST_RATIO * lastSaveSeconds);

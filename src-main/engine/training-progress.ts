@@ -2,7 +2,7 @@ import type { Progress } from '../contract/jobs.ts';
 import type { LiveTraining } from '../contract/models.ts';
 import { thinLosses } from '../domain/curves.ts';
 import type { Schedule } from './settings.ts';
-import type { History } from './training-state.ts';
+import type { History } from './saved-training.ts';
 
 /** The time left counts the evaluations still to come, as well as the steps. */
 export function trainingProgress(

@@ -1,4 +1,4 @@
-import type { Windows } from '../contract/models.ts';
+import type { Windows } from '../contract/model-settings.ts';
 import { seededRandom, shuffle } from '../domain/random.ts';
 import type { Passage } from '../domain/types.ts';
 import type { TrainingWindow } from '../model/network.ts';

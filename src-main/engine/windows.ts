@@ -1,4 +1,4 @@
-import type { Windows } from '../contract/models.ts';
+import type { Windows } from '../contract/model-settings.ts';
 import type { Span } from '../domain/types.ts';
 import type { TokenIds, TrainingWindow } from '../model/network.ts';
 import { SPECIAL_TOKENS } from './settings.ts';

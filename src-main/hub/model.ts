@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../contract/errors.ts';
 import { DEFAULTS_FILE, missingVocabulary, TOKENIZER_FILES, VOCABULARY_FILES } from '../engine/model-folder.ts';
 import { INDEX_FILE, readShardNames, WEIGHTS_FILE } from '../model/files/checkpoint.ts';
-import { parseConfig, readJsonFile } from '../model/files/config.ts';
+import { parseConfig, readJsonFile, type ModelConfig } from '../model/files/config.ts';
 import type { Watcher } from './download.ts';
 import { Repository, type Snapshot } from './repository.ts';
 
@@ -17,6 +17,17 @@ export function cachedModel(name: string): Snapshot | undefined {
     has(WEIGHTS_FILE) || (has(INDEX_FILE) && readShardNames(join(cached!.folder, INDEX_FILE)).every(has));
   return cached && has(CONFIG_FILE) && hasWeights() && VOCABULARY_FILES.some(has) ? cached : undefined;
 }
+
+async function fetchConfig(repository: Repository, watcher: Watcher): Promise<ModelConfig> {
+  const { name } = repository;
+  const file = await repository.fetch(CONFIG_FILE, watcher);
+  if (!file) throw new UserError('not-found', `The hub has no model "${name}" with a ${CONFIG_FILE}.`);
+  return parseConfig(await readJsonFile(file), `The ${CONFIG_FILE} of ${name}`);
+}
+
+/** Tells whether the hub has a model that we can run, and its sizes, without its weights. */
+export const hubConfig = (name: string, watcher: Watcher): Promise<ModelConfig> =>
+  fetchConfig(new Repository(name), watcher);
 
 async function weightFiles(repository: Repository, watcher: Watcher): Promise<string[]> {
   if (await repository.has(WEIGHTS_FILE, watcher)) return [WEIGHTS_FILE];
@@ -41,9 +52,7 @@ export async function fetchModel(name: string, watcher: Watcher): Promise<Snapsh
     return cached;
   }
   watcher.report?.({ phase: `Looking for ${name} on the hub` });
-  const config = await repository.fetch(CONFIG_FILE, watcher);
-  if (!config) throw new UserError('not-found', `The hub has no model "${name}" with a ${CONFIG_FILE}.`);
-  parseConfig(await readJsonFile(config), `The ${CONFIG_FILE} of ${name}`);
+  await fetchConfig(repository, watcher);
   const weights = await weightFiles(repository, watcher);
   const fetched: string[] = [];
   for (const file of [...TOKENIZER_FILES, DEFAULTS_FILE]) if (await repository.fetch(file, watcher)) fetched.push(file);

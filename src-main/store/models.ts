@@ -2,9 +2,9 @@ import type { Curves, Model, ModelOrigin, TrainingSummary } from '../contract/mo
 import type { Db } from './database.ts';
 
 export type StoredModel = Omit<Model, 'checkpoint'>;
-type Row = Pick<Model, 'id' | 'name' | 'createdAt' | 'bytes'> & { origin: string; summary: string };
+type Row = Pick<Model, 'id' | 'name' | 'createdAt' | 'experiment' | 'bytes'> & { origin: string; summary: string };
 
-const READY_MODELS = `SELECT id, name, created_at AS createdAt, bytes, origin, summary FROM models WHERE state = 'ready'`;
+const READY_MODELS = `SELECT id, name, created_at AS createdAt, experiment, bytes, origin, summary FROM models WHERE state = 'ready'`;
 
 function toModel({ origin, summary, ...row }: Row): StoredModel {
   return { ...row, ...(JSON.parse(summary) as TrainingSummary), origin: JSON.parse(origin) as ModelOrigin };
@@ -23,13 +23,15 @@ export function getCurves(db: Db, id: number): Curves {
   return JSON.parse(db.prepare<[number], string>('SELECT curves FROM models WHERE id = ?').pluck().get(id)!) as Curves;
 }
 
+/** What a stopped training was made from may be gone by the time that it is kept. */
 export function insertModel(
   db: Db,
   model: { name: string; parentId: number | null; datasetId: number; validationId: number | null },
 ): number {
   const insert = db.prepare(`
     INSERT INTO models (name, origin, parent_id, dataset_id, validation_id)
-    VALUES (:name, '{}', :parentId, :datasetId, :validationId)`);
+    VALUES (:name, '{}', (SELECT id FROM models WHERE id = :parentId),
+      (SELECT id FROM datasets WHERE id = :datasetId), (SELECT id FROM datasets WHERE id = :validationId))`);
   return Number(insert.run(model).lastInsertRowid);
 }
 

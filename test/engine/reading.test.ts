@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync, appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import tokenizers from 'tokenizers';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DEFAULT_WINDOWS } from '../../src-main/contract/models.ts';
+import { DEFAULT_WINDOWS } from '../../src-main/contract/model-settings.ts';
 import { readModelFolder } from '../../src-main/engine/model-folder.ts';
 import { answerQuestions } from '../../src-main/engine/reader.ts';
 import { readSpool, writeSpool } from '../../src-main/engine/spool.ts';

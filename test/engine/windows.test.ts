@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_WINDOWS, trainingSettings } from '../../src-main/contract/models.ts';
+import { DEFAULT_WINDOWS, trainingSettings } from '../../src-main/contract/model-settings.ts';
 import { checkTraining, fitWindows, learningRateAt, scheduleTraining } from '../../src-main/engine/settings.ts';
 import { slideWindows, tokensOf, withTargets } from '../../src-main/engine/windows.ts';
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { createDataset } from '../../src-main/core/datasets/create.ts';
 import { writeTinyModel } from './tiny-model.ts';
@@ -39,4 +40,14 @@ export async function trainingWorkspace() {
     datasetId: await addDataset(core, 'train', digitPassages('the', 30)),
     validationId: await addDataset(core, 'val', digitPassages('a', 20)),
   };
+}
+
+/** Waits until a job's training has reported this step. */
+export async function reachStep(core, jobId, step) {
+  for (;;) {
+    const { state, progress, failure } = core.queue.get(jobId);
+    if (state !== 'queued' && state !== 'running') throw new Error(`The job is ${state}. ${failure?.message ?? ''}`);
+    if (progress?.unit === 'steps' && progress.done >= step) return;
+    await once(core.workspace, 'change');
+  }
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../contract/errors.ts';
 import type { Run } from '../../contract/runs.ts';
 import { plural, score } from '../../present/wording.ts';
 import { action } from '../action.ts';
+import { runTraining } from '../training.ts';
 
 const scores = ({ name, answered, em, f1 }: Run): string =>
   `"${name}" answers ${plural(answered, 'question')}${f1 === null ? '' : `: EM ${score(em, 2)}, F1 ${score(f1, 2)}`}.`;
@@ -47,8 +48,8 @@ export function ensembleCommands(program: Command): void {
     .argument('<run>', "the run's name")
     .requiredOption('--name <run>', 'the name of the new run')
     .action(
-      action(async ({ core, run }, original: string, { name }: { name: string }) => {
-        const made = await run('rerun', { runId: core.idOf('run', original), name });
+      action(async (shell, original: string, { name }: { name: string }) => {
+        const made = await runTraining(shell, 'rerun', { runId: shell.core.idOf('run', original), name });
         const likeness =
           made.differ > 0 ? `${plural(made.differ, 'answer differs', 'answers differ')} from` : 'Every answer is as in';
         return { json: made, text: `${scores(made)} ${likeness} "${original}".` };

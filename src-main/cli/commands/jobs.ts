@@ -1,34 +1,88 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { fromFailure, UserError } from '../../contract/errors.ts';
+import type { Job } from '../../contract/jobs.ts';
+import { holdsTraining } from '../../contract/trainings.ts';
+import { describeSavedWork } from '../../present/saved-work.ts';
 import { describeProgress } from '../../present/wording.ts';
-import { action, number } from '../action.ts';
+import { action, number, type Printed, type Shell } from '../action.ts';
 import { table } from '../table.ts';
+import { askWhatToKeep, canAsk, describeWaysOn, followTraining, savedWorkOf, type Choice } from '../training.ts';
+
+const ID = ['<id>', "the job's id"] as const;
+
+const printed = (job: Job): Printed => ({ json: job, text: `${job.title}: ${job.state}.` });
 
 export function jobCommands(program: Command): void {
-  const jobs = program.command('jobs').description("see and stop the workspace's jobs");
+  const jobs = program.command('jobs').description("see, stop and resume the workspace's jobs");
   jobs
     .command('list', { isDefault: true })
-    .description('list unfinished jobs, then the latest ended ones')
+    .description('list unfinished jobs, then the latest ended ones, with what each has saved')
     .action(
       action(async ({ core }) => {
-        const all = await core.call('jobs.list', {});
-        const rows = all.map(({ id, state, title, progress, failure }) => {
-          const status = state === 'running' && progress ? describeProgress(progress) : '';
-          return [id, state, title, failure?.message ?? status];
+        const savedWork = await core.call('trainings.saved', {});
+        const all = (await core.call('jobs.list', {})).map((job) => ({
+          ...job,
+          saved: savedWork.find(({ jobId }) => jobId === job.id) ?? null,
+        }));
+        const rows = all.map(({ id, state, title, progress, failure, saved }) => {
+          const status = state === 'running' && progress ? describeProgress(progress) : failure?.message;
+          return [id, state, title, [status, saved && describeSavedWork(saved)].filter(Boolean).join(' ')];
         });
         return { json: all, text: table(['Id', 'State', 'Job', ''], rows) };
       }),
     );
-  for (const verb of ['cancel', 'pause'] as const) {
-    jobs
-      .command(verb)
-      .description(`${verb} a job, wherever it runs`)
-      .argument('<id>', "the job's id", number)
-      .action(
-        action(async ({ core }, id: number) => {
-          await core.call(`jobs.${verb}`, { id });
-          const job = await core.call('jobs.wait', { id });
-          return { json: job, text: `${job.title}: ${job.state}.` };
-        }),
-      );
+  jobs
+    .command('cancel')
+    .description('cancel a job, wherever it runs; what a training has saved stays unless you choose otherwise')
+    .argument(...ID, number)
+    .addOption(new Option('--keep', "make a model of a training's best checkpoint so far").conflicts('discard'))
+    .option('--discard', 'remove what a training has saved')
+    .action(action(cancel));
+  jobs
+    .command('pause')
+    .description('pause a job, wherever it runs')
+    .argument(...ID, number)
+    .action(action(async (shell, id: number) => printed(await stop(shell, 'jobs.pause', id))));
+  jobs
+    .command('resume')
+    .description('go on here with a job that is paused, has failed or was cancelled')
+    .argument(...ID, number)
+    .action(action(resume));
+}
+
+async function stop({ core }: Shell, how: 'jobs.pause' | 'jobs.cancel', id: number): Promise<Job> {
+  await core.call(how, { id });
+  return core.call('jobs.wait', { id });
+}
+
+async function cancel(shell: Shell, id: number, flags: { keep?: true; discard?: true }): Promise<Printed> {
+  const { core, note } = shell;
+  let choice: Choice | undefined = (flags.keep && 'keep') ?? (flags.discard && 'discard');
+  if (!choice) {
+    const asks = holdsTraining(core.queue.get(id)) && core.queue.get(id).resumable && canAsk();
+    const job = await stop(shell, asks ? 'jobs.pause' : 'jobs.cancel', id);
+    if (!holdsTraining(job)) return printed(job);
+    const saved = await savedWorkOf(shell, id);
+    if (!saved?.training) choice = 'discard';
+    else choice = asks ? await askWhatToKeep(saved, saved.training) : 'pause';
+    if (saved && choice === 'pause') note(describeWaysOn(saved));
   }
+  if (choice === 'discard') await core.call('trainings.discard', { jobId: id });
+  if (choice !== 'keep') return printed(core.queue.get(id));
+
+  const kept = await core.call('trainings.keep', { jobId: id });
+  for (const line of kept.notes) note(line);
+  return { json: { ...core.queue.get(id), kept }, text: `Kept step ${kept.bestStep} as the model ${kept.name}.` };
+}
+
+async function resume(shell: Shell, id: number): Promise<Printed> {
+  const { core } = shell;
+  const { state, title, kind } = core.queue.get(id);
+  if (state === 'done' || state === 'running') {
+    throw new UserError('refused', `"${title}" is ${state === 'done' ? 'done' : 'running already'}.`);
+  }
+  await core.call('jobs.resume', { id });
+  const job = await (holdsTraining({ kind }) ? followTraining(shell, id) : shell.wait(id));
+  if (job.state === 'done') return printed(job);
+  throw fromFailure(job.failure ?? { kind: 'cancelled', message: printed(job).text });
 }

@@ -9,6 +9,8 @@ import { bytes, duration, plural, score } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
 import { addSettingOptions, settingsFrom } from '../settings.ts';
 import { table } from '../table.ts';
+import { lastingRef, noteSavedWork, runTraining } from '../training.ts';
+import { sectionText } from './compare.ts';
 
 const MODEL = 'a model of the workspace, a folder or a hub name';
 
@@ -21,7 +23,9 @@ export function modelCommands(program: Command, groups: Groups): void {
     .command('models')
     .description('list the fine-tuned models')
     .action(
-      action(async ({ core }) => {
+      action(async (shell) => {
+        const { core } = shell;
+        await noteSavedWork(shell);
         const models = await core.call('models.list', {});
         const rows = models.map(({ name, origin, steps, start, best, checkpoint, bytes: size }) => [
           name,
@@ -40,6 +44,7 @@ export function modelCommands(program: Command, groups: Groups): void {
       }),
     );
   addTrain(program);
+  addDidItHelp(program);
   addPredict(program);
   addAsk(program);
 }
@@ -53,16 +58,18 @@ function addTrain(program: Command): void {
     .option('--val <name>', 'the validation set, which picks the checkpoint; without one, the last is kept')
     .requiredOption('--name <new>', "the new model's name");
   addSettingOptions(command, trainingSettings).action(
-    action(async ({ core, run, note }, options: TrainOptions) => {
+    action(async (shell, options: TrainOptions) => {
+      const { core, note } = shell;
       const { from, data, val, name } = options;
-      const model = await run('train', {
+      const model = await runTraining(shell, 'train', {
         name,
-        from,
+        from: await lastingRef(shell, from),
         datasetId: core.idOf('dataset', data),
         validationId: val === undefined ? undefined : core.idOf('dataset', val),
         settings: settingsFrom(options, trainingSettings),
       });
       model.notes.forEach((line) => note(line));
+      note(`Did it help? spanwise did-it-help ${quoted(model.name)}`);
       return { json: await core.call('models.get', { id: model.id }), text: describeTraining(model) };
     }),
   );
@@ -78,6 +85,28 @@ function describeTraining({ name, steps, seconds, origin, start, best, checkpoin
     );
   }
   return [...lines, `Checkpoint: ${checkpoint}`].join('\n');
+}
+
+/** As a shell needs it. */
+const quoted = (word: string): string => (/^\w[\w./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+function addDidItHelp(program: Command): void {
+  program
+    .command('did-it-help')
+    .description('compare a model with the one that it was trained from, predicting with each if that is still to do')
+    .argument('<model>', 'a model of the workspace')
+    .option('--dataset <name>', 'the questions to judge on (a set that it did not learn from)')
+    .action(
+      action(async ({ core, run }, model: string, { dataset }: { dataset?: string }) => {
+        const datasetId = dataset === undefined ? undefined : core.idOf('dataset', dataset);
+        const { runIds } = await run('did-it-help', { modelId: core.idOf('model', model), datasetId });
+        const selection = { runIds };
+        const comparison = await core.call('report.comparison', { selection });
+        const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'scores'] });
+        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}`;
+        return { json: comparison, text: [heading, ...sections.map(sectionText)].join('\n\n') };
+      }),
+    );
 }
 
 function addPredict(program: Command): void {

@@ -61,6 +61,11 @@ function ofExperiment({ id }: { id: number }, db: Db, { state }: Job): Need[] {
   ];
 }
 
+function ofBeforeAndAfter({ modelId, datasetId }: { modelId: number; datasetId?: number }, db: Db): Need[] {
+  const from = getModel(db, modelId)?.origin.from;
+  return [['dataset', datasetId], ...each('model', [modelId, from?.kind === 'workspace' ? from.id : undefined])];
+}
+
 function ofDemo({ from }: { from: ModelRef }, db: Db): Need[] {
   const sample = listDatasets(db).filter(({ origin }) => origin.kind === 'sample');
   return [['model', from], ...sample.map(({ id }): Need => ['dataset', id])];
@@ -83,6 +88,7 @@ const NEEDS: { [Kind in JobKind]?: (input: ParsedOf<(typeof jobKinds)[Kind]>, db
   ],
   predict: ({ models, datasetId }) => [['dataset', datasetId], ...each('model', models)],
   'download-model': nothing,
+  'did-it-help': ofBeforeAndAfter,
   rerun: ofRerun,
   experiment: ofExperiment,
   'report.export': ofSelection,

@@ -19,7 +19,8 @@ export interface LocatedModel {
 export interface FinishedTraining {
   /** Its checkpoint is in its folder. */
   modelId: number;
-  start: LocatedModel;
+  /** What `trainingOf` gave for its starting model. */
+  parentId: number | null;
   learnt: Iterable<Passage>;
   /** The validation questions, and how many checkpoints were scored on them. */
   picking: { passages: Iterable<Passage>; checkpointsTried: number } | null;
@@ -57,11 +58,10 @@ async function marksOf(passages: Iterable<Passage>, signal: AbortSignal): Promis
 /** Call it before the model is ready. Every question that it was given counts as learnt, whether a step drew it or not. */
 export async function recordTraining(
   workspace: Workspace,
-  { modelId, start, learnt, picking }: FinishedTraining,
+  { modelId, parentId, learnt, picking }: FinishedTraining,
   signal: AbortSignal,
 ): Promise<void> {
   const { db } = workspace;
-  const parentId = await trainingOf(workspace, start, signal);
   const weights = await weightsDigest(workspace, checkpointFolder(workspace, modelId), signal);
   const learntMarks = await marksOf(learnt, signal);
   const pickingMarks = picking && (await marksOf(picking.passages, signal));

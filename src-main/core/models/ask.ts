@@ -48,6 +48,7 @@ export async function askModels(
   const asker = askers.get(workspace) ?? new Asker(workspace);
   askers.set(workspace, asker);
   const resolved = await Promise.all(models.map((ref) => resolveModel(workspace, ref)));
-  const answerers = resolved.map(({ checkpoint }) => answererFor(checkpoint, settings));
+  // There is no dataset to say that a question may have no answer.
+  const answerers = resolved.map(({ checkpoint }) => answererFor(checkpoint, settings, false));
   return asker.use((worker) => worker.run('ask', { answerers, question, passage }));
 }

@@ -1,27 +1,33 @@
 import type { modelCalls, modelJobs } from '../../contract/models.ts';
+import type { trainingCalls, trainingJobs } from '../../contract/trainings.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners } from '../jobs/runner.ts';
 import { requireDataset } from '../workspace/items.ts';
 import { askModels } from './ask.ts';
+import { predictBeforeAndAfter, runsBeforeAndAfter } from './before-and-after.ts';
+import { checkData, checkModel, checkName } from './form-checks.ts';
 import { getModel, listModels, requireModel } from './models.ts';
 import { predictRun } from './predict.ts';
 import { inspectModel, locateModel, resolveModel } from './resolve.ts';
-import { trainModel } from './train.ts';
+import { discardSavedWork, keepBest, listSavedWork, trainInJob } from './saved-work.ts';
+import { suggestPrediction, suggestTraining } from './suggest.ts';
+import { testSetOf } from './test-set.ts';
 
 export const modelHandlers: Handlers<typeof modelCalls> = {
   'models.list': (workspace) => listModels(workspace),
   'models.get': (workspace, { id }) => getModel(workspace, id),
-  'models.inspect': (workspace, { model }) => inspectModel(workspace, model),
+  'models.inspect': (workspace, { model, askHub }) => inspectModel(workspace, model, { askHub }),
   'models.ask': askModels,
 };
 
 export const modelRunners: Runners<typeof modelJobs> = {
   train: {
     heavy: true,
+    resumable: true,
     makes: ({ name }) => [{ kind: 'model', name }],
     check: (workspace, { from }) => locateModel(workspace, from),
     title: (workspace, { name, datasetId }) => `Train ${name} on ${requireDataset(workspace, datasetId).name}`,
-    run: async (workspace, input, job) => requireModel(workspace, (await trainModel(workspace, input, job)).id),
+    run: async (workspace, input, job) => requireModel(workspace, (await trainInJob(workspace, input, job)).id),
   },
   predict: {
     heavy: true,
@@ -36,5 +42,26 @@ export const modelRunners: Runners<typeof modelJobs> = {
     heavy: false,
     title: (workspace, { model }) => `Download ${locateModel(workspace, model).name}`,
     run: async (workspace, { model }, job) => (await resolveModel(workspace, model, job)).source,
+  },
+};
+
+export const trainingHandlers: Handlers<typeof trainingCalls> = {
+  'trainings.saved': listSavedWork,
+  'trainings.keep': keepBest,
+  'trainings.discard': discardSavedWork,
+  'trainings.suggest': suggestTraining,
+  'predictions.suggest': suggestPrediction,
+  'trainings.checkName': checkName,
+  'trainings.checkData': checkData,
+  'trainings.checkModel': checkModel,
+  'models.testSet': (workspace, { modelId }) => testSetOf(workspace, modelId, workspace.stopping),
+  'runs.beforeAndAfter': runsBeforeAndAfter,
+};
+
+export const trainingRunners: Runners<typeof trainingJobs> = {
+  'did-it-help': {
+    heavy: true,
+    title: (workspace, { modelId }) => `Compare ${requireModel(workspace, modelId).name} with its starting model`,
+    run: predictBeforeAndAfter,
   },
 };

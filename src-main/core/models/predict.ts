@@ -2,12 +2,8 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { check } from '../../contract/check.ts';
-import {
-  predictInput,
-  type PredictedOrigin,
-  type PredictedRun,
-  type PredictionSettings,
-} from '../../contract/models.ts';
+import type { PredictionSettings } from '../../contract/model-settings.ts';
+import { predictInput, type PredictedOrigin, type PredictedRun } from '../../contract/models.ts';
 import type { Prediction } from '../../domain/types.ts';
 import { averageCandidates, toPrediction } from '../../engine/decode.ts';
 import type { ModelFolder } from '../../engine/model-folder.ts';
@@ -18,16 +14,23 @@ import { describeTrainedOn } from '../../present/lineage.ts';
 import { readPassages } from '../../store/datasets.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { withWorker, type Shared } from '../jobs/with-worker.ts';
+import { modelDigest } from '../lineage/content.ts';
 import { trainingOf } from '../lineage/trainings.ts';
 import { createRun } from '../runs/create.ts';
 import { requireDataset, requireFreeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { abstainsByDefault, hasUnanswerable } from './abstaining.ts';
 import { resolveModel } from './resolve.ts';
 import { spoolPassages } from './spool.ts';
 
-export function answererFor(checkpoint: ModelFolder, wanted: PredictionSettings): Answerer {
-  const { precision, threshold, abstain = checkpoint.defaults.abstains } = wanted;
+export function answererFor(checkpoint: ModelFolder, wanted: PredictionSettings, hasUnanswerable: boolean): Answerer {
+  const { precision, threshold, abstain = abstainsByDefault(checkpoint, hasUnanswerable) } = wanted;
   return { checkpoint, precision, settings: { ...fitWindows(wanted, checkpoint), abstain, threshold } };
+}
+
+interface PredictOptions extends Shared {
+  /** For each model, whether it abstains, as a run's record has it. */
+  abstaining?: boolean[];
 }
 
 /** Several models take their turns, so that only one is in memory, and their n-best lists are then averaged. */
@@ -35,23 +38,26 @@ export async function predictRun(
   workspace: Workspace,
   unchecked: z.input<typeof predictInput>,
   job: JobContext,
-  { worker: shared }: Shared = {},
+  { worker: shared, abstaining }: PredictOptions = {},
 ): Promise<PredictedRun> {
   const { name, datasetId, settings, models: refs } = check(predictInput, unchecked);
   requireFreeName(workspace, 'run', name);
   const { questions: total, fingerprint } = requireDataset(workspace, datasetId);
+  const someUnanswerable = hasUnanswerable(workspace, datasetId, job);
 
   return withWorker(job, shared, async ({ scratch, worker }) => {
     const models = [];
     const trainingIds: number[] = [];
-    for (const ref of refs) {
+    for (const [turn, ref] of refs.entries()) {
       const { source, checkpoint } = await resolveModel(workspace, ref, job);
       const trainingId = await trainingOf(workspace, { source, checkpoint }, job.signal);
       if (trainingId !== null) trainingIds.push(trainingId);
+      const abstain = abstaining?.[turn] ?? settings.abstain;
       models.push({
         source,
-        answerer: answererFor(checkpoint, settings),
-        output: join(scratch, `answers-${models.length}`),
+        digest: await modelDigest(workspace, checkpoint.folder, job.signal),
+        answerer: answererFor(checkpoint, { ...settings, abstain }, someUnanswerable),
+        output: join(scratch, `answers-${turn}`),
       });
     }
     const began = performance.now();
@@ -74,14 +80,10 @@ export async function predictRun(
 
     const origin: PredictedOrigin = {
       kind: 'predicted',
-      models: models.map(
-        ({
-          source,
-          answerer: {
-            settings: { threshold: _threshold, ...used },
-          },
-        }) => ({ ...source, ...used }),
-      ),
+      models: models.map(({ source, digest, answerer }) => {
+        const { threshold: _threshold, ...used } = answerer.settings;
+        return { ...source, digest, ...used };
+      }),
       fingerprint,
       settings,
       seconds: (performance.now() - began) / 1000,
@@ -100,6 +102,11 @@ export async function predictRun(
     const notes = results
       .filter(({ hadHead }) => !hadHead)
       .map((result) => `${result.name} has no question-answering head, so its answers are random. Fine-tune it first.`);
+    for (const { checkpoint, settings: used } of models.map(({ answerer }) => answerer)) {
+      if (used.abstain && settings.abstain === undefined && checkpoint.defaults.abstains === undefined) {
+        notes.push(`${checkpoint.name} was allowed "no answer", since the dataset has unanswerable questions.`);
+      }
+    }
     if (run.trainedOn > 0) notes.push(describeTrainedOn(run));
     return { id: run.id, name: run.name, answered: run.answered, abstained, notes };
   });

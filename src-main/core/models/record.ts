@@ -1,28 +1,34 @@
 /** How a run was made, and making it again from that. */
+import type { z } from 'zod';
 import type { DatasetOrigin } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
+import { predictionSettings, trainingSettings } from '../../contract/model-settings.ts';
 import type { DataUsed, Hardware, ModelRef, ModelSource } from '../../contract/models.ts';
+import { recipeSettings } from '../../contract/recipe.ts';
 import type { recordCalls, recordJobs, Rerun, RunRecord } from '../../contract/record.ts';
-import { showValue, count, plural } from '../../present/wording.ts';
+import { labelled } from '../../present/settings.ts';
+import { count, plural } from '../../present/wording.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { countDifferences } from '../../store/experiment-scores.ts';
-import { getModel } from '../../store/models.ts';
+import { getCurves, getModel } from '../../store/models.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners, JobContext } from '../jobs/runner.ts';
 import { voteRunner } from '../runs/vote.ts';
 import { requireRun, findItem, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { predictRun } from './predict.ts';
-import { trainModel } from './train.ts';
+import { requireSameFiles } from './resolve.ts';
+import { trainInJob } from './saved-work.ts';
 
 type Step = RunRecord['steps'][number];
 /** Does its work, and gives the model to go on with. */
 type Remake = (name: string, job: JobContext) => Promise<ModelRef>;
 
-const showSettings = (settings: object): string =>
-  Object.entries(settings)
-    .map(([name, value]) => `${name} ${showValue(value)}`)
-    .join(', ');
+/** By the labels of the group that they belong to. */
+const showSettings = (group: z.ZodObject<Record<string, z.ZodType>>, settings: object): string =>
+  labelled(group, settings)
+    .map(({ label, text }) => `${label}: ${text}`)
+    .join('; ');
 const showSource = (source: ModelSource): string =>
   source.kind === 'hub' ? `${source.name} at ${source.commit}` : source.name;
 const showMachine = ({ version, device, precision }: Hardware & { version: string }): string =>
@@ -40,14 +46,14 @@ export function recordOf(workspace: Workspace, runId: number): RunRecord {
       facts: [
         ['Model', origin.models.map(showSource).join('; ')],
         ['Fingerprint', origin.fingerprint],
-        ['Settings', showSettings(origin.settings)],
+        ['Settings', showSettings(predictionSettings, origin.settings)],
         ['Made with', showMachine(origin)],
       ],
     });
   } else if (origin.kind === 'vote') {
     steps.push({ title: `Voted on ${run.dataset}`, facts: [['Runs', origin.runs.map(({ name }) => name).join('; ')]] });
   } else {
-    steps.push({ title: `Imported for ${run.dataset}`, facts: [['Origin', showSettings(origin)]] });
+    steps.push({ title: `Imported for ${run.dataset}`, facts: [['File', origin.file]] });
   }
   const distinct = [...new Map(steps.map((step) => [step.title, step])).values()];
   try {
@@ -68,9 +74,11 @@ function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
     ['Data', showData(data)],
     [
       'Picked on',
-      validation ? `${showData(validation)}: step ${model.bestStep} of ${model.steps}` : 'nothing: the last step',
+      validation && model.best
+        ? `${showData(validation)}: step ${model.bestStep} of ${model.steps}`
+        : 'nothing: the last step',
     ],
-    ['Settings', showSettings(settings)],
+    ['Settings', showSettings(trainingSettings, settings)],
     ['Made with', showMachine(model.origin)],
   ];
   const datasets = [data, validation].flatMap((used) => (used ? datasetSteps(workspace, used.id, used) : []));
@@ -79,7 +87,7 @@ function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
 
 function madeHow(origin: DatasetOrigin | undefined): Step['facts'][number] {
   if (!origin) return ['Origin', 'deleted since'];
-  if (origin.kind === 'augment') return ['Recipe', showSettings(origin.recipe)];
+  if (origin.kind === 'augment') return ['Recipe', showSettings(recipeSettings, origin.recipe)];
   return ['Origin', origin.kind === 'import' ? 'import' : origin.summary];
 }
 
@@ -105,27 +113,51 @@ export function planRerun(workspace: Workspace, runId: number): (name: string, j
   }
   if (origin.kind !== 'predicted')
     throw new UserError('refused', `"${original}" was imported, so it cannot be made again here.`);
-  const remakes = origin.models.map((source) => planModel(workspace, source, true));
+  const trainings = { planned: 0 };
+  const remakes = origin.models.map((source) => planModel(workspace, source, trainings, true));
+  const abstaining = origin.models.map(({ abstain }) => abstain);
   return async (name, job) => {
     const models = [];
     for (const remake of remakes) models.push(await remake(name, job));
-    return compared(await predictRun(workspace, { name, models, datasetId, settings: origin.settings }, job));
+    const input = { name, models, datasetId, settings: origin.settings };
+    return compared(await predictRun(workspace, input, job, { abstaining }));
   };
 }
 
 /** An earlier stage is trained again only when its checkpoint is gone. */
-function planModel(workspace: Workspace, source: ModelSource, isLast: boolean): Remake {
-  if (source.kind !== 'workspace') return async () => source.name;
+function planModel(
+  workspace: Workspace,
+  source: ModelSource & { digest?: string },
+  trainings: { planned: number },
+  isLast: boolean,
+): Remake {
+  if (source.kind !== 'workspace') {
+    return async (_name, job) => {
+      await requireSameFiles(workspace, source, job);
+      return source.name;
+    };
+  }
   const model = getModel(workspace.db, source.id);
   if (!model) throw new UserError('not-found', `The model "${source.name}" has been deleted, and its record with it.`);
-  if (!isLast && model.bytes > 0) return async () => model.id;
-  const { from, data, validation, alsoHeldOut, settings } = model.origin;
-  const [datasetId, validationId] = [data, validation].map((used) => (used ? sameData(workspace, used) : undefined));
-  const remakeStart = planModel(workspace, from, false);
+  if (!isLast && model.bytes > 0) return () => Promise.resolve(model.id);
+  const { from, fromDigest, data, validation, alsoHeldOut, settings, stoppedAt } = model.origin;
+  const datasetId = sameData(workspace, data);
+  const validationId = validation ? sameData(workspace, validation) : undefined;
+  const evaluations = getCurves(workspace.db, model.id).evaluations.length;
+  const stopAt = stoppedAt === undefined ? undefined : { step: stoppedAt, evaluations };
+  const remakeStart = planModel(workspace, { ...from, digest: fromDigest }, trainings, false);
+  const number = ++trainings.planned;
   return async (name, job) => {
     const start = await remakeStart(`${name} / earlier stage`, job);
-    const input = { from: start, datasetId: datasetId!, validationId, alsoHeldOut, settings };
-    return (await trainModel(workspace, { ...input, name: freeName(workspace, 'model', name) }, job)).id;
+    const input = {
+      name: freeName(workspace, 'model', name),
+      from: start,
+      datasetId,
+      validationId,
+      alsoHeldOut,
+      settings,
+    };
+    return (await trainInJob(workspace, input, job, { number, stopAt })).id;
   };
 }
 
@@ -142,6 +174,7 @@ export const recordHandlers: Handlers<typeof recordCalls> = {
 export const recordRunners: Runners<typeof recordJobs> = {
   rerun: {
     heavy: true,
+    resumable: true,
     makes: ({ name }) => [{ kind: 'run', name }],
     check: (workspace, { runId }) => planRerun(workspace, runId),
     title: (workspace, { runId }) => `Run ${findItem(workspace, 'run', runId).name} again`,

@@ -5,14 +5,19 @@ import { resolve } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import type { ModelFacts, ModelRef, ModelSource } from '../../contract/models.ts';
 import { readModelFolder, type ModelFolder } from '../../engine/model-folder.ts';
+import type { Limits } from '../../engine/settings.ts';
 import type { Watcher } from '../../hub/download.ts';
-import { cachedModel, fetchModel } from '../../hub/model.ts';
+import { cachedModel, fetchModel, hubConfig } from '../../hub/model.ts';
 import { isHubName } from '../../hub/repository.ts';
+import { refOf } from '../../present/models.ts';
 import { readyItems } from '../../store/items.ts';
+import { modelDigest } from '../lineage/content.ts';
+import { rememberImport } from '../workspace/imported-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { requireModel } from './models.ts';
 
 const NAMES_SUGGESTED = 12;
+const HUB_ANSWERS_WITHIN_MS = 10_000;
 
 export interface ResolvedModel {
   source: ModelSource;
@@ -55,24 +60,71 @@ function unknownModel(
   return new UserError(kind, `"${name}" is not a model of the workspace${known} or a folder. ${hubSays}`);
 }
 
-/** Checks the model's files, and downloads them first if it must. Without a watcher nothing is downloaded. */
-export async function resolveModel(workspace: Workspace, ref: ModelRef, watcher?: Watcher): Promise<ResolvedModel> {
-  const { name, found } = locateModel(workspace, ref);
-  if (found && !(watcher && found.source.kind === 'hub'))
-    return { source: found.source, checkpoint: await readModelFolder(found.folder, name) };
-  if (!watcher) throw unknownModel(workspace, name, 'It has not been downloaded from the hub.');
-  const { folder, commit } = await fetchModel(name, watcher).catch((error: unknown) => {
-    // A name without an owner is more often a slip of the pen than a hub model.
-    const unsure =
-      error instanceof UserError && (error.kind === 'not-found' || (error.kind === 'download' && !name.includes('/')));
-    throw unsure ? unknownModel(workspace, name, error.message, error.kind) : error;
-  });
-  return { source: { kind: 'hub', name, commit }, checkpoint: await readModelFolder(folder, name) };
+function asUnknown(workspace: Workspace, name: string, error: unknown): unknown {
+  // A name without an owner is more often a slip of the pen than a hub model.
+  const unsure =
+    error instanceof UserError && (error.kind === 'not-found' || (error.kind === 'download' && !name.includes('/')));
+  return unsure ? unknownModel(workspace, name, error.message, error.kind) : error;
 }
 
-export async function inspectModel(workspace: Workspace, ref: ModelRef): Promise<ModelFacts> {
+/** Checks the model's files, and downloads them first if it must. Without a watcher nothing is downloaded. */
+export async function resolveModel(workspace: Workspace, ref: ModelRef, watcher?: Watcher): Promise<ResolvedModel> {
+  const located = locateModel(workspace, ref);
+  const { name } = located;
+  let { found } = located;
+  if (watcher && (!found || found.source.kind === 'hub')) {
+    const { folder, commit } = await fetchModel(name, watcher).catch((error: unknown) => {
+      throw asUnknown(workspace, name, error);
+    });
+    found = { source: { kind: 'hub', name, commit }, folder };
+  }
+  if (!found) throw unknownModel(workspace, name, 'It has not been downloaded from the hub.');
+  const checkpoint = await readModelFolder(found.folder, name);
+  if (watcher && found.source.kind !== 'workspace') rememberImport(workspace, [found.folder], 'a model');
+  return { source: found.source, checkpoint };
+}
+
+/** Refuses a model that a record names when its files are no longer those that were used. */
+export async function requireSameFiles(
+  workspace: Workspace,
+  recorded: ModelSource & { digest?: string },
+  watcher: Watcher,
+): Promise<void> {
+  const { checkpoint } = await resolveModel(workspace, refOf(recorded), watcher);
+  if (recorded.digest && recorded.digest !== (await modelDigest(workspace, checkpoint.folder, watcher.signal))) {
+    throw new UserError(
+      'conflict',
+      `The files of ${recorded.name} have changed since they were used. Put them back first.`,
+    );
+  }
+}
+
+/** Null for a model that is not downloaded, unless the hub is asked. */
+export async function limitsOf(
+  workspace: Workspace,
+  ref: ModelRef,
+  { askHub }: { askHub: boolean },
+): Promise<Limits | null> {
   const { name, found } = locateModel(workspace, ref);
-  if (!found) return { kind: 'hub', local: null };
+  if (found) return readModelFolder(found.folder, name);
+  if (!askHub) return null;
+  const patience = AbortSignal.timeout(HUB_ANSWERS_WITHIN_MS);
+  try {
+    const config = await hubConfig(name, { signal: patience });
+    return { layers: config.n_layers, maxPositions: config.max_position_embeddings };
+  } catch (error) {
+    // A slow hub is no mistake, and the job checks again.
+    if (patience.aborted) return null;
+    throw asUnknown(workspace, name, error);
+  }
+}
+
+export async function inspectModel(workspace: Workspace, ref: ModelRef, how = { askHub: false }): Promise<ModelFacts> {
+  const { name, found } = locateModel(workspace, ref);
+  if (!found) {
+    await limitsOf(workspace, ref, how);
+    return { kind: 'hub', ref: name, local: null };
+  }
   const { layers, maxPositions, bytes } = await readModelFolder(found.folder, name);
-  return { kind: found.source.kind, local: { layers, maxPositions, bytes } };
+  return { kind: found.source.kind, ref: refOf(found.source), local: { layers, maxPositions, bytes } };
 }

@@ -1,30 +1,29 @@
-import { readdirSync, statSync } from 'node:fs';
+/** The one way to train. Given the same folder again, a training goes on from what it saved there. */
+import { writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import manifest from '../../../package.json' with { type: 'json' };
 import { check } from '../../contract/check.ts';
-import { trainInput, type Curves, type Model, type TrainingSummary } from '../../contract/models.ts';
-import type { Passage } from '../../domain/types.ts';
-import { checkTraining, fitWindows } from '../../engine/settings.ts';
-import { readSpool } from '../../engine/spool.ts';
-import type { TrainingResult, TrainingTask } from '../../engine/train.ts';
-import { plural, score } from '../../present/wording.ts';
-import { transaction } from '../../store/database.ts';
-import { describeModel, insertModel } from '../../store/models.ts';
+import type { Progress } from '../../contract/jobs.ts';
+import { trainInput, type Curves, type Model } from '../../contract/models.ts';
+import { SavedTraining } from '../../engine/saved-training.ts';
+import type { TrainingTask } from '../../engine/train.ts';
+import * as models from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { withWorker, type Shared } from '../jobs/with-worker.ts';
-import { recordTraining } from '../lineage/trainings.ts';
-import { buildItem, checkpointFolder } from '../workspace/items.ts';
+import type { Worker } from '../jobs/worker.ts';
+import { buildItem } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { fillModel } from './fill-model.ts';
 import { getModel } from './models.ts';
 import { locateModel, resolveModel } from './resolve.ts';
-import { prepareTrainingData } from './training-data.ts';
+import { planTraining, readPlan, spoolsOf } from './training-plan.ts';
 
-const SAVE_EVERY_SECONDS = 60;
+/** How long a training that is stopped may take to finish its step and save its state. */
+const STOP_WITHIN_MS = 20_000;
 
-export interface TrainOptions extends Shared {
-  /** A lasting folder. Given the same one again, the training goes on from there. Removed when the model is made. */
+export interface TrainOptions extends Shared, Pick<TrainingTask, 'stopAt'> {
+  /** A lasting folder, which the caller removes once it has recorded the model. */
   stateFolder?: string;
   /** The least time between two saves of the state; 0 saves after every step. */
   saveEverySeconds?: number;
@@ -34,103 +33,82 @@ export async function trainModel(
   workspace: Workspace,
   unchecked: z.input<typeof trainInput>,
   job: JobContext,
-  { stateFolder, saveEverySeconds = SAVE_EVERY_SECONDS, worker: shared }: TrainOptions = {},
+  { stateFolder, saveEverySeconds, stopAt, worker: shared }: TrainOptions = {},
 ): Promise<Model & Curves> {
   const input = check(trainInput, unchecked);
   const { db } = workspace;
   const { name, datasetId, validationId = null } = input;
+  const earlier = stateFolder ? await readPlan(stateFolder) : undefined;
+  if (earlier && models.getModel(db, earlier.modelId)?.bytes) return getModel(workspace, earlier.modelId);
 
   const from = locateModel(workspace, input.from).found?.source;
   const parentId = from?.kind === 'workspace' ? from.id : null;
   // The row comes before the data is read: from then on, the datasets count as used and do not change.
-  const insert = (): number => insertModel(db, { name, parentId, datasetId, validationId });
-  const id = await buildItem(workspace, 'model', name, insert, (id) =>
+  const insert = (): number => models.insertModel(db, { name, parentId, datasetId, validationId });
+  const id = await buildItem(workspace, 'model', name, insert, (modelId) =>
     withWorker(job, shared, async ({ scratch, worker }) => {
-      const { data, validation, hasUnanswerable, notes } = await prepareTrainingData(workspace, input, scratch, job);
-      const { source, checkpoint: start } = await resolveModel(workspace, input.from, job);
-      checkTraining(input.settings, start);
-      const settings = { ...input.settings, ...fitWindows(input.settings, start) };
-      const abstains = hasUnanswerable || start.defaults.abstains;
-      const identity = JSON.stringify([
-        source,
-        source.kind === 'folder' && start.stamp,
-        data.hash,
-        validation?.hash,
-        settings,
-      ]);
-
-      const task: TrainingTask = {
-        start,
-        settings,
-        abstains,
-        scratch,
-        data,
-        validation: validation && { ...validation, scoring: validation.dataset.scoring },
-        output: checkpointFolder(workspace, id),
-        resume: stateFolder ? { folder: stateFolder, identity, everySeconds: saveEverySeconds } : null,
-      };
-      const result = await worker.run('train', task, { signal: job.signal, onEvent: job.report });
-      const { device, precision, schedule, history } = result;
-      const origin = {
-        from: source,
-        data: data.used,
-        validation: validation?.used ?? null,
-        alsoHeldOut: input.alsoHeldOut,
-        settings: { ...settings, evalEvery: schedule.evalEvery },
-        version: manifest.version,
-        device,
-        precision,
-      };
-      const picking = validation && {
-        passages: readSpool<Passage>(validation.path),
-        checkpointsTried: history.evaluations.filter(({ step }) => step > 0).length,
-      };
-      const learnt = readSpool<Passage>(data.path);
-      await recordTraining(
-        workspace,
-        { modelId: id, start: { source, checkpoint: start }, learnt, picking },
-        job.signal,
-      );
-      const curves = { losses: history.losses, evaluations: history.evaluations };
-      const bytes = readdirSync(task.output).reduce((sum, file) => sum + statSync(join(task.output, file)).size, 0);
-      transaction(db, () =>
-        describeModel(db, id, { origin, summary: summarise(result, abstains, notes), curves, bytes }),
-      );
-      return id;
+      const folder = stateFolder ?? join(scratch, 'state');
+      const saved = new SavedTraining(folder);
+      try {
+        const start = await resolveModel(workspace, input.from, job);
+        const plan = await planTraining(workspace, { input, start, modelId, folder, stoppedAt: stopAt?.step }, job);
+        const { origin } = plan;
+        const spools = spoolsOf(folder);
+        const task: TrainingTask = {
+          start: start.checkpoint,
+          settings: origin.settings,
+          abstains: plan.abstains,
+          data: { path: spools.training, questions: origin.data.questions },
+          validation: plan.validation && {
+            ...plan.validation,
+            path: spools.validation,
+            questions: origin.validation!.questions,
+          },
+          scratch,
+          stateFolder: folder,
+          saveEverySeconds,
+          stopAt,
+          stopFile: join(scratch, 'stop'),
+        };
+        if (!saved.latest('end')) await runUntilStopped(worker, task, job);
+        job.signal.throwIfAborted();
+        await fillModel(workspace, modelId, { folder, plan }, job);
+        return modelId;
+      } catch (error) {
+        if (!saved.latest()) await rm(folder, { recursive: true, force: true });
+        throw error;
+      }
     }),
   );
-  if (stateFolder) await rm(stateFolder, { recursive: true, force: true });
   return getModel(workspace, id);
 }
 
-function summarise(
-  { history, schedule, windows, unusable }: TrainingResult,
-  abstains: boolean,
-  dataNotes: string[],
-): TrainingSummary {
-  const { best, seconds } = history;
-  const start = history.evaluations[0] ?? null;
-  const steps = history.losses.length;
-  const notes = [...dataNotes];
-  if (unusable > 0) notes.push(`Left out ${plural(unusable, 'question')} whose answer holds no token.`);
-  if (steps < schedule.steps)
-    notes.push(`Stopped early, at step ${steps} of ${schedule.steps}: F1 had stopped rising.`);
-  if (best && start && best.f1 <= start.f1) {
-    notes.push(
-      `It did not beat the starting model: F1 ${score(best.f1)} at best, against ${score(start.f1)} before training.`,
-    );
-  }
-  const windowsPerSecond = history.windowsTrained / history.stepSeconds;
-  return {
-    steps,
-    plannedSteps: schedule.steps,
-    windows,
-    seconds,
-    windowsPerSecond,
-    bestStep: best?.step ?? steps,
-    start,
-    best,
-    abstains,
-    notes,
+/** Stopping a worker ends it at once. One that has made a step is first asked to save it. */
+async function runUntilStopped(worker: Worker, task: TrainingTask, job: JobContext): Promise<void> {
+  job.signal.throwIfAborted();
+  const kill = new AbortController();
+  let hasSteps = false;
+  let deadline: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    if (!hasSteps) return kill.abort();
+    try {
+      writeFileSync(task.stopFile, '');
+      job.report({ phase: 'Saving its state' });
+      deadline = setTimeout(() => kill.abort(), STOP_WITHIN_MS);
+    } catch {
+      // A disk that refuses an empty file would refuse the state too.
+      kill.abort();
+    }
   };
+  const onEvent = (progress: Progress): void => {
+    hasSteps ||= progress.unit === 'steps';
+    if (!job.signal.aborted) job.report(progress);
+  };
+  job.signal.addEventListener('abort', stop);
+  try {
+    await worker.run('train', task, { signal: kill.signal, onEvent });
+  } finally {
+    job.signal.removeEventListener('abort', stop);
+    clearTimeout(deadline);
+  }
 }

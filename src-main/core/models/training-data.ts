@@ -13,7 +13,9 @@ import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { spoolPassages, type Spool } from './spool.ts';
 
-type Prepared = Spool & { used: DataUsed; dataset: Dataset };
+export const SPOOL_FILES = { training: 'training', validation: 'validation' };
+
+type Prepared = Spool & { used: DataUsed; dataset: Dataset; hasUnanswerable: boolean };
 
 interface Wanted {
   datasetId: number;
@@ -24,7 +26,6 @@ interface Wanted {
 export interface TrainingData {
   data: Prepared;
   validation: Prepared | null;
-  hasUnanswerable: boolean;
   notes: string[];
 }
 
@@ -45,14 +46,18 @@ export async function prepareTrainingData(
 
   const spanless: string[] = [];
   let unlabelled = 0;
-  let hasUnanswerable = false;
-  const data = await prepare(workspace, datasetId, { folder, file: 'training' }, job, ({ key, state, spans }) => {
-    if (leaked.has(key)) return false;
-    if (state === 'unlabelled') unlabelled++;
-    else if (state === 'unanswerable') hasUnanswerable = true;
-    else if (spans.length === 0) spanless.push(key);
-    return state === 'unanswerable' || (state === 'answered' && spans.length > 0);
-  });
+  const data = await prepare(
+    workspace,
+    datasetId,
+    { folder, file: SPOOL_FILES.training },
+    job,
+    ({ key, state, spans }) => {
+      if (leaked.has(key)) return false;
+      if (state === 'unlabelled') unlabelled++;
+      else if (state === 'answered' && spans.length === 0) spanless.push(key);
+      return state === 'unanswerable' || (state === 'answered' && spans.length > 0);
+    },
+  );
   if (spanless.length > 0) {
     notes.push(
       `Left out ${plural(spanless.length, 'question')} whose answer has no place in the passage: ${nameKeys(spanless)}.`,
@@ -64,7 +69,13 @@ export async function prepareTrainingData(
   }
 
   const validation = validationId
-    ? await prepare(workspace, validationId, { folder, file: 'validation' }, job, ({ state }) => state !== 'unlabelled')
+    ? await prepare(
+        workspace,
+        validationId,
+        { folder, file: SPOOL_FILES.validation },
+        job,
+        ({ state }) => state !== 'unlabelled',
+      )
     : null;
   if (validation?.questions === 0) {
     throw new UserError(
@@ -75,7 +86,7 @@ export async function prepareTrainingData(
   for (const { used } of validation ? [data, validation] : [data]) {
     if (used.corrected > 0) notes.push(`Used your ${plural(used.corrected, 'corrected gold')} in "${used.name}".`);
   }
-  return { data, validation, hasUnanswerable, notes };
+  return { data, validation, notes };
 }
 
 async function prepare(
@@ -91,11 +102,13 @@ async function prepare(
     passages: readPassages(workspace.db, id),
   });
   let corrected = 0;
+  let hasUnanswerable = false;
   const spool = await spoolPassages(passages, { ...target, total: dataset.questions }, job, (question) => {
     const kept = keep(question);
     if (kept && corrections.has(question.key)) corrected++;
+    if (kept && question.state === 'unanswerable') hasUnanswerable = true;
     return kept;
   });
   const { name, fingerprint } = dataset;
-  return { ...spool, dataset, used: { id, name, fingerprint, questions: spool.questions, corrected } };
+  return { ...spool, dataset, hasUnanswerable, used: { id, name, fingerprint, questions: spool.questions, corrected } };
 }

@@ -7,13 +7,12 @@
   import { jobs } from '../../state/jobs.svelte.ts';
 
   const waiting = $derived(jobs.unfinished().filter(({ state }) => state !== 'running'));
+  const canClear = $derived(jobs.all.some((job) => hasEnded(job) && !jobs.savedBy(job.id)));
 </script>
 
 <div class="row">
   <h2 class="grow">Jobs</h2>
-  <button class="button quiet" disabled={!jobs.all.some(hasEnded)} onclick={() => call('jobs.clear', {})}>
-    Clear ended
-  </button>
+  <button class="button quiet" disabled={!canClear} onclick={() => call('jobs.clear', {})}> Clear ended </button>
 </div>
 {#each jobs.all as job (job.id)}
   {const place = $derived(waiting.indexOf(job))}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Job } from '../../../src-main/contract/jobs.ts';
   import type { LiveTraining } from '../../../src-main/contract/models.ts';
+  import { bestOf } from '../../../src-main/present/saved-work.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import JobProgress from '../../components/JobProgress.svelte';
   import { route } from '../../state/route.svelte.ts';
@@ -9,14 +10,14 @@
   const { job }: { job: Job } = $props();
 
   const live = $derived(job.progress?.detail as LiveTraining | undefined);
-  const [start, ...trained] = $derived(live?.evaluations ?? []);
-  const best = $derived(trained.toSorted((a, b) => b.f1 - a.f1).at(0));
+  const start = $derived(live?.evaluations.at(0));
+  const best = $derived(bestOf(live?.evaluations ?? []));
 </script>
 
 <div class="card">
   <div class="row">
     <JobProgress {job} />
-    {#if job.state === 'failed' || job.state === 'cancelled'}<button
+    {#if job.kind === 'train' && (job.state === 'failed' || job.state === 'cancelled')}<button
         class="button"
         onclick={() => route.go('train', { retry: job.id })}
       >

@@ -6,15 +6,20 @@
   import ItemMenu from '../../components/ItemMenu.svelte';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
+  import DidItHelp from './DidItHelp.svelte';
   import PredictDialog from './PredictDialog.svelte';
   import Provenance from './Provenance.svelte';
   import TrainingCharts from './TrainingCharts.svelte';
+  import { compareRun } from './compare-run.ts';
 
   const { id }: { id: number } = $props();
 
   const loaded = query('models.get', () => ({ id }), ['model']);
   const model = $derived(loaded.value);
   const runs = $derived(selection.allRuns.filter(({ modelId }) => modelId === model?.id));
+  const testSet = query('models.testSet', () => ({ modelId: id }), ['dataset']);
+  let chosenSetId = $state<number>();
+  const testSetId = $derived(chosenSetId ?? testSet.value?.datasetId);
   let predicting = $state(false);
 </script>
 
@@ -22,7 +27,7 @@
   {const { start, best, checkpoint, origin } = $derived(model)}
   <header class="row">
     <h2 class="grow truncate">{model.name}</h2>
-    <button class="button primary" disabled={!checkpoint} onclick={() => (predicting = true)}>Predict…</button>
+    <button class="button" disabled={!checkpoint} onclick={() => (predicting = true)}>Predict…</button>
     <button class="button" disabled={!checkpoint} onclick={() => route.go('ask', { model: id })}>Ask</button>
     <button class="button" title="A new training with these settings" onclick={() => route.go('train', { like: id })}>
       Train again…
@@ -34,6 +39,14 @@
       {/if}
     </ItemMenu>
   </header>
+
+  <DidItHelp
+    {model}
+    picked={testSetId !== undefined &&
+      testSetId === (testSet.value?.picked ? testSet.value.datasetId : best && origin.validation?.id)}
+    searching={testSet.loading}
+    bind:datasetId={() => testSetId, (next) => (chosenSetId = next)}
+  />
 
   <dl class="figures">
     {#if start && best}
@@ -81,12 +94,12 @@
         {#each runs as run (run.id)}
           <tr>
             <td>
-              <button class="link" onclick={() => selection.open('compare', { runIds: [run.id] })}>{run.name}</button>
+              <button class="link" onclick={() => compareRun(run.id, { runIds: [run.id] })}>{run.name}</button>
             </td>
             <td>
               {run.dataset}
-              {#if run.datasetId === origin.validation?.id}<span class="badge warn">picked the checkpoint</span>{/if}
-              {#if run.datasetId === origin.data.id}<span class="badge warn">trained on</span>{/if}
+              {#if run.checkpointsTried > 0}<span class="badge warn">picked the checkpoint</span>{/if}
+              {#if run.trainedOn > 0}<span class="badge warn">trained on {count(run.trainedOn)}</span>{/if}
             </td>
             <td class="number">{score(run.em)}</td>
             <td class="number">{score(run.f1)}</td>
@@ -97,7 +110,7 @@
   {/if}
 
   {#if predicting}
-    <PredictDialog model={id} datasetId={origin.validation?.id} onclose={() => (predicting = false)} />
+    <PredictDialog model={id} datasetId={testSetId} onclose={() => (predicting = false)} />
   {/if}
 {/if}
 

@@ -2,11 +2,12 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { shortName } from '../../../src-main/present/models.ts';
   import { bytes, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import Mistake from '../../components/Mistake.svelte';
-  import { shortName } from './names.ts';
 
   interface Props {
     value: ModelRef;
@@ -23,9 +24,13 @@
   };
   const id = $props.id();
   const models = query('models.list', () => ({}), ['model']);
-  const facts = query('models.inspect', () => (String(value).trim() ? { model: value } : null), ['model']);
   const usable = $derived((models.value ?? []).filter(({ checkpoint }) => checkpoint).toReversed());
   const choice = $derived(typeof value === 'number' || Object.hasOwn(SUGGESTED, value) ? value : OTHER);
+  const facts = query(
+    'models.inspect',
+    () => (String(value).trim() ? { model: value, askHub: choice === OTHER } : null),
+    ['model'],
+  );
 
   const problem = $derived(facts.error?.message ?? mistake);
   const hint = $derived.by(() => {
@@ -44,17 +49,14 @@
 
 <div class="field">
   <span><label for={id}>{label}</label></span>
-  <select {id} bind:value={() => choice, (chosen) => (value = chosen)}>
-    {#if usable.length > 0}
-      <optgroup label="This workspace">
-        {#each usable as model (model.id)}<option value={model.id}>{model.name}</option>{/each}
+  <ItemSelect {id} items={usable} bind:value={() => choice, (chosen) => (value = chosen)}>
+    {#snippet after()}
+      <optgroup label="Hugging Face hub">
+        {#each Object.keys(SUGGESTED) as name (name)}<option value={name}>{shortName(name)}</option>{/each}
       </optgroup>
-    {/if}
-    <optgroup label="Hugging Face hub">
-      {#each Object.keys(SUGGESTED) as name (name)}<option value={name}>{shortName(name)}</option>{/each}
-    </optgroup>
-    <option value={OTHER}>Another hub name, or a folder…</option>
-  </select>
+      <option value={OTHER}>Another hub name, or a folder…</option>
+    {/snippet}
+  </ItemSelect>
   {#if choice === OTHER}
     <div class="row">
       <input

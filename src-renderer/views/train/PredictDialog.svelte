@@ -1,58 +1,85 @@
 <!-- Any model on any dataset, as a new run. The job goes on when the dialog is closed. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
-  import { DEFAULT_MODEL, predictionSettings, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { mistakesIn } from '../../../src-main/contract/check.ts';
+  import { UserError } from '../../../src-main/contract/errors.ts';
+  import { predictionSettings } from '../../../src-main/contract/model-settings.ts';
+  import { DEFAULT_MODEL, type ModelRef } from '../../../src-main/contract/models.ts';
+  import { runNameFor } from '../../../src-main/present/models.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
+  import SettingField from '../../components/SettingField.svelte';
   import { jobs } from '../../state/jobs.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
   import ModelField from './ModelField.svelte';
-  import NumberField from './NumberField.svelte';
+  import NameField from './NameField.svelte';
   import RuntimeNotice from './RuntimeNotice.svelte';
-  import WindowFields from './WindowFields.svelte';
-  import { shortName, unusedName } from './names.ts';
+  import { compareRun } from './compare-run.ts';
+  import { modelCheck } from './model-check.svelte.ts';
+  import { unusedName } from './names.ts';
 
   const props: { model?: ModelRef; datasetId?: number; onclose(): void } = $props();
 
+  const id = $props.id();
   const runtime = query('runtime.describe', () => ({}));
   const models = query('models.list', () => ({}), ['model']);
-  let model = $state(untrack(() => props.model ?? DEFAULT_MODEL));
-  let chosenId = $state(untrack(() => props.datasetId));
-  let settings = $state(predictionSettings.parse({}));
-  let name = $state('');
+  const suggested = query('predictions.suggest', () => ({}));
+  const chosen = $state<{ model?: ModelRef; datasetId?: number }>({});
+  const settings = $state(predictionSettings.parse({}));
+  let typedName = $state('');
+  let showsAdvanced = $state(false);
+  let starting = $state(false);
   let jobId = $state<number>();
   let open = true;
   $effect(() => () => (open = false));
 
-  const dataset = $derived(selection.datasets.find(({ id }) => id === chosenId) ?? selection.datasets.at(-1));
+  const model = $derived(chosen.model ?? props.model ?? suggested.value?.model ?? DEFAULT_MODEL);
+  const datasetId = $derived(chosen.datasetId ?? props.datasetId ?? suggested.value?.datasetId);
+  const dataset = $derived(selection.datasets.find((each) => each.id === datasetId));
   const job = $derived(jobs.get(jobId));
   const suggestedName = $derived.by(() => {
-    const own = models.value?.find(({ id }) => id === model)?.name;
-    const stem = own ?? (model === DEFAULT_MODEL ? 'squad' : shortName(String(model)) || 'model');
-    return unusedName(
-      `${stem}-on-${dataset?.name}`,
-      selection.allRuns.map((run) => run.name),
-    );
+    const modelName = models.value?.find((each) => each.id === model)?.name ?? String(model);
+    const taken = selection.allRuns.map((run) => run.name);
+    const queued = jobs.unfinished('predict').filter((other) => other.id !== jobId);
+    taken.push(...queued.map(({ input }) => (input as { name: string }).name));
+    return unusedName(runNameFor(modelName, dataset?.name ?? 'dataset'), taken);
+  });
+  const name = $derived(typedName.trim() || suggestedName);
+
+  // Once it has started, the name is taken by this very job.
+  const nameCheck = query('trainings.checkName', () => (starting ? null : { kind: 'run', name }), ['run', 'job']);
+  const fit = modelCheck(() => ({ model, settings }));
+  const hasWrongSetting = $derived(
+    mistakesIn(predictionSettings, settings).length > 0 || Object.keys(fit.mistakes).some((key) => key !== 'model'),
+  );
+  const isReady = $derived(dataset && models.value && suggested.value && runtime.value?.available !== false);
+  const settingMistakes: Partial<Record<string, string>> = $derived(fit.mistakes);
+
+  $effect(() => {
+    if (hasWrongSetting) showsAdvanced = true;
   });
 
   async function predict(): Promise<void> {
-    const datasetId = dataset!.id;
+    const input = { name, models: [model], datasetId: dataset!.id, settings };
+    starting = true;
     try {
-      const input = { name: name.trim() || suggestedName, models: [model], datasetId, settings };
-      const run = await runJob('predict', input, ({ id }) => (jobId = id));
+      // The dialog stays open, and the field says what is wrong.
+      if (!(await fit.passes())) throw new UserError('cancelled', 'Not started.');
+      const run = await runJob('predict', input, (started) => (jobId = started.id));
       toasts.show([`Made the run ${run.name}.`, ...run.notes].join(' '), {
         label: 'Compare',
-        run: () => selection.open('compare', { datasetId }),
+        run: () => void compareRun(run.id, { datasetId: input.datasetId }),
       });
     } catch (error) {
       if (open) throw error;
       toasts.error(error);
     } finally {
       jobId = undefined;
+      starting = false;
     }
   }
 </script>
@@ -61,40 +88,34 @@
   title="Predict"
   submitLabel="Predict"
   width={480}
-  canSubmit={dataset !== undefined && models.value !== undefined && runtime.value?.available !== false}
+  canSubmit={Boolean(isReady && !nameCheck.value && !fit.mistakes.model && !hasWrongSetting)}
   onsubmit={predict}
   onclose={props.onclose}
 >
   <RuntimeNotice runtime={runtime.value} />
-  <fieldset class="stack" disabled={job !== undefined}>
-    <ModelField bind:value={model} />
-    <label class="field">
-      <span>Dataset</span>
-      <select bind:value={() => dataset?.id, (id) => (chosenId = id)}>
-        {#each selection.datasets as { id, name } (id)}<option value={id}>{name}</option>{/each}
-      </select>
-      <small>{dataset ? `${plural(dataset.questions, 'question')}.` : 'Import a dataset first.'}</small>
-    </label>
-    <label class="field"><span>Name of the run</span><input placeholder={suggestedName} bind:value={name} /></label>
-    <details>
+  <fieldset class="stack" disabled={starting}>
+    <ModelField mistake={fit.mistakes.model} bind:value={() => model, (next) => (chosen.model = next)} />
+    <div class="field">
+      <span><label for={id}>Dataset</label></span>
+      <ItemSelect {id} items={selection.datasets} bind:value={() => dataset?.id, (next) => (chosen.datasetId = next)} />
+      {#if dataset}
+        <small>{plural(dataset.questions, 'question')}.</small>
+      {:else if selection.datasets.length === 0}
+        <small>Import a dataset first.</small>
+      {/if}
+    </div>
+    <NameField label="Name of the run" suggested={suggestedName} mistake={nameCheck.value} bind:value={typedName} />
+    <details bind:open={showsAdvanced}>
       <summary>Advanced</summary>
       <div class="fields">
-        <WindowFields bind:settings asTrained={typeof model === 'number'} />
-        <label class="field">
-          <span>No answer</span>
-          <select bind:value={() => settings.abstain ?? null, (abstain) => (settings.abstain = abstain ?? undefined)}>
-            <option value={null}>As trained</option>
-            <option value={true}>Allowed</option>
-            <option value={false}>Never</option>
-          </select>
-        </label>
-        <NumberField
-          label="Threshold"
-          help="How far the no-answer score must exceed the best span's"
-          placeholder="0"
-          disabled={settings.abstain === false}
-          bind:value={settings.threshold}
-        />
+        {#each predictionSettings.keyof().options as key (key)}
+          <SettingField
+            schema={predictionSettings.shape[key]}
+            mistake={settingMistakes[key]}
+            disabled={key === 'threshold' && settings.abstain === false && !hasWrongSetting}
+            bind:value={settings[key]}
+          />
+        {/each}
       </div>
     </details>
   </fieldset>

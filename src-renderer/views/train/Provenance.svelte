@@ -1,7 +1,9 @@
 <!-- How a model was made: enough to make it again. -->
 <script lang="ts">
+  import { trainingSettings } from '../../../src-main/contract/model-settings.ts';
   import type { DataUsed, Model } from '../../../src-main/contract/models.ts';
-  import { count, plural } from '../../../src-main/present/wording.ts';
+  import { labelled } from '../../../src-main/present/settings.ts';
+  import { plural } from '../../../src-main/present/wording.ts';
 
   const { model }: { model: Model } = $props();
 
@@ -11,29 +13,18 @@
 
   const groups = $derived.by(() => {
     const { from, data, validation, settings: used, device, precision, version } = model.origin;
-    const schedule = [
-      used.warmup > 0 && `warm-up over ${Math.round(used.warmup * 100)}%`,
-      used.decay === 'linear' && 'linear decay',
-    ];
+    const idle = [used.maxSteps && 'epochs', !validation && 'evalEvery', !validation && 'patience'];
+    const inEffect = labelled(trainingSettings, used).filter(({ key }) => !idle.includes(key));
     return {
       'Made from': {
         'Starting model': from.kind === 'hub' ? `${from.name}, commit ${from.commit.slice(0, HASH_SHOWN)}` : from.name,
-        'Training set': describeData(data),
-        'Picked on': validation ? describeData(validation) : 'Nothing: the last checkpoint was kept',
+        'Training set': `${describeData(data)}, ${plural(model.windows, 'window')}`,
+        'Picked on': validation && model.best ? describeData(validation) : 'Nothing: the last checkpoint was kept',
         'No answer': model.abstains ? 'Trained to abstain' : 'Always answers',
         Device: `${device.toUpperCase()}, ${precision}, ${model.windowsPerSecond.toFixed(1)} windows a second`,
         Made: `${new Date(model.createdAt).toLocaleString()}, by Spanwise ${version}`,
       },
-      Settings: {
-        'Learning rate': [used.learningRate.toExponential(), ...schedule].filter(Boolean).join(', '),
-        Length: `${used.maxSteps ? plural(used.maxSteps, 'step') : plural(used.epochs, 'epoch')} over ${count(model.windows)} windows, ${used.batchSize} a batch, seed ${used.seed}`,
-        Layers: `${used.freeze} frozen, ${used.reinitLayers} re-initialised`,
-        Regularisation: `Weight decay ${used.weightDecay}, ${used.clipNorm > 0 ? `clipping at ${used.clipNorm}` : 'no clipping'}`,
-        Windows: `${used.windowLength} tokens, overlap ${used.overlap}, answers up to ${used.maxAnswerLength}`,
-        Evaluation: validation
-          ? `Every ${plural(used.evalEvery ?? 1, 'step')}${used.patience ? `, patience ${used.patience}` : ''}`
-          : 'None',
-      },
+      Settings: Object.fromEntries(inEffect.map(({ label, text }) => [label, text])),
     };
   });
 </script>
@@ -42,7 +33,7 @@
   {#each Object.entries(groups) as [title, facts] (title)}
     <section class="card">
       <h3>{title}</h3>
-      <dl>
+      <dl class:paired={title === 'Settings'}>
         {#each Object.entries(facts) as [label, text] (label)}
           <dt class="muted">{label}</dt>
           <dd>{text}</dd>
@@ -55,7 +46,7 @@
 <style>
   .groups {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(320px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(400px, 1fr));
     gap: 16px;
   }
   dl {
@@ -63,6 +54,9 @@
     grid-template-columns: auto 1fr;
     gap: 4px 14px;
     margin: 0;
+  }
+  .paired {
+    grid-template-columns: repeat(2, auto minmax(max-content, 1fr));
   }
   dd {
     margin: 0;

@@ -1,9 +1,4 @@
-import type { ModelRef, ModelSource } from '../../../src-main/contract/models.ts';
-
-/** The last part of a folder's path or a hub name. */
-export const shortName = (name: string): string => name.split(/[\\/]/).findLast(Boolean) ?? name;
-
-export const refOf = (source: ModelSource): ModelRef => (source.kind === 'workspace' ? source.id : source.name);
+export { refOf, shortName } from '../../../src-main/present/models.ts';
 
 export function unusedName(wanted: string, taken: string[]): string {
   let name = wanted;

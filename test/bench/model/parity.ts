@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { DEFAULT_WINDOWS } from '../../../src-main/contract/models.ts';
+import { DEFAULT_WINDOWS } from '../../../src-main/contract/model-settings.ts';
 import { answerQuestions } from '../../../src-main/engine/reader.ts';
 import { loadNetwork } from '../../../src-main/model/index.ts';
 import { cpuHasBfloat16 } from '../../../src-main/model/tensorflow/hardware.ts';

@@ -1,7 +1,7 @@
 /** The benchmark's fixed work, as token windows, so that every contender gets the very same input. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_WINDOWS } from '../../../src-main/contract/models.ts';
+import { DEFAULT_WINDOWS } from '../../../src-main/contract/model-settings.ts';
 import { slideWindows, tokensOf, withTargets } from '../../../src-main/engine/windows.ts';
 import { readPassages } from './common.ts';
 

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Worker } from '../../../src-main/core/jobs/worker.ts';
@@ -164,19 +165,41 @@ describe('a killed training', () => {
     expect(resumed.losses).toEqual(whole.losses);
     expect(resumed.evaluations).toEqual(whole.evaluations);
     expect(weightsOf(resumed).equals(weightsOf(whole))).toBe(true);
-    expect(existsSync(options.stateFolder)).toBe(false);
+    expect((await train('resumed', settings, {}, options)).id).toBe(resumed.id);
   });
 
-  test('starts again when its settings have changed', async () => {
+  test('is not mixed with other settings', async () => {
     const options = { stateFolder: tempFolder(), saveEverySeconds: 0 };
     await killAt(2, 'changed', { seed: 1 }, options);
-    const [changed, plain] = [await train('changed', settings, {}, options), await train('plain', settings)];
-    expect(changed.losses).toEqual(plain.losses);
+    await expect(train('changed', settings, {}, options)).rejects.toThrow(/has other settings/);
+  });
+
+  test('goes on from the state that an experiment of workspace format 1 left', async () => {
+    const options = { stateFolder: tempFolder(), saveEverySeconds: 0 };
+    await killAt(5, 'old', {}, options);
+    const inState = (...parts) => join(options.stateFolder, ...parts);
+    const { origin } = JSON.parse(readFileSync(inState('plan.json'), 'utf8'));
+    const hashes = ['training', 'validation'].map((file) => hash('sha256', readFileSync(inState(file))));
+    const identity = JSON.stringify([origin.from, 0, ...hashes, origin.settings]);
+    for (const name of readdirSync(inState())) {
+      const record = inState(name, 'history.json');
+      if (/^state-\d+$/.test(name)) {
+        writeFileSync(record, JSON.stringify({ identity, history: JSON.parse(readFileSync(record, 'utf8')).history }));
+      } else {
+        rmSync(/^best-\d+$/.test(name) ? record : inState(name), { recursive: true });
+      }
+    }
+    const steps = [];
+    const job = quietJob(({ unit, done }) => unit === 'steps' && steps.push(done));
+    const resumed = await train('old', settings, {}, options, job);
+    expect(steps[0]).toBeGreaterThanOrEqual(5);
+    expect(weightsOf(resumed).equals(weightsOf(await train('new', settings)))).toBe(true);
   });
 });
 
 test('several models answer by the mean of their span probabilities', async () => {
-  const [a, b] = [await predict('a', [from], validationId), await predict('b', ['tuned'], validationId)];
+  const a = await predict('a', [from], validationId);
+  const b = await predict('b', ['tuned'], validationId);
   const both = await predict('both', [from, 'tuned'], validationId);
   expect(both.modelId).toBeNull();
   for (const [index, { span, confidence }] of both.predictions.entries()) {
