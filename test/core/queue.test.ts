@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { UserError } from '../../src-main/contract/errors.ts';
@@ -16,9 +16,9 @@ function open(folder, started = []) {
   const runner = (traits) => ({
     ...traits,
     title: (_workspace, name) => name,
-    async run(_workspace, name, { signal, scratch }) {
+    async run(_workspace, name, { signal, scratch, stateFolder }) {
       started.push(name);
-      gates[name] = { ...Promise.withResolvers(), scratch };
+      gates[name] = { ...Promise.withResolvers(), scratch, stateFolder };
       return Promise.race([gates[name].promise, once(signal, 'abort').then(() => signal.throwIfAborted())]);
     },
   });
@@ -35,8 +35,10 @@ function open(folder, started = []) {
 }
 
 test('heavy jobs of two processes run once each, one at a time, in the order that the user gives', async () => {
-  const [folder, started] = [tempFolder(), []];
-  const [one, two] = [open(folder, started), open(folder, started)];
+  const folder = tempFolder();
+const started = [];
+  const one = open(folder, started);
+const two = open(folder, started);
   const first = one.queue.add('heavy', 'first');
   two.queue.add('heavy', 'second');
   const third = one.queue.add('heavy', 'third');
@@ -59,7 +61,8 @@ test('heavy jobs of two processes run once each, one at a time, in the order tha
 
 test('another process can cancel a job, and retry it', async () => {
   const folder = tempFolder();
-  const [one, two] = [open(folder), open(folder)];
+  const one = open(folder);
+const two = open(folder);
   const { id } = one.queue.add('heavy', 'training');
   await expect.poll(() => one.started).toEqual(['training']);
   expect(() => two.call('jobs.pause', { id })).toThrow('cannot be paused');
@@ -91,10 +94,13 @@ test('after a quit, resumable jobs go on unless the user paused them, and others
 
 test("jobs that wait in the window's queue outlast a quit, in order, but neither a started one nor a command's", async () => {
   const folder = tempFolder();
-  const [window, command] = [open(folder), open(folder)];
+  const window = open(folder);
+const command = open(folder);
   const start = (input) => window.call('jobs.start', { kind: 'heavy', input });
-  const [running, oneOff] = [start('running'), command.queue.add('heavy', 'one-off')];
-  const [, second] = [start('first'), start('second')];
+  const running = start('running');
+const oneOff = command.queue.add('heavy', 'one-off');
+  start('first');
+const second = start('second');
   await expect.poll(() => window.started).toEqual(['running']);
   expect(() => window.call('jobs.pause', running)).toThrow('cannot be paused');
   await command.close();
@@ -112,8 +118,27 @@ test("jobs that wait in the window's queue outlast a quit, in order, but neither
   expect([running, oneOff].map(({ id }) => after.queue.get(id).state)).toEqual(['failed', 'failed']);
 });
 
+test("a job's saved state outlasts cancelling and clearing, and goes when the job is done", async () => {
+  const { queue, gates, started, call } = open(tempFolder());
+  const { id } = queue.add('long', 'training');
+  await expect.poll(() => started).toHaveLength(1);
+  const { stateFolder } = gates.training;
+  mkdirSync(stateFolder, { recursive: true });
+  call('jobs.cancel', { id });
+  await queue.wait(id);
+  call('jobs.clear', {});
+  expect(call('jobs.list', {})).toMatchObject([{ id, state: 'cancelled' }]);
+
+  call('jobs.resume', { id });
+  await expect.poll(() => started).toHaveLength(2);
+  expect(existsSync(stateFolder)).toBe(true);
+  gates.training.resolve();
+  await expect.poll(() => existsSync(stateFolder)).toBe(false);
+});
+
 test('time left comes from the rate within the current phase', () => {
-  let [time, saved] = [0, undefined];
+  let time = 0;
+let saved = undefined;
   const meter = progressMeter(
     (progress) => (saved = progress),
     () => time,

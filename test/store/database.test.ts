@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { openDatabase } from '../../src-main/store/database.ts';
+import { openDatabase, transaction, watchTransactions } from '../../src-main/store/database.ts';
 import { tempFolder } from '../support/workspace.ts';
 
 const FIRST = `CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('kept')`;
@@ -69,6 +69,7 @@ test('a migration that fails changes nothing', () => {
   const db = openDatabase(folder, [FIRST]);
   expect(columns(db)).toEqual(['text']);
   db.close();
+  expect(readdirSync(folder)).toEqual(['spanwise.db']);
 });
 
 test('a workspace from a newer version is refused untouched', () => {
@@ -78,4 +79,17 @@ test('a workspace from a newer version is refused untouched', () => {
   const before = contents();
   expect(() => openDatabase(folder, [FIRST])).toThrow('comes from a newer Spanwise');
   expect(contents()).toEqual(before);
+});
+
+test('a watcher hears of each outermost transaction, committed or not', () => {
+  const db = openDatabase(tempFolder(), [FIRST]);
+  const heard = [];
+  const stop = watchTransactions((milliseconds) => heard.push(milliseconds));
+  transaction(db, () => transaction(db, () => {}));
+  expect(() => transaction(db, () => db.exec('DELETE FROM notes; SELECT * FROM nowhere'))).toThrow('nowhere');
+  stop();
+  transaction(db, () => {});
+  expect(heard).toEqual([expect.any(Number), expect.any(Number)]);
+  expect(db.prepare('SELECT text FROM notes').pluck().all()).toEqual(['kept']);
+  db.close();
 });

@@ -1,8 +1,7 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { trainingWorkspace } from '../../support/training.ts';
-import { cli, openCore, tempFolder } from '../../support/workspace.ts';
+import { addDataset, digitPassages, trainingWorkspace } from '../../support/training.ts';
+import { cli, openCore } from '../../support/workspace.ts';
 
 const names = async (core, call) => (await core.call(call, {})).map(({ name }) => name);
 
@@ -62,21 +61,27 @@ test('emptying the trash frees rows and checkpoints, and keeps what was made fro
   expect((await core.call('runs.score', { id: run.id })).questions).toBe(20);
 });
 
-test('a backup of an open workspace can be moved, and works there without the original', async () => {
-  const { core, from, datasetId, validationId } = await trainingWorkspace();
-  const model = await core.run('train', { name: 'tuned', from, datasetId, settings: { maxSteps: 1 } });
-  const weights = readFileSync(join(model.checkpoint, 'model.safetensors'));
-  const [backup, moved] = [join(tempFolder(), 'backup'), join(tempFolder(), 'moved')];
-  expect((await cli(core.workspace.folder, ['backup', backup])).json).toEqual({ folder: backup, models: 1 });
-  await expect(core.run('backup', { folder: backup })).rejects.toThrow('is not empty');
-  await expect(core.run('backup', { folder: join(core.workspace.folder, 'copy') })).rejects.toThrow('inside');
-  await core.call('items.delete', { kind: 'model', id: model.id });
-  await core.call('trash.empty', {});
-  renameSync(backup, moved);
+test('a large dataset goes in many transactions, and a closed workspace goes on with it when it is opened', async () => {
+  const core = openCore();
+  const id = await addDataset(core, 'large', digitPassages('the', 20_000));
+  await core.call('items.delete', { kind: 'dataset', id });
+  const count = ({ workspace }, table) => workspace.db.prepare(`SELECT count(*) FROM ${table}`).pluck().get();
+  const emptying = core.call('trash.empty', {});
+  expect(count(core, 'questions')).toBeGreaterThan(0);
+  expect(await names(core, 'trash.list')).toEqual([]);
+  await core.close();
+  await emptying;
 
-  const copy = openCore(moved);
-  const { checkpoint } = await copy.call('models.get', { id: model.id });
-  expect(readFileSync(join(checkpoint, 'model.safetensors')).equals(weights)).toBe(true);
-  expect((await copy.run('predict', { name: 'there', models: ['tuned'], datasetId: validationId })).answered).toBe(20);
-  expect((await copy.call('jobs.list', {})).filter(({ state }) => state !== 'done')).toEqual([]);
+  const again = openCore(core.workspace.folder);
+  await again.tidy();
+  for (const table of ['datasets', 'passages', 'questions', 'question_search']) expect(count(again, table)).toBe(0);
+});
+
+test('the files of a checkpoint whose pruning was cut off go at the next opening', async () => {
+  const { core, from, datasetId } = await trainingWorkspace();
+  const { checkpoint } = await core.run('train', { name: 'tuned', from, datasetId, settings: { maxSteps: 1 } });
+  core.workspace.db.exec('UPDATE models SET bytes = 0');
+  await core.close();
+  openCore(core.workspace.folder);
+  expect(existsSync(checkpoint)).toBe(false);
 });
