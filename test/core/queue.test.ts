@@ -31,14 +31,14 @@ function open(folder, started = []) {
   const queue = new JobQueue(workspace, kinds, runners);
   const close = async () => workspace.db.open && (await queue.close(), workspace.close());
   atEnd(close);
-  return { queue, gates, started, close, call: (name, input) => jobHandlers[name](workspace, input, queue) };
+  return { workspace, queue, gates, started, close, call: (name, input) => jobHandlers[name](workspace, input, queue) };
 }
 
 test('heavy jobs of two processes run once each, one at a time, in the order that the user gives', async () => {
   const folder = tempFolder();
-const started = [];
+  const started = [];
   const one = open(folder, started);
-const two = open(folder, started);
+  const two = open(folder, started);
   const first = one.queue.add('heavy', 'first');
   two.queue.add('heavy', 'second');
   const third = one.queue.add('heavy', 'third');
@@ -62,7 +62,7 @@ const two = open(folder, started);
 test('another process can cancel a job, and retry it', async () => {
   const folder = tempFolder();
   const one = open(folder);
-const two = open(folder);
+  const two = open(folder);
   const { id } = one.queue.add('heavy', 'training');
   await expect.poll(() => one.started).toEqual(['training']);
   expect(() => two.call('jobs.pause', { id })).toThrow('cannot be paused');
@@ -95,12 +95,12 @@ test('after a quit, resumable jobs go on unless the user paused them, and others
 test("jobs that wait in the window's queue outlast a quit, in order, but neither a started one nor a command's", async () => {
   const folder = tempFolder();
   const window = open(folder);
-const command = open(folder);
+  const command = open(folder);
   const start = (input) => window.call('jobs.start', { kind: 'heavy', input });
   const running = start('running');
-const oneOff = command.queue.add('heavy', 'one-off');
+  const oneOff = command.queue.add('heavy', 'one-off');
   start('first');
-const second = start('second');
+  const second = start('second');
   await expect.poll(() => window.started).toEqual(['running']);
   expect(() => window.call('jobs.pause', running)).toThrow('cannot be paused');
   await command.close();
@@ -136,9 +136,18 @@ test("a job's saved state outlasts cancelling and clearing, and goes when the jo
   await expect.poll(() => existsSync(stateFolder)).toBe(false);
 });
 
+test('a job whose start the database refuses fails, rather than waits for ever', async () => {
+  const { workspace, queue, started } = open(tempFolder());
+  const { id } = queue.add('heavy', 'training');
+  workspace.db.pragma('query_only = ON');
+  expect(await queue.wait(id)).toMatchObject({ state: 'failed', failure: { kind: 'system' } });
+  workspace.db.pragma('query_only = OFF');
+  expect(started).toEqual([]);
+});
+
 test('time left comes from the rate within the current phase', () => {
   let time = 0;
-let saved = undefined;
+  let saved = undefined;
   const meter = progressMeter(
     (progress) => (saved = progress),
     () => time,

@@ -129,9 +129,7 @@ export class JobQueue {
     const running = [...this.#running.values()];
     for (const { controller } of running) controller.abort();
     await Promise.all(running.map(({ ended }) => ended));
-    for (const job of jobs.unfinishedJobs(workspace.db)) {
-      if (job.state === 'queued' && job.owner === workspace.owner.id) this.#unsaved.set(job.id, stopped(job));
-    }
+    for (const job of this.#waiting()) this.#unsaved.set(job.id, stopped(job));
     this.#tryWrite(() => this.#saveOutcomes());
     rmSync(join(this.#scratchRoot, workspace.owner.id), { recursive: true, force: true });
     this.#closed = true;
@@ -173,9 +171,21 @@ export class JobQueue {
         }
       }
     } catch (error) {
-      // The disk or the database refused; the next poll tries again.
-      if (toFailure(error).kind !== 'system') throw error;
+      // The disk or the database refused. The next poll tries again, but nobody should wait for that for ever.
+      const failure = toFailure(error);
+      if (failure.kind !== 'system') throw error;
+      const stuck = this.#running.size === 0 ? this.#waiting() : [];
+      for (const { id } of stuck) this.#unsaved.set(id, { state: 'failed', failure });
+      if (stuck.length > 0) queueMicrotask(() => workspace.emit('change', ['job']));
     }
+  }
+
+  /** This process's jobs that have not started. */
+  #waiting(): jobs.StoredJob[] {
+    const { db, owner } = this.#workspace;
+    return jobs
+      .unfinishedJobs(db)
+      .filter((job) => job.state === 'queued' && job.owner === owner.id && !this.#unsaved.has(job.id));
   }
 
   async #run(job: jobs.StoredJob, signal: AbortSignal): Promise<void> {
