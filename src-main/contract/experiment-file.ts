@@ -1,42 +1,69 @@
 /** What an experiment file holds. The JSON Schema for editors is generated from this. */
 import { z } from 'zod';
 import { itemName } from './define.ts';
-import { DEFAULT_MODEL, trainingSettings } from './models.ts';
-import { recipeSettings, technique } from './recipe.ts';
+import { trainingSettings } from './model-settings.ts';
+import { DEFAULT_MODEL } from './models.ts';
+import { recipeSettings, technique, TECHNIQUE_LABELS } from './recipe.ts';
+import { setting } from './setting.ts';
 
 export const MAX_TRIALS = 2000;
 
-const dataRef = z.union([itemName, z.strictObject({ catalogue: z.array(z.string()).min(1) })], {
+const catalogueKeys = z.array(z.string()).min(1, 'Choose at least one public dataset');
+const dataRef = z.union([itemName, z.strictObject({ catalogue: catalogueKeys })], {
   error: 'Give the name of a dataset, or { catalogue: [keys] }',
 });
 export type DataRef = z.infer<typeof dataRef>;
 
-const seed = trainingSettings.shape.seed.unwrap();
-const fixedSeed = seed.optional().describe("Used in place of each trial's seed, so that all seeds share this work.");
+export const trialSeed = setting(z.int32().min(0), { label: 'Seed', help: 'Drives augmentation and training.' });
+const fixedSeed = setting(z.int32().min(0).optional(), {
+  label: 'Fixed seed',
+  help: "Used in place of each trial's seed, so that all seeds share this work.",
+  unset: "The trial's",
+});
 
-export const startingModel = z.string().trim().min(1, 'Name a model').max(4096);
+export const startingModel = setting(z.string().trim().min(1, 'Name a model').max(4096), {
+  label: 'Starting model',
+  help: 'A model of the workspace, a folder or a hub name.',
+  flag: '--from <model>',
+});
 
 const stageTraining = trainingSettings.extend({ seed: fixedSeed }).strict();
 
 export const stageRecipe = recipeSettings.extend({
-  techniques: z
-    .union([technique, z.array(technique)], { error: `Choose from ${technique.options.join(', ')}, or [] for none` })
-    .default([])
-    .describe('Each is applied to the original. With none, the stage is not augmented.'),
+  techniques: setting(
+    z
+      .union([technique, z.array(technique)], { error: `Choose from ${technique.options.join(', ')}, or [] for none` })
+      .default([]),
+    {
+      label: 'Techniques',
+      help: 'Each is applied to the original. With none, the stage is not augmented.',
+      choices: TECHNIQUE_LABELS,
+    },
+  ),
   seed: fixedSeed,
 });
 
 const stageOptions = z.strictObject({
-  data: dataRef.optional().describe("What this stage trains on, if not the experiment's data."),
-  val: dataRef.optional().describe("What picks this stage's checkpoint, if not the experiment's val."),
-  holdout: z
-    .number()
-    .min(0)
-    .lt(1)
-    .default(0)
-    .describe('The share of the training data, in whole passages, that picks the checkpoint in place of val.'),
-  equalSteps: z.boolean().default(true).describe('Count epochs on the data before augmentation.'),
-  skip: z.boolean().default(false).describe('Leave this stage out.'),
+  data: setting(dataRef.optional(), {
+    label: 'Training set',
+    help: "What this stage trains on, if not the experiment's training set.",
+    unset: "The experiment's",
+  }),
+  val: setting(dataRef.optional(), {
+    label: 'Validation set',
+    help: "What picks this stage's checkpoint, if not the experiment's validation set.",
+    unset: "The experiment's",
+  }),
+  holdout: setting(z.number().min(0).lt(1).optional(), {
+    label: 'Holdout',
+    help: 'The share of the training data, in whole passages, that picks the checkpoint in place of the validation set. Left out, one is taken whenever the validation set is reported on; with 0 that set picks all the same.',
+    unset: 'Automatic',
+  }),
+  equalSteps: setting(z.boolean().default(true), {
+    label: 'Equal steps',
+    help: 'Count epochs on the data before augmentation.',
+  }),
+  skip: setting(z.boolean().default(false), { label: 'Skip the stage', help: 'Leave this stage out.' }),
 });
 
 const stage = z.strictObject({
@@ -53,13 +80,23 @@ export type Stage = z.output<typeof stage>;
 /** Keys are settings: `learningRate` for every stage, `in-domain.learningRate` for one. */
 const settingValues = z.record(z.string(), z.unknown());
 
+export const seedList = z
+  .array(trialSeed, 'Give a list of seeds, such as [1, 2, 3]')
+  .min(1)
+  .max(100)
+  .refine((seeds) => new Set(seeds).size === seeds.length, 'A seed is named twice');
+
 export const experimentSpec = z.strictObject({
   $schema: z.string().optional(),
   name: itemName.max(80),
   description: z.string().max(2000).default(''),
-  from: startingModel.default(DEFAULT_MODEL).describe('A model of the workspace, a folder or a hub name.'),
-  data: dataRef.optional().describe('The training set.'),
-  val: dataRef.optional().describe('Picks checkpoints, unless a stage has its own val or a holdout.'),
+  from: startingModel.default(DEFAULT_MODEL),
+  data: setting(dataRef.optional(), { label: 'Training set', help: 'What it trains on.', flag: '--data <name>' }),
+  val: setting(dataRef.optional(), {
+    label: 'Validation set',
+    help: 'Reported on, unless other sets are named for that. Then it picks the checkpoints.',
+    flag: '--val <name>',
+  }),
   evaluate: z.array(dataRef).max(20).default([]).describe('The sets that results are given on; val if empty.'),
   stages: z
     .array(stage)
@@ -79,22 +116,27 @@ export const experimentSpec = z.strictObject({
     })
     .prefault({})
     .describe('More rows, from the values of any settings.'),
-  seeds: z
-    .array(seed, 'Give a list of seeds, such as [1, 2, 3]')
-    .min(1)
-    .max(100)
-    .refine((seeds) => new Set(seeds).size === seeds.length, 'A seed is named twice')
-    .default([1, 2, 3]),
+  seeds: setting(seedList.default([1, 2, 3]), {
+    label: 'Seeds',
+    help: 'Every row is run with each of them.',
+    flag: '--seeds <list>',
+  }),
   baseline: z.string().optional().describe('The name of the row that others are compared with; else the first.'),
-  saveEvery: z
-    .number()
-    .min(0)
-    .default(60)
-    .describe("The least time in seconds between two saves of a training's state."),
+  saveEvery: setting(z.number().min(0).default(60), {
+    label: 'Save every, seconds',
+    help: "The least time in seconds between two saves of a training's state.",
+  }),
   keep: z
     .strictObject({
-      seeds: z.enum(['best', 'all']).default('best').describe('Whose checkpoints stay, in each row.'),
-      gigabytes: z.number().min(0).default(10).describe('Past this, the lowest-scoring checkpoints go too.'),
+      seeds: setting(z.enum(['all', 'best']).default('all'), {
+        label: 'Keep checkpoints of',
+        help: 'Whose checkpoints stay, in each row, for as long as the disk budget allows.',
+        choices: { all: 'All seeds', best: 'Best seed' },
+      }),
+      gigabytes: setting(z.number().min(0).default(10), {
+        label: 'Disk budget, GB',
+        help: "Past this, checkpoints go: the lowest-scoring first, and a row's best seed last.",
+      }),
     })
     .prefault({}),
 });
@@ -105,8 +147,11 @@ export type ExperimentSpec = z.output<typeof experimentSpec>;
 export interface SetUp {
   name: string;
   from: string;
-  stages: Stage[];
+  stages: SettledStage[];
 }
+
+/** Its checkpoint is picked on the holdout if that is above 0, else on `val`; with neither, the last step is kept. */
+export type SettledStage = Stage & { holdout: number };
 
 /** Every setting that a row or a sweep can change, by the part of a stage that holds it. */
 export const SETTING_GROUPS = {

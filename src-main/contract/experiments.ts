@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Mistake } from './check.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
-import { experimentSpec, startingModel, type ExperimentSpec } from './experiment-file.ts';
+import { experimentSpec, seedList, startingModel, type ExperimentSpec } from './experiment-file.ts';
 import type { Job } from './jobs.ts';
 import type { Evaluation, LiveTraining } from './models.ts';
 import type { Run } from './runs.ts';
@@ -69,6 +70,8 @@ export interface Estimate {
   /** Of the work that is left; null while a dataset is not chosen. */
   steps: number | null;
   seconds: number | null;
+  /** For a plan so long that it must not start unasked: what to tell the user first. */
+  confirmation: string | null;
   /** In bytes: at the most while it runs, and at the end. */
   disk: { peak: number; kept: number; free: number };
   /** Checkpoints that will be dropped. */
@@ -77,6 +80,18 @@ export interface Estimate {
   needs: ('data' | 'val')[];
   /** The same in words. */
   summary: string[];
+}
+
+export interface SeedsEstimate extends Pick<Estimate, 'confirmation'> {
+  /** Those that would be added. */
+  trials: number;
+  seconds: number;
+}
+
+/** An experiment can start when it has no mistake, and its estimate needs nothing. */
+export interface Review {
+  mistakes: Pick<Mistake, 'path' | 'problem'>[];
+  estimate: Estimate | null;
 }
 
 /** A row's last stage, averaged over its seeds. Scores are on the set that picks checkpoints. */
@@ -103,11 +118,14 @@ export const experimentCalls = {
   'experiments.save': returning<void>()(bySpec.extend({ file: filePath })),
   /** Changes nothing and downloads nothing. */
   'experiments.estimate': returning<Estimate>()(bySpec),
+  /** The same for a form: what is wrong comes back with its place, not as a failure. */
+  'experiments.review': returning<Review>()(z.object({ spec: z.unknown() })),
+  'experiments.estimateSeeds': returning<SeedsEstimate>()(byId.extend({ seeds: seedList })),
   /** Gives the experiment of that name if it differs in no more than its seeds, with the new seeds added. */
   'experiments.create': returning<Experiment>()(bySpec),
   /** Gives the job that runs its waiting trials, with failed ones in `retry` among them. */
   'experiments.start': returning<Job>()(
-    byId.extend({ retry: z.array(rowId).default([]), addSeeds: experimentSpec.shape.seeds.unwrap().optional() }),
+    byId.extend({ retry: z.array(rowId).default([]), addSeeds: seedList.optional() }),
   ),
   'experiments.list': returning<ExperimentSummary[]>()(noInput),
   'experiments.get': returning<Experiment>()(byId),

@@ -5,12 +5,26 @@ import type { ModelRef } from '../contract/models.ts';
 import type { Db } from './database.ts';
 import type { DatasetEdits } from './edits.ts';
 
+/** A folder or file by its path, or a repository of the hub by its name. */
+export interface OutsideFiles {
+  kind: 'model' | 'vectors' | 'translator';
+  name: string;
+}
+
+export interface Digest extends OutsideFiles {
+  digest: string;
+}
+
 /** What an experiment's names meant when it was made: a later rename or another working folder changes nothing. */
 export interface Inputs {
   datasets: [name: string, id: number][];
   models: [name: string, model: ModelRef][];
+  /** Those whose scores weight an augmentation. */
+  runs: [name: string, id: number][];
+  /** Of the outside files that were there, or have been fetched since. */
+  digests: Digest[];
   /** Of the datasets that had any. */
-  edits?: (DatasetEdits & { datasetId: number })[];
+  edits: (DatasetEdits & { datasetId: number })[];
 }
 
 export interface StoredExperiment {
@@ -46,16 +60,66 @@ export function listExperiments(db: Db): ExperimentSummary[] {
 
 export function getExperiment(db: Db, id: number): StoredExperiment | undefined {
   const row = db
-    .prepare<[number], Record<'name' | 'spec' | 'set_ups' | 'inputs', string>>('SELECT * FROM experiments WHERE id = ?')
+    .prepare<[number], Record<'name' | 'spec' | 'set_ups' | 'edits', string>>('SELECT * FROM experiments WHERE id = ?')
     .get(id);
   if (!row) return undefined;
-  const [spec, setUps, inputs] = [row.spec, row.set_ups, row.inputs].map((text) => JSON.parse(text));
-  return { id, name: row.name, spec, setUps, inputs };
+  const named = <Ref>(kind: ItemKind): [string, Ref][] =>
+    db
+      .prepare<[number, ItemKind], [string, Ref]>(
+        'SELECT name, ifnull(item_id, location) FROM experiment_inputs WHERE experiment_id = ? AND kind = ? ORDER BY rowid',
+      )
+      .raw()
+      .all(id, kind);
+  const digests = db.prepare<[number], Digest>(
+    'SELECT kind, name, digest FROM experiment_files WHERE experiment_id = ?',
+  );
+  return {
+    id,
+    name: row.name,
+    spec: JSON.parse(row.spec) as ExperimentSpec,
+    setUps: JSON.parse(row.set_ups) as SetUp[],
+    inputs: {
+      datasets: named('dataset'),
+      models: named('model'),
+      runs: named('run'),
+      digests: digests.all(id),
+      edits: JSON.parse(row.edits) as Inputs['edits'],
+    },
+  };
 }
 
 export function insertExperiment(db: Db, { name, spec, setUps, inputs }: Omit<StoredExperiment, 'id'>): number {
-  const insert = db.prepare('INSERT INTO experiments (name, spec, set_ups, inputs) VALUES (?, ?, ?, ?)');
-  return Number(insert.run(name, ...[spec, setUps, inputs].map((value) => JSON.stringify(value))).lastInsertRowid);
+  const insert = db.prepare('INSERT INTO experiments (name, spec, set_ups, edits) VALUES (?, ?, ?, ?)');
+  const id = Number(
+    insert.run(name, ...[spec, setUps, inputs.edits].map((part) => JSON.stringify(part))).lastInsertRowid,
+  );
+  insertInputs(db, id, inputs);
+  return id;
+}
+
+/** For the same rows under other names of their files. */
+export function updateSetUps(db: Db, { id, setUps, inputs }: StoredExperiment): void {
+  db.prepare('UPDATE experiments SET set_ups = ? WHERE id = ?').run(JSON.stringify(setUps), id);
+  db.prepare('DELETE FROM experiment_inputs WHERE experiment_id = ?').run(id);
+  db.prepare('DELETE FROM experiment_files WHERE experiment_id = ?').run(id);
+  insertInputs(db, id, inputs);
+}
+
+function insertInputs(db: Db, id: number, { datasets, models, runs, digests }: Inputs): void {
+  const insert = db.prepare('INSERT INTO experiment_inputs VALUES (?, ?, ?, ?, ?)');
+  for (const [kind, named] of Object.entries({ dataset: datasets, model: models, run: runs })) {
+    for (const [name, ref] of named)
+      insert.run(id, kind, name, ...(typeof ref === 'number' ? [ref, null] : [null, ref]));
+  }
+  for (const digest of digests) recordDigest(db, id, digest);
+}
+
+/** Gives the one that counts, which is the first that was recorded. */
+export function recordDigest(db: Db, experimentId: number, { kind, name, digest }: Digest): Digest {
+  const insert = db.prepare<[number, string, string, string], Digest>(`
+    INSERT INTO experiment_files VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET digest = digest
+    RETURNING kind, name, digest`);
+  return insert.get(experimentId, kind, name, digest)!;
 }
 
 export function updateSpec(db: Db, id: number, spec: ExperimentSpec): void {
@@ -100,12 +164,19 @@ export function setTrialFailure(db: Db, id: number, failure: string | null): voi
   db.prepare('UPDATE trials SET failure = ? WHERE id = ?').run(failure, id);
 }
 
-/** The id of the item that was made under this key, unless it has been deleted. */
-export function findWork(db: Db, kind: ItemKind, key: string): number | undefined {
-  const select = db.prepare<[string], number>(`
-    SELECT item.id FROM experiment_work w JOIN ${kind}s item ON item.id = w.${kind}_id
-    WHERE w.key = ? AND item.state = 'ready'`);
-  return select.pluck().get(key);
+export interface FoundWork {
+  id: number;
+  createdAt: number;
+  /** Null once the experiment that made it is removed. */
+  experimentId: number | null;
+}
+
+/** The item that was made under this key, unless it has been deleted. */
+export function findWork(db: Db, kind: ItemKind, key: string): FoundWork | undefined {
+  const select = db.prepare<[string], FoundWork>(`
+    SELECT item.id, item.created_at AS createdAt, w.experiment_id AS experimentId
+    FROM experiment_work w JOIN ${kind}s item ON item.id = w.${kind}_id WHERE w.key = ? AND item.state = 'ready'`);
+  return select.get(key);
 }
 
 export function recordWork(db: Db, experimentId: number, kind: ItemKind, key: string, id: number): void {
@@ -125,8 +196,7 @@ export function modelsInUse(db: Db, exceptExperiment: number): number[] {
   const select = db.prepare<{ id: number }, number>(`
     SELECT parent_id FROM models WHERE parent_id IS NOT NULL
     UNION SELECT model_id FROM trials WHERE experiment_id != :id AND model_id IS NOT NULL
-    UNION SELECT value ->> 1 FROM experiments e, json_each(e.inputs, '$.models')
-      WHERE e.id != :id AND json_type(value, '$[1]') = 'integer'`);
+    UNION SELECT item_id FROM experiment_inputs WHERE experiment_id != :id AND kind = 'model' AND item_id IS NOT NULL`);
   return select.pluck().all({ id: exceptExperiment });
 }
 

@@ -22,8 +22,8 @@ const MADE_FROM: Record<ItemKind, [ItemKind, string][]> = {
 
 const withRuns = (condition: string): string =>
   `SELECT experiment_id FROM trials t JOIN trial_runs ON trial_id = t.id JOIN runs r ON r.id = run_id WHERE ${condition}`;
-const startingFrom = (inputs: string): string =>
-  `SELECT e.id FROM experiments e, json_each(e.inputs, '$.${inputs}') WHERE value ->> 1 = @id`;
+const startingFrom = (kind: ItemKind): string =>
+  `SELECT experiment_id FROM experiment_inputs WHERE kind = '${kind}' AND item_id = @id`;
 
 /** For each kind, the experiments that have results on or from the one with id `@id`. */
 const TABLES_WITH: Record<ItemKind, string[]> = {
@@ -35,16 +35,16 @@ const TABLES_WITH: Record<ItemKind, string[]> = {
 /** Those that use it in any other way. What one experiment made, another may have taken over. */
 const EXPERIMENTS_WITH: Record<ItemKind, string[]> = {
   dataset: [
-    startingFrom('datasets'),
+    startingFrom('dataset'),
     'SELECT experiment_id FROM experiment_work WHERE dataset_id = @id',
     'SELECT experiment_id FROM trials JOIN models m ON m.id = model_id WHERE @id IN (m.dataset_id, m.validation_id)',
   ],
   model: [
-    startingFrom('models'),
+    startingFrom('model'),
     'SELECT experiment_id FROM experiment_work WHERE model_id = @id',
     'SELECT experiment_id FROM trials JOIN models m ON m.id = model_id WHERE @id IN (m.id, m.parent_id)',
   ],
-  run: [],
+  run: [startingFrom('run')],
 };
 
 const OF_DATASET = 'question_id IN (SELECT id FROM questions WHERE dataset_id = @id)';

@@ -8,7 +8,7 @@ export function isInUse(db: Db, datasetId: number): boolean {
   const select = db.prepare(`
     SELECT 1 FROM runs WHERE dataset_id = @datasetId
     UNION ALL SELECT 1 FROM datasets WHERE parent_id = @datasetId
-    UNION ALL SELECT 1 FROM experiments, json_each(inputs, '$.datasets') WHERE value ->> 1 = @datasetId
+    UNION ALL SELECT 1 FROM experiment_inputs WHERE kind = 'dataset' AND item_id = @datasetId
     UNION ALL SELECT 1 FROM models WHERE @datasetId IN (dataset_id, validation_id)
     UNION ALL SELECT 1 FROM jobs WHERE state = 'running' AND input ->> 'datasetId' = @datasetId
       AND kind NOT LIKE '%export'`);

@@ -7,8 +7,11 @@ import type { Core } from '../../core/index.ts';
 import { EDITED_SINCE, resultCells, resultNotes } from '../../present/experiments.ts';
 import { showValue, bytes } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
-import { progressDisplay } from '../progress.ts';
+import { confirm } from '../confirm.ts';
+import { RepeatableOption } from '../repeats.ts';
 import { table } from '../table.ts';
+
+type Settings = [setting: string, value: string][];
 
 interface RunOptions {
   from?: string;
@@ -16,14 +19,23 @@ interface RunOptions {
   val?: string;
   name?: string;
   seeds?: number[];
-  set?: [setting: string, value: string][];
+  set?: Settings;
   dryRun?: boolean;
+  yes?: boolean;
+}
+
+interface ResumeOptions {
+  retry?: boolean;
+  seeds?: number[];
+  yes?: boolean;
 }
 
 interface TableOptions {
   on?: string;
   baseline?: string;
 }
+
+const YES_HELP = 'start without asking, even if it will take more than a day';
 
 export function experimentCommands(program: Command, groups: Groups): void {
   program
@@ -35,8 +47,15 @@ export function experimentCommands(program: Command, groups: Groups): void {
     .option('--val <name>', 'the validation set')
     .option('--name <name>', "the experiment's name")
     .option('--seeds <list>', 'such as 1,2,3', seeds)
-    .option('--set <setting=value>', 'fix a setting, such as maxSteps=200 or in-domain.data=squad; repeatable', setting)
+    .addOption(
+      new RepeatableOption(
+        '--set <setting=value>',
+        'fix a setting, such as maxSteps=200 or in-domain.data=squad',
+        setting,
+      ),
+    )
     .option('--dry-run', 'show the trials, the time and the disk use, and do nothing')
+    .option('-y, --yes', YES_HELP)
     .action(action(runExperiment));
 
   program
@@ -45,12 +64,8 @@ export function experimentCommands(program: Command, groups: Groups): void {
     .argument('<experiment>', "the experiment's name")
     .option('--retry', 'run its failed trials again too')
     .option('--seeds <list>', 'add these seeds', seeds)
-    .action(
-      action(async (shell, name: string, options: { retry?: boolean; seeds?: number[] }) => {
-        const { id, trials } = await shell.core.call('experiments.get', { id: await idOf(shell.core, name) });
-        return finish(shell, { id, retry: options.retry ? trials.map(({ id }) => id) : [], addSeeds: options.seeds });
-      }),
-    );
+    .option('-y, --yes', YES_HELP)
+    .action(action(resumeExperiment));
 
   tableOptions(program.command('results').description("show an experiment's table, finished or not")).action(
     action(async ({ core, note }, name: string, options: TableOptions) => {
@@ -121,7 +136,7 @@ export function experimentCommands(program: Command, groups: Groups): void {
 
 const seeds = (value: string): number[] => list(value).map(number);
 
-function setting(text: string, earlier: RunOptions['set'] = []): RunOptions['set'] {
+function setting(text: string, earlier: Settings = []): Settings {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it as setting=value.');
   return [...earlier, [name.trim(), value]];
@@ -160,19 +175,30 @@ async function runExperiment(shell: Shell, source: string, options: RunOptions):
   const spec = { ...read, name: options.name ?? read.name, seeds: options.seeds ?? read.seeds };
   const estimate = await core.call('experiments.estimate', { spec });
   if (options.dryRun) return { json: { name: spec.name, ...estimate }, text: estimateText(estimate) };
+  if (estimate.confirmation && !options.yes) await confirm(estimate.confirmation);
   const { id, name, trials } = await core.call('experiments.create', { spec });
   if (name !== spec.name) {
-    shell.note(`"${spec.name}" has other settings, or its data has been edited since. "resume" goes on with it.`);
+    shell.note(`"${spec.name}" has other settings, or its data or files have changed since. "resume" goes on with it.`);
   }
   shell.note([`Experiment "${name}"`, ...estimate.summary].join('\n'));
   return finish(shell, { id, retry: trials.map(({ id }) => id) });
 }
 
+async function resumeExperiment(shell: Shell, name: string, { retry, seeds, yes }: ResumeOptions): Promise<Printed> {
+  const { core } = shell;
+  const { id, trials } = await core.call('experiments.get', { id: await idOf(core, name) });
+  if (seeds && !yes) {
+    const { confirmation } = await core.call('experiments.estimateSeeds', { id, seeds });
+    if (confirmation) await confirm(confirmation);
+  }
+  return finish(shell, { id, retry: retry ? trials.map(({ id }) => id) : [], addSeeds: seeds });
+}
+
 /** Runs what is left, and prints the tables even if some trials fail. */
-async function finish({ core, note }: Shell, input: CallInput<'experiments.start'>): Promise<Printed> {
-  const display = progressDisplay();
+async function finish(shell: Shell, input: CallInput<'experiments.start'>): Promise<Printed> {
+  const { core, note } = shell;
   const started = await core.call('experiments.start', input);
-  const job = await core.queue.wait(started.id, display.show).finally(display.clear);
+  const job = await shell.wait(started.id);
   const experiment = await core.call('experiments.get', { id: input.id });
   if (job.state !== 'done' && experiment.failed === 0) {
     throw fromFailure(job.failure ?? { kind: 'cancelled', message: `${job.title}: ${job.state}.` });

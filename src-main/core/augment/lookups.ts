@@ -1,56 +1,93 @@
 /** Answers the techniques' questions from the workspace's cache, and else from models in a worker. */
+import { hash } from 'node:crypto';
+import { realpathSync, statSync } from 'node:fs';
 import type { Lookups } from '../../augment/editors.ts';
+import { UserError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { Watcher } from '../../hub/download.ts';
 import { transaction } from '../../store/database.ts';
 import { readLookups, saveLookups } from '../../store/lookups.ts';
 import type { LazyWorker } from '../jobs/worker.ts';
+import { digestOfFiles } from '../lineage/content.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Resource, Resources } from './resources.ts';
 
 const WORDS_PER_REQUEST = 4096;
 const SENTENCES_PER_BATCH = 24;
+/** In hexadecimal digits. Every cached answer carries it. */
+const VERSION_LENGTH = 16;
 
 type Answers = (string | null)[];
 
+/** A file that was written and then left alone has its two times this close. */
+const WRITING_MS = 2000;
+
+/**
+ * Format 1 filed its answers under the files' paths, sizes and times of modification. That stands for their contents
+ * only in the hub's cache, where a path is a checksum, and where no program has set such a time.
+ */
+function formerVersion({ files, isOnHub }: Resource): string | undefined {
+  const stats = files.map((file) => statSync(file));
+  if (!isOnHub && stats.some(({ mtimeMs, ctimeMs }) => Math.abs(ctimeMs - mtimeMs) > WRITING_MS)) return undefined;
+  const stamps = files.map((file, index) => [realpathSync(file), stats[index].size, stats[index].mtimeMs]);
+  return hash('sha1', JSON.stringify(stamps)).slice(0, VERSION_LENGTH);
+}
+
 export function modelLookups(
-  { db }: Workspace,
+  workspace: Workspace,
   { protect, pivot }: Recipe,
   { vectors, translators }: Resources,
   worker: LazyWorker,
   { signal, report }: Watcher,
 ): Lookups {
-  /** Each batch is saved as it ends, so a cancelled job loses one at most. */
+  const { db } = workspace;
+  const versionOf = async ({ files }: Resource): Promise<string> =>
+    (await digestOfFiles(workspace, files, signal)).slice(0, VERSION_LENGTH);
+  const versions = new Map<Resource, string>();
+
+  /** `use` is what else the answers depend on. Each batch is saved as it ends, so a cancelled job loses one at most. */
   async function cached(
-    source: string,
+    resource: Resource,
+    use: string,
     inputs: Answers,
     size: number,
-    ask: (batch: string[]) => Promise<Answers>,
+    ask: (batch: string[], version: string) => Promise<Answers>,
   ): Promise<Answers> {
+    const version = versions.get(resource) ?? (await versionOf(resource));
+    versions.set(resource, version);
+    const source = `${version} ${use}`;
     const distinct = [...new Set(inputs)].filter((input) => input !== null);
     const known = readLookups(db, source, distinct);
+    const lacking = (): string[] => distinct.filter((input) => !known.has(input));
+    const former = formerVersion(resource);
+    if (former) for (const [input, answer] of readLookups(db, `${former} ${use}`, lacking())) known.set(input, answer);
+
     // Inputs of one length waste the least on padding.
-    const unknown = distinct.filter((input) => !known.has(input)).sort((a, b) => a.length - b.length);
+    const unknown = lacking().sort((a, b) => a.length - b.length);
     for (let start = 0; start < unknown.length; start += size) {
       const batch = unknown.slice(start, start + size);
-      const answers = new Map((await ask(batch)).map((answer, i) => [batch[i], answer]));
+      const answers = new Map((await ask(batch, version)).map((answer, i) => [batch[i], answer]));
+      if ((await versionOf(resource)) !== version) {
+        throw new UserError('conflict', `${resource.path} changed while it was in use. Try again.`);
+      }
       transaction(db, () => saveLookups(db, source, answers));
       for (const [input, answer] of answers) known.set(input, answer);
     }
     return inputs.map((input) => (input === null ? null : (known.get(input) ?? null)));
   }
 
-  const translate = ({ path, version }: Resource, from: string, to: string, inputs: Answers): Promise<Answers> =>
-    cached(`${version} ${from}-${to}`, inputs, SENTENCES_PER_BATCH, (sentences) =>
-      worker.get().run('translate', { folder: path, version, from, to, sentences }, { signal }),
+  const translate = (translator: Resource, from: string, to: string, inputs: Answers): Promise<Answers> =>
+    cached(translator, `${from}-${to}`, inputs, SENTENCES_PER_BATCH, (sentences, version) =>
+      worker.get().run('translate', { folder: translator.path, version, from, to, sentences }, { signal }),
     );
 
   return {
     findNeighbours(inputs) {
-      const version = `${vectors!.version} ${protect ? 'protected' : 'all'}`;
-      return cached(version, inputs, WORDS_PER_REQUEST, (words) =>
-        worker.get().run('neighbours', { file: vectors!.path, version, protect, words }, { signal, onEvent: report }),
-      );
+      const use = protect ? 'protected' : 'all';
+      return cached(vectors!, use, inputs, WORDS_PER_REQUEST, (words, version) => {
+        const request = { file: vectors!.path, version: `${version} ${use}`, protect, words };
+        return worker.get().run('neighbours', request, { signal, onEvent: report });
+      });
     },
     async roundTrip(sentences) {
       const [there, back] = translators!;

@@ -1,6 +1,5 @@
 /** The files that GloVe and back-translation need: named by the user, or from the hub. */
-import { hash } from 'node:crypto';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
@@ -18,10 +17,17 @@ const TRANSLATOR_FILES = [
   'onnx/decoder_model_merged.onnx',
 ];
 
+export interface ResourceName {
+  kind: 'vectors' | 'translator';
+  /** A path, or a name on the hub. */
+  name: string;
+}
+
 export interface Resource {
   path: string;
-  /** Changes with its files, so that what was cached of older ones is not used. */
-  version: string;
+  /** All that is read of it. */
+  files: string[];
+  isOnHub: boolean;
 }
 
 export interface Resources {
@@ -30,67 +36,71 @@ export interface Resources {
   translators?: Resource[];
 }
 
-function describe(path: string, files: string[]): Resource {
-  const stamps = files.map((file) => [realpathSync(file), statSync(file).size, statSync(file).mtimeMs]);
-  return { path, version: hash('sha1', JSON.stringify(stamps)).slice(0, 16) };
+const OTHERWISE = {
+  vectors: 'Or name a GloVe or word2vec text file.',
+  translator: 'Or name two translation models in ONNX form, by hub name or folder.',
+};
+
+/** The vectors first, then the translators from English and back. */
+export function resourcesOf({ techniques, vectors = GLOVE.name, translators, pivot }: Recipe): ResourceName[] {
+  const names: ResourceName[] = techniques.includes('glove') ? [{ kind: 'vectors', name: vectors }] : [];
+  if (!techniques.includes('back-translate')) return names;
+  const pair = translators ?? [opusMt('en', pivot), opusMt(pivot, 'en')];
+  return [...names, ...pair.map((name): ResourceName => ({ kind: 'translator', name }))];
 }
 
-function translatorNames({ techniques, translators, pivot }: Recipe): string[] {
-  return techniques.includes('back-translate') ? (translators ?? [opusMt('en', pivot), opusMt(pivot, 'en')]) : [];
-}
+export const isOnHub = ({ kind, name }: ResourceName): boolean =>
+  kind === 'vectors' ? name === GLOVE.name : !existsSync(name) && isHubName(name);
 
-const needsGlove = ({ techniques, vectors }: Recipe): boolean => techniques.includes('glove') && !vectors;
-const isOnHub = (name: string): boolean => !existsSync(name) && isHubName(name);
+const hubFiles = ({ kind }: ResourceName): string[] => (kind === 'vectors' ? [GLOVE.file] : TRANSLATOR_FILES);
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+/** Undefined unless all its files are here. Uses no network. */
+export function locateResource(wanted: ResourceName): Resource | undefined {
+  const onHub = isOnHub(wanted);
+  const place = onHub ? new Repository(wanted.name).cached?.folder : resolve(wanted.name);
+  if (place === undefined) return undefined;
+  const files = wanted.kind === 'vectors' && !onHub ? [place] : hubFiles(wanted).map((file) => join(place, file));
+  return files.every(isFile)
+    ? { path: wanted.kind === 'vectors' ? files[0] : place, files, isOnHub: onHub }
+    : undefined;
+}
 
 /** The hub repositories that a recipe needs and the cache lacks. Uses no network. */
 export function missingDownloads(recipe: Recipe): string[] {
-  const lacks = (name: string, files: string[]): boolean => {
-    const { cached } = new Repository(name);
-    return !cached || !files.every((file) => existsSync(join(cached.folder, file)));
-  };
-  return [
-    ...(needsGlove(recipe) && lacks(GLOVE.name, [GLOVE.file]) ? [GLOVE.name] : []),
-    ...new Set(translatorNames(recipe).filter((name) => isOnHub(name) && lacks(name, TRANSLATOR_FILES))),
-  ];
+  const missing = resourcesOf(recipe).filter((wanted) => isOnHub(wanted) && !locateResource(wanted));
+  return [...new Set(missing.map(({ name }) => name))];
+}
+
+/** Says what is wrong with one that is not here. */
+export function requireResource(wanted: ResourceName): Resource {
+  const found = locateResource(wanted);
+  if (found) return found;
+  const path = resolve(wanted.name);
+  if (wanted.kind === 'vectors') throw new UserError('not-found', `There is no vector file ${path}.`);
+  if (!existsSync(path)) throw new UserError('not-found', `There is no translation model at ${path}.`);
+  const lacking = TRANSLATOR_FILES.filter((file) => !isFile(join(path, file)));
+  throw new UserError('bad-input', `${path} is not a translation model in ONNX form: it lacks ${lacking.join(', ')}.`);
+}
+
+export async function fetchResource(wanted: ResourceName, watcher: Watcher): Promise<Resource> {
+  if (isOnHub(wanted)) await fromHub(wanted.name, hubFiles(wanted), watcher, OTHERWISE[wanted.kind]);
+  return requireResource(wanted);
 }
 
 export async function fetchResources(recipe: Recipe, watcher: Watcher): Promise<Resources> {
   const resources: Resources = {};
-  if (recipe.techniques.includes('glove')) resources.vectors = await fetchVectors(recipe.vectors, watcher);
-  for (const name of translatorNames(recipe)) (resources.translators ??= []).push(await fetchTranslator(name, watcher));
+  for (const wanted of resourcesOf(recipe)) {
+    const resource = await fetchResource(wanted, watcher);
+    if (wanted.kind === 'vectors') resources.vectors = resource;
+    else (resources.translators ??= []).push(resource);
+  }
   return resources;
 }
 
-async function fetchVectors(named: string | undefined, watcher: Watcher): Promise<Resource> {
-  const file = named
-    ? resolve(named)
-    : join(await fromHub(GLOVE.name, [GLOVE.file], watcher, 'Or name a GloVe or word2vec text file.'), GLOVE.file);
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    throw new UserError('not-found', `There is no vector file ${file}.`);
-  }
-  return describe(file, [file]);
-}
-
-async function fetchTranslator(name: string, watcher: Watcher): Promise<Resource> {
-  const otherwise = 'Or name two translation models in ONNX form, by hub name or folder.';
-  const folder = isOnHub(name) ? await fromHub(name, TRANSLATOR_FILES, watcher, otherwise) : resolve(name);
-  if (!existsSync(folder)) throw new UserError('not-found', `There is no translation model at ${folder}.`);
-  const lacking = TRANSLATOR_FILES.filter((file) => !existsSync(join(folder, file)));
-  if (lacking.length > 0) {
-    throw new UserError(
-      'bad-input',
-      `${folder} is not a translation model in ONNX form: it lacks ${lacking.join(', ')}.`,
-    );
-  }
-  return describe(
-    folder,
-    TRANSLATOR_FILES.map((file) => join(folder, file)),
-  );
-}
-
-async function fromHub(name: string, files: string[], watcher: Watcher, otherwise: string): Promise<string> {
+async function fromHub(name: string, files: string[], watcher: Watcher, otherwise: string): Promise<void> {
   try {
-    return (await fetchHubFiles(name, files, watcher)).folder;
+    await fetchHubFiles(name, files, watcher);
   } catch (cause) {
     if (!(cause instanceof UserError) || cause.kind === 'cancelled') throw cause;
     throw new UserError(cause.kind, `${cause.message} ${otherwise}`, { cause });

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { trainInput, TrainingSettings } from '../../contract/models.ts';
+import type { TrainingSettings } from '../../contract/model-settings.ts';
+import type { trainInput } from '../../contract/models.ts';
 import { fitWindows, scheduleTraining } from '../../engine/settings.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { withWorker } from '../jobs/with-worker.ts';

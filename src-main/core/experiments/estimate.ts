@@ -1,7 +1,9 @@
 /** What an experiment will do and cost, before it starts. */
 import { statfsSync } from 'node:fs';
-import type { ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
-import type { Estimate } from '../../contract/experiments.ts';
+import { mistakesIn } from '../../contract/check.ts';
+import { experimentSpec, type ExperimentSpec } from '../../contract/experiment-file.ts';
+import type { Estimate, Review, SeedsEstimate } from '../../contract/experiments.ts';
+import { describeNeeds } from '../../present/experiment-plan.ts';
 import { roughly } from '../../present/experiments.ts';
 import { bytes, count, plural } from '../../present/wording.ts';
 import type { Inputs } from '../../store/experiments.ts';
@@ -9,49 +11,69 @@ import { missingDownloads } from '../augment/resources.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
 import { locateModel } from '../models/resolve.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { costsOf, passagesOf, perQuestion, type Costs } from './costs.ts';
-import { withCurrentEdits } from './edits.ts';
-import { reportingProblems } from './file.ts';
+import { checkExperiment, type Checked } from './check.ts';
+import { toDrop } from './disk-budget.ts';
 import { FinishedWork } from './finished-work.ts';
-import { checkPlan, findInputs, modelSizes, type ModelSize } from './inputs.ts';
-import { dataSteps, planExperiment, startOf, type DataStep, type ModelStep, type Plan } from './plan.ts';
-import { toDrop } from './retention.ts';
-import { expandRows, variedSettings } from './rows.ts';
+import { describePicking } from './holdout.ts';
+import { modelSizes } from './inputs.ts';
+import { dataSteps, planExperiment, startOf, type DataStep, type ModelStep } from './plan.ts';
+import { variedSettings } from './rows.ts';
+import { asUserError, Problem } from './settings.ts';
+import { requireExperiment, withSeeds } from './stored.ts';
+import { passagesOf, perQuestion, timeLeft, type TimeLeft } from './time-left.ts';
 
 /** Checkpoints' worth while a training runs: two saved states of weights and two moments, its best, and its result. */
 const WHILE_TRAINING = 8;
 /** A passage's text, with its share of the search index. */
 const STORED_PER_BYTE = 1.6;
 
-export interface Prepared {
-  setUps: SetUp[];
-  plan: Plan;
-  inputs: Inputs;
-  sizes: Map<string, ModelSize>;
-  needs: Estimate['needs'];
-}
+/** A plan that takes longer is more often a slip than meant, so it starts only once that is confirmed. */
+const LONG_PLAN_SECONDS = 24 * 3600;
 
-/** Expands and checks an experiment. */
-export async function prepare(workspace: Workspace, spec: ExperimentSpec): Promise<Prepared> {
-  const setUps = reportingProblems(() => expandRows(spec));
-  const plan = planExperiment(spec, setUps);
-  const inputs = withCurrentEdits(workspace, plan, findInputs(workspace, plan));
-  const sizes = await modelSizes(workspace, inputs);
-  checkPlan(workspace, plan, inputs, sizes);
-  const needs: Estimate['needs'] = [];
-  if (setUps.some(({ stages }) => stages.some(({ data }) => data === undefined))) needs.push('data');
-  if (spec.evaluate.length === 0 && spec.val === undefined) needs.push('val');
-  return { setUps, plan, inputs, sizes, needs };
-}
+const total = ({ seconds }: TimeLeft): number => seconds.reduce((sum, each) => sum + each, 0);
 
-export const describeNeeds = (needs: Estimate['needs']): string =>
-  `It still needs ${needs.map((need) => (need === 'data' ? 'a training set (data)' : 'a validation set (val)')).join(' and ')}.`;
+function confirmationFor(left: TimeLeft): string | null {
+  if (total(left) <= LONG_PLAN_SECONDS) return null;
+  return `It will take about ${roughly(total(left))}, ${speedInWords(left)}.`;
+}
 
 export async function estimateExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<Estimate> {
-  const prepared = await prepare(workspace, spec);
-  const { setUps, plan, inputs, sizes, needs } = prepared;
-  const finished = new FinishedWork(workspace, inputs);
-  const costs = await costsOf(workspace, plan, finished, sizes);
+  const checked = await checkExperiment(workspace, spec).catch((error: unknown) => {
+    throw asUserError(error);
+  });
+  return estimateOf(workspace, spec, checked);
+}
+
+/** For a form, which can hold anything. */
+export async function reviewExperiment(workspace: Workspace, draft: unknown): Promise<Review> {
+  const wrong = mistakesIn(experimentSpec, draft);
+  if (wrong.length > 0) return { mistakes: wrong.map(({ path, problem }) => ({ path, problem })), estimate: null };
+  const spec = experimentSpec.parse(draft);
+  const toMistake = ({ path, message }: Problem): Review['mistakes'][number] => ({ path, problem: message });
+  try {
+    const checked = await checkExperiment(workspace, spec);
+    return { mistakes: checked.missing.map(toMistake), estimate: estimateOf(workspace, spec, checked) };
+  } catch (error) {
+    if (error instanceof Problem) return { mistakes: [toMistake(error)], estimate: null };
+    throw error;
+  }
+}
+
+/** What these seeds would add to an experiment. */
+export async function estimateSeeds(workspace: Workspace, id: number, seeds: number[]): Promise<SeedsEstimate> {
+  const experiment = requireExperiment(workspace, id);
+  const { spec, setUps, inputs } = experiment;
+  const plan = planExperiment(withSeeds(spec, seeds), setUps);
+  const trials = plan.trials.filter(({ seed }) => seed !== null && !spec.seeds.includes(seed));
+  const sizes = await modelSizes(workspace, inputs);
+  const left = timeLeft(workspace, { ...plan, trials }, new FinishedWork(workspace, experiment), sizes);
+  return { trials: trials.length, seconds: total(left), confirmation: confirmationFor(left) };
+}
+
+function estimateOf(workspace: Workspace, spec: ExperimentSpec, checked: Checked): Estimate {
+  const { setUps, plan, inputs, sizes, needs, missing } = checked;
+  const finished = new FinishedWork(workspace, { inputs });
+  const left = timeLeft(workspace, plan, finished, sizes);
   const newData = dataSteps(plan).filter((step) => !finished.dataset(step));
   const { settings, values } = variedSettings(setUps);
   const figures = {
@@ -62,14 +84,21 @@ export async function estimateExperiment(workspace: Workspace, spec: ExperimentS
     })),
     rows: setUps.map(({ name }) => name),
     trainings: plan.trainings.size,
-    reused: plan.trainings.size - costs.trainings.size,
+    reused: plan.trainings.size - left.trainings.size,
     augmentations: newData.filter(({ kind }) => kind === 'augment').length,
-    steps: needs.length > 0 ? null : costs.steps,
-    seconds: needs.length > 0 ? null : costs.seconds.reduce((sum, seconds) => sum + seconds, 0),
-    ...diskUse(workspace, spec, prepared, costs, dataBytes(workspace, finished, newData)),
+    steps: needs.length > 0 ? null : left.steps,
+    seconds: needs.length > 0 ? null : total(left),
+    confirmation: needs.length > 0 ? null : confirmationFor(left),
+    ...diskUse(workspace, spec, checked, left, dataBytes(workspace, finished, newData)),
     needs,
   };
-  return { ...figures, summary: [...inWords(figures, spec, costs), ...downloads(workspace, inputs, newData)] };
+  const summary = [
+    ...inWords(figures, spec, left),
+    ...describePicking(workspace, spec, setUps),
+    ...downloads(workspace, inputs, newData),
+    ...missing.map(({ message }) => `${message} The trials that need it will fail.`),
+  ];
+  return { ...figures, summary };
 }
 
 function dataBytes(workspace: Workspace, finished: FinishedWork, steps: DataStep[]): number {
@@ -82,8 +111,8 @@ function dataBytes(workspace: Workspace, finished: FinishedWork, steps: DataStep
 function diskUse(
   workspace: Workspace,
   { keep }: ExperimentSpec,
-  { plan, sizes }: Prepared,
-  { trainings }: Costs,
+  { plan, sizes }: Checked,
+  { trainings }: TimeLeft,
   data: number,
 ): Pick<Estimate, 'disk' | 'dropped'> {
   const starts = new Set<ModelStep>([...plan.trainings.keys()].map(({ from }) => from));
@@ -98,20 +127,22 @@ function diskUse(
   return { disk: { peak, kept, free: bavail * bsize }, dropped: dropped.size };
 }
 
-function inWords(figures: Omit<Estimate, 'summary'>, { keep }: ExperimentSpec, { measured }: Costs): string[] {
+const speedInWords = ({ measured }: TimeLeft): string =>
+  measured
+    ? "at the speed of this workspace's last training"
+    : 'on a small CPU; a first training here gives a better guess';
+
+function inWords(figures: Omit<Estimate, 'summary'>, { keep }: ExperimentSpec, left: TimeLeft): string[] {
   const { trials, rows, trainings, reused, augmentations, steps, seconds, disk, dropped, needs } = figures;
   const work = [
     plural(trainings, 'training') + (reused > 0 ? ` (${count(reused)} done already)` : ''),
     augmentations > 0 && plural(augmentations, 'new augmented set'),
   ];
-  const speed = measured
-    ? "at the speed of this workspace's last training"
-    : 'on a small CPU; a first training here gives a better guess';
-  const stays = `${keep.seeds === 'best' ? 'the best seed of each row' : 'every seed'}, best first, within ${keep.gigabytes} GB`;
+  const stays = `${keep.seeds === 'best' ? 'the best seed of each row' : 'the best of them'} within ${keep.gigabytes} GB`;
   const lines = [
     `${plural(trials.length, 'trial')} in ${plural(rows.length, 'row')}: ${work.filter(Boolean).join(' and ')}.`,
     needs.length > 0 && describeNeeds(needs),
-    !!seconds && `About ${plural(steps ?? 0, 'step')} and ${roughly(seconds)}, ${speed}.`,
+    !!seconds && `About ${plural(steps ?? 0, 'step')} and ${roughly(seconds)}, ${speedInWords(left)}.`,
     disk.peak > 0 && `Disk: up to ${bytes(disk.peak)} while it runs, and ${bytes(disk.kept)} afterwards.`,
     disk.peak > disk.free && `Only ${bytes(disk.free)} is free. Lower the disk budget, or make room.`,
     dropped > 0 &&

@@ -7,8 +7,9 @@ import { UserError } from '../../contract/errors.ts';
 import { experimentSpec, SETTING_GROUPS, type ExperimentSpec } from '../../contract/experiment-file.ts';
 import { resourcesFolder } from '../../paths.ts';
 import { bytes } from '../../present/wording.ts';
+import { alwaysHoldOut } from './holdout.ts';
 import { expandRows } from './rows.ts';
-import { Problem, suggest } from './settings.ts';
+import { describeProblem, Problem, suggest } from './settings.ts';
 
 const MAX_FILE_BYTES = 1e6;
 const presetsFolder = join(resourcesFolder, 'presets');
@@ -45,9 +46,9 @@ async function readExperimentFile(file: string): Promise<ExperimentSpec> {
     throw new UserError('bad-input', `${file} is no experiment file: it should hold fields such as "data: train".`);
   }
 
-  const checked = checkExperiment({ name: basename(file, extname(file)), ...contentsOf(document, file) });
+  const checked = checkContents({ name: basename(file, extname(file)), ...contentsOf(document, file) });
   if (!Array.isArray(checked)) return withPathsFrom(dirname(resolve(file)), checked);
-  const messages = checked.map((problem) => `${place(offsetOf(document, problem.path))}: ${describe(problem)}`);
+  const messages = checked.map((problem) => `${place(offsetOf(document, problem.path))}: ${describeProblem(problem)}`);
   throw new UserError('bad-input', messages.join('\n'));
 }
 
@@ -67,11 +68,11 @@ function withoutEmpty(value: unknown): unknown {
   return Object.fromEntries(given.map(([key, item]) => [key, key === 'set' ? item : withoutEmpty(item)]));
 }
 
-function checkExperiment(value: unknown): ExperimentSpec | Problem[] {
+function checkContents(value: unknown): ExperimentSpec | Problem[] {
   const result = experimentSpec.safeParse(value);
   if (!result.success) return result.error.issues.flatMap(problemsOf);
   try {
-    expandRows(result.data);
+    expandRows(result.data, alwaysHoldOut);
     return result.data;
   } catch (error) {
     if (error instanceof Problem) return [error];
@@ -91,8 +92,6 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
   });
 }
 
-const describe = ({ path, message }: Problem): string => (path.length > 0 ? `${path.join('.')}: ${message}` : message);
-
 /** Where a field starts in the text; for a missing one, where its parent does. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
   if (path.length === 0) return 0;
@@ -102,15 +101,6 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
     ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === last)?.key
     : isCollection(parent) && parent.get(last, true);
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
-}
-
-/** Turns the problems of an experiment that came from no file into usage errors. */
-export function reportingProblems<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Problem ? new UserError('usage', describe(error)) : error;
-  }
 }
 
 /** Makes paths absolute. A model is taken for a path when it starts with a dot, since it may be a name. */

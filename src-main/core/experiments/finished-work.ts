@@ -1,16 +1,30 @@
 /** Which of a plan's steps a workspace has done already, in this experiment or another. */
 import { hash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { predictionSettings, type ModelRef, type PredictionSettings } from '../../contract/models.ts';
-import { getDataset, listDatasets } from '../../store/datasets.ts';
+import { predictionSettings, type PredictionSettings } from '../../contract/model-settings.ts';
+import type { ModelRef } from '../../contract/models.ts';
+import { getDataset } from '../../store/datasets.ts';
 import type { DatasetEdits } from '../../store/edits.ts';
-import { findWork, type Inputs } from '../../store/experiments.ts';
-import { locateModel, resolveModel } from '../models/resolve.ts';
+import { findWork, type Inputs, type OutsideFiles } from '../../store/experiments.ts';
+import { resourcesOf } from '../augment/resources.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { DataStep, ModelStep, TrainStep } from './plan.ts';
+import { formerModel, formerVectors, isUnchangedSince } from './format-1.ts';
+import { findDataset } from './inputs.ts';
+import { filesOfStart, isSame, recordedDigest } from './outside-files.ts';
+import { stagesOf, startOf, withSources, type DataStep, type ModelStep, type Plan, type TrainStep } from './plan.ts';
 
-/** Undefined while something that it depends on is still to be made. */
+/** Undefined while something that it depends on is still to be made or fetched. */
 type Key = string | undefined;
+
+/** One dataset, model or run that a plan needs. */
+export interface Work {
+  kind: 'dataset' | 'model' | 'run';
+  /** A hash of all that its result depends on, the user's corrections included. */
+  key: Key;
+  /** Its key in format 1. */
+  formerKey: Key;
+  /** Those that it reads itself, not through an earlier step. */
+  files: OutsideFiles[];
+}
 
 const keyOf = (...parts: unknown[]): Key =>
   parts.includes(undefined) ? undefined : hash('sha256', JSON.stringify(parts));
@@ -22,80 +36,117 @@ export const predictionOf = (model: ModelStep): PredictionSettings =>
 const editsIn =
   ({ edits }: Inputs) =>
   (id: number): DatasetEdits =>
-    edits?.find(({ datasetId }) => datasetId === id) ?? { corrections: [], rejected: [] };
+    edits.find(({ datasetId }) => datasetId === id) ?? { corrections: [], rejected: [] };
 
-/** A step's key is a hash of all that its result depends on, the user's corrections included. */
 export class FinishedWork {
   readonly editsOf: (datasetId: number) => DatasetEdits;
   readonly #workspace: Workspace;
-  readonly #datasets: Map<string | undefined, number>;
-  readonly #models: Map<string, ModelRef>;
-  readonly #modelFiles = new Map<string, unknown>();
+  readonly #inputs: Inputs;
+  readonly #experimentId: number | undefined;
 
-  constructor(workspace: Workspace, inputs: Inputs, editsOf = editsIn(inputs)) {
+  /** An experiment that is only planned has no id. */
+  constructor(workspace: Workspace, { id, inputs }: { id?: number; inputs: Inputs }, editsOf = editsIn(inputs)) {
     this.editsOf = editsOf;
     this.#workspace = workspace;
-    this.#datasets = new Map(inputs.datasets);
-    this.#models = new Map(inputs.models);
+    this.#inputs = inputs;
+    this.#experimentId = id;
   }
 
   given(name: string): ModelRef {
-    return this.#models.get(name)!;
+    return new Map(this.#inputs.models).get(name)!;
   }
 
   dataset(step: DataStep): number | undefined {
-    const { db } = this.#workspace;
-    if (step.kind === 'dataset') return getDataset(db, this.#datasets.get(step.name) ?? 0)?.id;
-    if (step.kind !== 'catalogue') return this.#find('dataset', this.datasetKey(step));
-    return listDatasets(db).find(
-      ({ origin }) => origin.kind === 'catalogue' && String(origin.keys) === String(step.keys),
-    )?.id;
+    if (step.kind === 'catalogue') return findDataset(this.#workspace, { catalogue: step.keys })?.id;
+    if (step.kind !== 'dataset') return this.#find(this.datasetWork(step));
+    const id = this.#inputs.datasets.find(([name]) => name === step.name)?.[1];
+    return id && getDataset(this.#workspace.db, id)?.id;
   }
 
-  datasetKey(step: Extract<DataStep, { of: DataStep }>): Key {
+  model(step: TrainStep): number | undefined {
+    return this.#find(this.modelWork(step));
+  }
+
+  run(model: ModelStep, set: DataStep): number | undefined {
+    return this.#find(this.runWork(model, set));
+  }
+
+  datasetWork(step: Extract<DataStep, { of: DataStep }>): Work {
     const { of, ...settings } = step;
-    const vectors =
-      step.kind === 'augment' && step.recipe.vectors && statSync(step.recipe.vectors, { throwIfNoEntry: false });
-    return keyOf(this.#contents(of), settings, vectors ? [vectors.size, vectors.mtimeMs] : null);
+    const source = this.#contents(of);
+    if (step.kind === 'split') {
+      const key = keyOf(source, settings, null);
+      return { kind: 'dataset', key, formerKey: key, files: [] };
+    }
+    const { vectors: _vectors, translators: _translators, weightRun, ...recipe } = step.recipe;
+    const files = resourcesOf(step.recipe);
+    const read: unknown[] = files.map((each) => recordedDigest(this.#inputs, each));
+    if (recipe.weight === 'f1') read.push(new Map(this.#inputs.runs).get(weightRun!));
+    return {
+      kind: 'dataset',
+      key: keyOf(source, { ...settings, recipe }, ...(read.length > 0 ? read : [null])),
+      // It had the run's name alone, which may have passed to another run.
+      formerKey: recipe.weight === 'f1' ? undefined : keyOf(source, settings, formerVectors(step.recipe)),
+      files,
+    };
   }
 
-  async model(step: TrainStep): Promise<number | undefined> {
-    return this.#find('model', await this.modelKey(step));
-  }
-
-  async modelKey({ from, data, validation, heldOut, stepsLike, settings }: TrainStep): Promise<Key> {
+  modelWork({ from, data, validation, heldOut, stepsLike, settings }: TrainStep): Work {
     const sets = [data, validation, stepsLike].map((step) => step && this.#contents(step));
-    return keyOf('train', await this.#weights(from), settings, ...sets, ...heldOut.map((step) => this.dataset(step)));
+    const heldOutIds = heldOut.map((step) => this.dataset(step));
+    return this.#workOn(from, 'model', (weights) => keyOf('train', weights, settings, ...sets, ...heldOutIds));
   }
 
-  async run(model: ModelStep, set: DataStep): Promise<number | undefined> {
-    return this.#find('run', await this.runKey(model, set));
+  runWork(model: ModelStep, set: DataStep): Work {
+    const dataset = getDataset(this.#workspace.db, this.dataset(set) ?? 0);
+    const isForeign = model.kind === 'given' && typeof this.given(model.name) === 'string';
+    // In format 1 such a model never abstained, so those runs are not the same.
+    const mayAbstain = isForeign && dataset && dataset.unanswerable + dataset.current.unanswerable > 0;
+    const how = [predictionOf(model), ...(mayAbstain ? ['may abstain'] : [])];
+    return this.#workOn(model, 'run', (weights) => keyOf('predict', weights, dataset?.id, ...how));
   }
 
-  async runKey(model: ModelStep, set: DataStep): Promise<Key> {
-    return keyOf('predict', await this.#weights(model), this.dataset(set), predictionOf(model));
+  /**
+   * Format 1 recorded no digest. Whether its trials were made from what these files hold now can only be told by
+   * whether their work is still found.
+   */
+  wereMadeFrom(files: OutsideFiles, { trials, evaluate }: Plan): boolean {
+    const direct = trials.flatMap(({ model }) => {
+      const stages = stagesOf(model);
+      const augmented = stages.flatMap(({ data }) => withSources(data)).filter((step) => step.kind === 'augment');
+      const first = stages.length > 0 ? this.modelWork(stages[0]) : this.runWork(model, evaluate[0]);
+      return [first, ...augmented.map((step) => this.datasetWork(step))];
+    });
+    const telling = direct.filter((work) => work.formerKey && work.files.some((other) => isSame(other, files)));
+    return (
+      telling.length === 0 || telling.some(({ kind, formerKey }) => findWork(this.#workspace.db, kind, formerKey!))
+    );
   }
 
-  #find(kind: 'dataset' | 'model' | 'run', key: Key): number | undefined {
-    return key === undefined ? undefined : findWork(this.#workspace.db, kind, key);
+  #workOn(start: ModelStep, kind: Work['kind'], keyWith: (weights: unknown) => Key): Work {
+    const ref = start.kind === 'train' ? this.model(start) : this.given(start.name);
+    if (typeof ref !== 'string') {
+      const key = keyWith(ref);
+      return { kind, key, formerKey: key, files: [] };
+    }
+    const files = filesOfStart(this.#inputs, startOf(start));
+    return { kind, key: keyWith(recordedDigest(this.#inputs, files[0])), formerKey: keyWith(formerModel(ref)), files };
+  }
+
+  #find({ kind, key, formerKey, files }: Work): number | undefined {
+    const { db } = this.#workspace;
+    const found = key && findWork(db, kind, key);
+    if (found) return found.id;
+    const former = formerKey !== key && formerKey && findWork(db, kind, formerKey);
+    if (!former) return undefined;
+    const isOwn = former.experimentId === this.#experimentId;
+    return isOwn || files.every((each) => isUnchangedSince(each, former.createdAt)) ? former.id : undefined;
   }
 
   #contents(step: DataStep): unknown {
-    const { db } = this.#workspace;
     const id = this.dataset(step);
     if (id === undefined) return undefined;
     const { corrections, rejected } = this.editsOf(id);
-    return [id, getDataset(db, id)?.fingerprint, corrections, rejected];
-  }
-
-  async #weights(step: ModelStep): Promise<unknown> {
-    if (step.kind === 'train') return this.model(step);
-    const ref = this.given(step.name);
-    if (typeof ref === 'number') return ref;
-    if (!this.#modelFiles.has(ref) && locateModel(this.#workspace, ref).found) {
-      const { source, checkpoint } = await resolveModel(this.#workspace, ref);
-      this.#modelFiles.set(ref, source.kind === 'folder' ? [source, checkpoint.stamp] : source);
-    }
-    return this.#modelFiles.get(ref);
+    return [id, getDataset(this.#workspace.db, id)?.fingerprint, corrections, rejected];
   }
 }

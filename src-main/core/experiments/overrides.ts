@@ -3,8 +3,8 @@ import { parseDocument } from 'yaml';
 import { UserError } from '../../contract/errors.ts';
 import type { ExperimentSpec } from '../../contract/experiment-file.ts';
 import type { Overrides } from '../../contract/experiments.ts';
-import { reportingProblems, withPathsFrom } from './file.ts';
-import { withSetting } from './settings.ts';
+import { withPathsFrom } from './file.ts';
+import { asUserError, withSetting } from './settings.ts';
 
 export function withOverrides(spec: ExperimentSpec, { from, data, val, set }: Overrides): ExperimentSpec {
   let changed = from === undefined ? spec : fixed(spec, 'from', from);
@@ -20,7 +20,11 @@ export function withOverrides(spec: ExperimentSpec, { from, data, val, set }: Ov
 /** The sweep no longer varies a setting that is fixed, nor epochs once the steps are. */
 function fixed(spec: ExperimentSpec, name: string, value: unknown): ExperimentSpec {
   const { [name]: _fixed, [name.replace(/maxSteps$/, 'epochs')]: _replaced, ...settings } = spec.sweep.settings;
-  return { ...reportingProblems(() => withSetting(spec, name, value, [name])), sweep: { ...spec.sweep, settings } };
+  try {
+    return { ...withSetting(spec, name, value, [name]), sweep: { ...spec.sweep, settings } };
+  } catch (error) {
+    throw asUserError(error);
+  }
 }
 
 /** An earlier stage that names its own dataset keeps it; the last one takes the new one. */

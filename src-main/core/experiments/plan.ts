@@ -1,6 +1,6 @@
 /** What each trial needs, as a graph in which equal work is one node. It looks at no workspace. */
-import type { DataRef, ExperimentSpec, SetUp, Stage } from '../../contract/experiment-file.ts';
-import { trainingSettings, type TrainingSettings } from '../../contract/models.ts';
+import type { DataRef, ExperimentSpec, SettledStage, SetUp, Stage } from '../../contract/experiment-file.ts';
+import { trainingSettings, type TrainingSettings } from '../../contract/model-settings.ts';
 import { recipe, type Recipe } from '../../contract/recipe.ts';
 import { techniquesOf } from './rows.ts';
 
@@ -56,7 +56,7 @@ export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
   const evaluate = evaluationSets(spec).map(source);
   const trainings = new Map<TrainStep, string>();
 
-  const training = (from: ModelStep, stage: Stage, seed: number): TrainStep => {
+  const training = (from: ModelStep, stage: SettledStage, seed: number): TrainStep => {
     const part = (part: 0 | 1): DataStep =>
       shared({ kind: 'split', of: source(stage.data), fraction: stage.holdout, part });
     const plain = stage.holdout > 0 ? part(0) : source(stage.data);
@@ -108,15 +108,14 @@ const usesSeed = (stage: Stage): boolean =>
 export const stagesOf = (model: ModelStep): TrainStep[] =>
   model.kind === 'given' ? [] : [...stagesOf(model.from), model];
 
+/** A dataset step, after those that it is made from. */
+export const withSources = (step: DataStep): DataStep[] => ('of' in step ? [...withSources(step.of), step] : [step]);
+
 /** Every dataset step of a plan, those that others are made from first. */
 export function dataSteps({ trainings, evaluate }: Plan): DataStep[] {
-  const withSources = (step: DataStep): DataStep[] => ('of' in step ? [...withSources(step.of), step] : [step]);
   const used = [...trainings.keys()].flatMap(({ data, validation }) => (validation ? [data, validation] : [data]));
   return [...new Set([...used, ...evaluate].flatMap(withSources))];
 }
 
 /** The name of the model that the first stage starts from. */
 export const startOf = (model: ModelStep): string => (model.kind === 'given' ? model.name : startOf(model.from));
-
-/** The dataset before any split or augmentation. */
-export const sourceOf = (step: DataStep): DataStep => ('of' in step ? sourceOf(step.of) : step);

@@ -5,24 +5,28 @@ import {
   stageRecipe,
   type ExperimentSpec,
   type SettingGroup,
+  type SettledStage,
   type SetUp,
   type Stage,
 } from '../../contract/experiment-file.ts';
 import { recipe, type Technique } from '../../contract/recipe.ts';
 import { showValue, count } from '../../present/wording.ts';
-import { groupOf, Problem, suggest, withSetting, type Settings } from './settings.ts';
+import { groupOf, placeOf, Problem, suggest, withSetting, type Path, type Settings } from './settings.ts';
 
 interface Change {
   setting: string;
   value: unknown;
-  at: PropertyKey[];
+  at: Path;
 }
+
+/** Decides what picks the checkpoint of a stage that states no holdout. */
+export type PickingRule = (stage: Pick<Stage, 'data' | 'val'>) => Pick<SettledStage, 'holdout' | 'val'>;
 
 const NO_RECIPE = stageRecipe.parse({});
 
 export const techniquesOf = ({ augment }: Stage): Technique[] => [augment.techniques].flat();
 
-export function expandRows(spec: ExperimentSpec): SetUp[] {
+export function expandRows(spec: ExperimentSpec, picking: PickingRule): SetUp[] {
   requireDistinct(spec.stages, 'stages');
   requireDistinct(spec.rows, 'rows');
   const rows = spec.rows.map(({ name, set }, row) => {
@@ -31,11 +35,11 @@ export function expandRows(spec: ExperimentSpec): SetUp[] {
       value,
       at: ['rows', row, 'set', setting],
     }));
-    return setUp(spec, name, changes, ['rows', row]);
+    return setUp(spec, name, changes, picking);
   });
   const seen = new Set(rows.map(identity));
   for (const changes of sweepPoints(spec)) {
-    const row = setUp(spec, nameOf(changes), changes, ['stages']);
+    const row = setUp(spec, nameOf(changes), changes, picking);
     if (seen.has(identity(row))) continue;
     seen.add(identity(row));
     while (rows.some(({ name }) => name === row.name)) row.name += ' (swept)';
@@ -93,18 +97,23 @@ function nameOf(changes: Change[]): string {
   return words.join(', ') || 'base';
 }
 
-function setUp(spec: ExperimentSpec, name: string, changes: Change[], at: PropertyKey[]): SetUp {
+function setUp(spec: ExperimentSpec, name: string, changes: Change[], picking: PickingRule): SetUp {
   const { from, stages } = changes.reduce<Settings>(
     (settings, change) => withSetting(settings, change.setting, change.value, change.at),
     spec,
   );
-  const resolve = (stage: Stage): Stage => {
+  const resolve = (stage: Stage): SettledStage => {
     const techniques = techniquesOf(stage);
     const augment = techniques.length > 0 ? { ...stage.augment, techniques } : NO_RECIPE;
     const issue = techniques.length > 0 && recipe.safeParse(augment).error?.issues[0];
-    if (issue) throw new Problem(at, `In the row "${name}", ${issue.path.join('.')}: ${issue.message}`);
-    const val = stage.holdout > 0 ? undefined : (stage.val ?? spec.val);
-    return { ...stage, data: stage.data ?? spec.data, val, augment };
+    if (issue) {
+      const key = String(issue.path[0]);
+      const at = placeOf(spec, name, stage, key, groupOf(stage, 'augment')[key]);
+      throw new Problem(at, changes.length > 0 ? `${issue.message} (in the row "${name}")` : issue.message);
+    }
+    const sets = { data: stage.data ?? spec.data, val: stage.val ?? spec.val };
+    const { holdout, val } = stage.holdout === undefined ? picking(sets) : { ...sets, holdout: stage.holdout };
+    return { ...stage, data: sets.data, holdout, val: holdout > 0 ? undefined : val, augment };
   };
   return { name, from, stages: stages.filter(({ skip }) => !skip).map(resolve) };
 }
@@ -126,18 +135,19 @@ function requireDistinct(list: { name: string }[], field: string): void {
 /** Settings that no row heeds would cost a night, and show something other than was asked. */
 function requireEffect({ sweep, stages }: ExperimentSpec, rows: SetUp[]): void {
   const used = rows.flatMap((row) => row.stages);
-  const refuse = (at: PropertyKey[], reason: string): never => {
+  const refuse = (at: Path, reason: string): never => {
     throw new Problem(at, `This would change nothing: ${reason}.`);
   };
-  const noRecipe = used.every((stage) => techniquesOf(stage).length === 0) && 'no row has "techniques"';
+  const noRecipe = used.every((stage) => techniquesOf(stage).length === 0) && 'no row has an augmentation technique';
   for (const setting of Object.keys(sweep.settings)) {
     const key = setting.split('.').at(-1)!;
     const at = ['sweep', 'settings', setting];
     if (noRecipe && Object.hasOwn(SETTING_GROUPS.augment, key) && key !== 'seed') refuse(at, noRecipe);
-    if (key === 'epochs' && used.every(({ train }) => train.maxSteps)) refuse(at, 'maxSteps takes the place of epochs');
+    if (key === 'epochs' && used.every(({ train }) => train.maxSteps))
+      refuse(at, 'a number of steps is given, which takes the place of epochs');
   }
   for (const [index, { augment }] of stages.entries()) {
-    const isDosed = (['rate', 'sample', 'repeats'] as const).some((key) => augment[key] !== NO_RECIPE[key]);
-    if (noRecipe && isDosed) refuse(['stages', index, 'augment'], noRecipe);
+    const dosed = (['rate', 'sample', 'repeats'] as const).find((key) => augment[key] !== NO_RECIPE[key]);
+    if (noRecipe && dosed) refuse(['stages', index, 'augment', dosed], noRecipe);
   }
 }

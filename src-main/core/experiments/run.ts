@@ -10,12 +10,12 @@ import { getModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { costsOf } from './costs.ts';
+import { dropSpareCheckpoints } from './disk-budget.ts';
 import { modelSizes } from './inputs.ts';
 import { planExperiment, stagesOf, type Plan, type PlannedTrial } from './plan.ts';
-import { dropSpareCheckpoints } from './prune.ts';
-import { requireExperiment } from './records.ts';
-import { StepRunner, stateFolder } from './step-runner.ts';
+import { StepRunner } from './step-runner.ts';
+import { requireExperiment, stateFolder } from './stored.ts';
+import { timeLeft } from './time-left.ts';
 
 /** The time left follows the pace so far, but one short trial must not swing it. */
 const TRUSTED_SECONDS = 60;
@@ -53,7 +53,7 @@ async function runTrials(
   );
   const runner = new StepRunner(workspace, experiment, whole);
   const guesses = await modelSizes(workspace, experiment.inputs)
-    .then(async (sizes) => (await costsOf(workspace, { ...whole, trials }, runner.finished, sizes)).seconds)
+    .then((sizes) => timeLeft(workspace, { ...whole, trials }, runner.finished, sizes).seconds)
     // What keeps it from guessing will fail the trials that it concerns, with the reason.
     .catch(() => trials.map(() => 0));
   const sum = (seconds: number[]): number => seconds.reduce((total, each) => total + each, 0);
@@ -104,6 +104,7 @@ async function runTrial(
   nameParts: string[],
   job: JobContext,
 ): Promise<store.TrialOutcome> {
+  await runner.recordFiles(model, job);
   const made = [];
   for (const [position, set] of evaluate.entries()) {
     const name = [...nameParts, ...(evaluate.length > 1 ? [`set ${position + 1}`] : [])].join(' / ');

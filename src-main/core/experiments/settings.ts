@@ -1,27 +1,39 @@
 /** Finds and changes one setting of an experiment by its name, such as `rate` or `in-domain.train.seed`. */
 import { closest, distance } from 'fastest-levenshtein';
 import type { z } from 'zod';
+import { mistakesIn } from '../../contract/check.ts';
+import { UserError } from '../../contract/errors.ts';
 import {
   SETTING_GROUPS,
   startingModel,
+  type ExperimentSpec,
   type SettingGroup,
-  type SetUp,
   type Stage,
 } from '../../contract/experiment-file.ts';
+import { showValue } from '../../present/wording.ts';
 
-type Path = PropertyKey[];
+export type Path = PropertyKey[];
 
 /** A mistake in an experiment, with the place in its file. */
 export class Problem extends Error {
   readonly path: Path;
 
-  constructor(path: Path, message: string) {
-    super(message);
+  constructor(path: Path, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.path = path;
   }
 }
 
-export type Settings = Omit<SetUp, 'name'>;
+export const describeProblem = ({ path, message }: Problem): string =>
+  path.length > 0 ? `${path.join('.')}: ${message}` : message;
+
+/** For the command line. What the workspace refused names its own subject; a wrong setting is named as a file has it. */
+export function asUserError(error: unknown): unknown {
+  if (!(error instanceof Problem)) return error;
+  return error.cause instanceof UserError ? error.cause : new UserError('usage', describeProblem(error));
+}
+
+export type Settings = Pick<ExperimentSpec, 'from' | 'stages'>;
 
 const GROUPS = Object.keys(SETTING_GROUPS) as SettingGroup[];
 const NAMES = ['from', ...new Set(GROUPS.flatMap((group) => Object.keys(SETTING_GROUPS[group])))];
@@ -59,7 +71,25 @@ export function withSetting<Base extends Settings>(base: Base, name: string, val
 }
 
 function parse<Value>(schema: z.ZodType<Value>, value: unknown, at: Path): Value {
-  const result = schema.safeParse(value);
-  if (!result.success) throw new Problem(at, result.error.issues[0].message);
-  return result.data;
+  const [mistake] = mistakesIn(schema, value);
+  if (mistake) throw new Problem(at, mistake.problem);
+  return schema.parse(value);
+}
+
+/** Where a row got a setting of one of its stages from: its own changes, the sweep, the stage or the experiment. */
+export function placeOf(spec: ExperimentSpec, row: string, stage: Stage | null, key: string, value: unknown): Path {
+  const isIt = (name: string): boolean => name === key || name === `${stage?.name}.${key}`;
+  const shortened = (name: string): string => name.replace(/(^|\.)(train|augment)\./, '$1');
+  const named = spec.rows.findIndex(({ name }) => name === row);
+  const changes = named >= 0 ? spec.rows[named].set : spec.sweep.settings;
+  const name = Object.keys(changes).findLast((name) => isIt(shortened(name)));
+  if (name !== undefined) {
+    if (named >= 0) return ['rows', named, 'set', name];
+    const index = spec.sweep.settings[name].findIndex((swept) => showValue(swept) === showValue(value));
+    if (index >= 0) return ['sweep', 'settings', name, index];
+  }
+  const index = spec.stages.findIndex(({ name }) => name === stage?.name);
+  const group = GROUPS.find((group) => Object.hasOwn(SETTING_GROUPS[group], key));
+  if (!group || ((key === 'data' || key === 'val') && spec.stages[index][key] === undefined)) return [key];
+  return group === 'stage' ? ['stages', index, key] : ['stages', index, group, key];
 }

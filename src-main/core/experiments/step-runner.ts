@@ -1,11 +1,10 @@
 /** Makes the datasets, models and runs of a plan, each only if the workspace lacks it. */
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ItemKind } from '../../contract/define.ts';
 import { toFailure, UserError } from '../../contract/errors.ts';
 import type { ModelRef } from '../../contract/models.ts';
 import { showValue } from '../../present/wording.ts';
-import { recordWork, type StoredExperiment } from '../../store/experiments.ts';
+import { recordDigest, recordWork, type OutsideFiles, type StoredExperiment } from '../../store/experiments.ts';
 import { augmentDataset } from '../augment/create.ts';
 import { fetchCatalogue } from '../datasets/catalogue.ts';
 import { splitDataset } from '../datasets/split.ts';
@@ -13,20 +12,17 @@ import type { JobContext } from '../jobs/runner.ts';
 import { LazyWorker } from '../jobs/worker.ts';
 import { requireModel } from '../models/models.ts';
 import { predictRun } from '../models/predict.ts';
-import { resolveModel } from '../models/resolve.ts';
 import { trainModel } from '../models/train.ts';
-import { requireDataset, freeName } from '../workspace/items.ts';
+import { findItem, freeName, requireDataset, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { withFixedSteps } from './equal-steps.ts';
-import { FinishedWork, predictionOf } from './finished-work.ts';
+import { FinishedWork, predictionOf, type Work } from './finished-work.ts';
+import { changedError, fetchDigest, filesBehind, recordedDigest } from './outside-files.ts';
 import type { DataStep, ModelStep, Plan, TrainStep } from './plan.ts';
+import { finishedPart, stateFolder } from './stored.ts';
 
 /** Every row and seed must pick its checkpoint on the same questions. */
 const HOLDOUT_SEED = 42;
-
-/** Holds the saved state of an experiment's half-done trainings. */
-export const stateFolder = (workspace: Workspace, experimentId: number): string =>
-  join(workspace.folder, 'experiments', String(experimentId));
 
 export class StepRunner {
   readonly finished: FinishedWork;
@@ -34,25 +30,41 @@ export class StepRunner {
   readonly #experiment: StoredExperiment;
   readonly #names: Plan['trainings'];
   /** A shared step that failed is not tried again for each trial that needs it. */
-  readonly #failures = new Map<DataStep | ModelStep, unknown>();
+  readonly #failures = new Map<DataStep | ModelStep | string, unknown>();
   readonly #worker = new LazyWorker();
 
   constructor(workspace: Workspace, experiment: StoredExperiment, { trainings }: Plan) {
-    this.finished = new FinishedWork(workspace, experiment.inputs);
+    this.finished = new FinishedWork(workspace, experiment);
     this.#workspace = workspace;
     this.#experiment = experiment;
     this.#names = trainings;
   }
 
+  /** Fetches the outside files whose contents the experiment does not know yet, and keeps it to them from now on. */
+  async recordFiles(model: ModelStep, job: JobContext): Promise<void> {
+    const workspace = this.#workspace;
+    const { id, inputs } = this.#experiment;
+    for (const files of filesBehind(inputs, model)) {
+      if (recordedDigest(inputs, files)) continue;
+      await this.#once(`${files.kind} ${files.name}`, async () => {
+        const digest = await fetchDigest(workspace, files, job);
+        if (!this.finished.wereMadeFrom(files, finishedPart(workspace, this.#experiment))) throw changedError(files);
+        inputs.digests.push(workspace.write('experiment', () => recordDigest(workspace.db, id, { ...files, digest })));
+      });
+    }
+  }
+
   async run(model: ModelStep, set: DataStep, name: string, context: JobContext): Promise<number> {
+    const workspace = this.#workspace;
     const job = { ...context, editsOf: this.finished.editsOf };
     const datasetId = await this.#dataset(set, job);
-    const done = await this.finished.run(model, set);
+    const done = this.finished.run(model, set);
     if (done) return done;
     const input = { models: [await this.#model(model, job)], datasetId, settings: predictionOf(model) };
-    const key = await this.finished.runKey(model, set);
-    const named = { ...input, name: freeName(this.#workspace, 'run', name) };
-    return this.#record('run', key, await predictRun(this.#workspace, named, job, { worker: this.#worker.get() }));
+    const options = { worker: this.#worker.get() };
+    return this.#make(this.finished.runWork(model, set), job, () =>
+      predictRun(workspace, { ...input, name: freeName(workspace, 'run', name) }, job, options),
+    );
   }
 
   async stop(): Promise<void> {
@@ -60,26 +72,27 @@ export class StepRunner {
   }
 
   /** A model that has its weights: one whose checkpoint was dropped is trained again. */
-  #model(step: ModelStep, job: JobContext): Promise<ModelRef> {
+  async #model(step: ModelStep, job: JobContext): Promise<ModelRef> {
+    if (step.kind === 'given') return this.finished.given(step.name);
     return this.#once(step, async () => {
-      if (step.kind === 'given') {
-        await resolveModel(this.#workspace, this.finished.given(step.name), job);
-        return this.finished.given(step.name);
-      }
-      return (await this.#keptModel(step)) ?? this.#train(step, job);
+      const done = this.finished.model(step);
+      const id = done && requireModel(this.#workspace, done).checkpoint ? done : await this.#train(step, job);
+      rmSync(this.#stateFolder(this.finished.modelWork(step)), { recursive: true, force: true });
+      return id;
     });
   }
 
-  async #keptModel(step: TrainStep): Promise<number | undefined> {
-    const id = await this.finished.model(step);
-    return id && requireModel(this.#workspace, id).checkpoint ? id : undefined;
+  /** A training that was paused in format 1 has its state under the key of then. */
+  #stateFolder({ key, formerKey }: Work): string {
+    const folder = stateFolder(this.#workspace, this.#experiment.id);
+    return join(folder, String(formerKey && existsSync(join(folder, formerKey)) ? formerKey : key));
   }
 
   async #train(step: TrainStep, job: JobContext): Promise<number> {
     const workspace = this.#workspace;
     // The data first: that is where a mistake shows within seconds, and an earlier stage can take days.
     const datasetId = await this.#dataset(step.data, job);
-    const validationId = step.validation ? await this.#dataset(step.validation, job) : undefined;
+    const validationId = await this.#validation(step, job);
     const alsoHeldOut = [];
     for (const set of step.heldOut) alsoHeldOut.push(await this.#dataset(set, job));
     const input = {
@@ -89,27 +102,28 @@ export class StepRunner {
       alsoHeldOut,
       settings: step.settings,
     };
-    const key = await this.finished.modelKey(step);
-
+    const plainId = step.stepsLike && (await this.#dataset(step.stepsLike, job));
+    const work = this.finished.modelWork(step);
     const worker = this.#worker.get();
-    if (step.stepsLike) {
-      const plain = { ...input, datasetId: await this.#dataset(step.stepsLike, job) };
-      input.settings = await withFixedSteps(workspace, plain, job, worker);
-    }
-    const name = freeName(workspace, 'model', this.#names.get(step)!);
-    const { id, spec } = this.#experiment;
-    const options = {
-      worker,
-      stateFolder: join(stateFolder(workspace, id), String(key)),
-      saveEverySeconds: spec.saveEvery,
-    };
+    const options = { worker, stateFolder: this.#stateFolder(work), saveEverySeconds: this.#experiment.spec.saveEvery };
     try {
-      return this.#record('model', key, await trainModel(workspace, { ...input, name }, job, options));
+      return await this.#make(work, job, async () => {
+        if (plainId) input.settings = await withFixedSteps(workspace, { ...input, datasetId: plainId }, job, worker);
+        const name = freeName(workspace, 'model', this.#names.get(step)!);
+        return trainModel(workspace, { ...input, name }, job, options);
+      });
     } catch (error) {
       // Going on would end the same way, as with a loss that turned NaN, and a state takes a gigabyte.
       if (toFailure(error).kind === 'refused') rmSync(options.stateFolder, { recursive: true, force: true });
       throw error;
     }
+  }
+
+  /** The holdout of a set that is mostly unlabelled can miss every gold. Then nothing picks, and the last step is kept. */
+  async #validation({ validation }: TrainStep, job: JobContext): Promise<number | undefined> {
+    if (!validation) return undefined;
+    const id = await this.#dataset(validation, job);
+    return validation.kind === 'split' && requireDataset(this.#workspace, id).current.labelled === 0 ? undefined : id;
   }
 
   #dataset(step: DataStep, job: JobContext): Promise<number> {
@@ -127,19 +141,44 @@ export class StepRunner {
     const datasetId = await this.#dataset(step.of, job);
     const source = requireDataset(workspace, datasetId).name.slice(0, 100);
     if (step.kind === 'augment') {
-      const { recipe } = step;
+      const recipe = { ...step.recipe };
+      const runId = new Map(this.#experiment.inputs.runs).get(recipe.weightRun ?? '');
+      if (runId) recipe.weightRun = findItem(workspace, 'run', runId).name;
       const name = named(`${source} / ${showValue(recipe.techniques)} ${recipe.rate} / seed ${recipe.seed}`);
-      const key = this.finished.datasetKey(step);
-      return this.#record('dataset', key, await augmentDataset(workspace, { datasetId, name, recipe }, job));
+      return this.#make(this.finished.datasetWork(step), job, () =>
+        augmentDataset(workspace, { datasetId, name, recipe }, job),
+      );
     }
-    const keys = ([0, 1] as const).map((part) => this.finished.datasetKey({ ...step, part }));
+    const works = ([0, 1] as const).map((part) => this.finished.datasetWork({ ...step, part }));
     const names: [string, string] = [named(`${source} / fit`), named(`${source} / held out`)];
     const split = { datasetId, names, fraction: step.fraction, seed: HOLDOUT_SEED, gold: 'corrected' as const };
-    const parts = await splitDataset(workspace, split, job);
-    return parts.map((part, index) => this.#record('dataset', keys[index], part))[step.part];
+    const parts = await together(
+      workspace,
+      () => splitDataset(workspace, split, job),
+      (made) => made.forEach(({ id }, part) => this.#record(works[part], id)),
+    );
+    return parts[step.part].id;
   }
 
-  async #once<Result>(step: DataStep | ModelStep, make: () => Promise<Result>): Promise<Result> {
+  /** The item appears along with its key, and only if the files that it read were the experiment's all the while. */
+  async #make(work: Work, job: JobContext, make: () => Promise<{ id: number }>): Promise<number> {
+    const checked = async (): Promise<number> => {
+      await this.#requireUnchanged(work.files, job);
+      const { id } = await make();
+      await this.#requireUnchanged(work.files, job);
+      return id;
+    };
+    return together(this.#workspace, checked, (id) => this.#record(work, id));
+  }
+
+  async #requireUnchanged(all: OutsideFiles[], job: JobContext): Promise<void> {
+    for (const files of all) {
+      const digest = await fetchDigest(this.#workspace, files, job);
+      if (digest !== recordedDigest(this.#experiment.inputs, files)) throw changedError(files);
+    }
+  }
+
+  async #once<Result>(step: DataStep | ModelStep | string, make: () => Promise<Result>): Promise<Result> {
     if (this.#failures.has(step)) throw this.#failures.get(step);
     try {
       return await make();
@@ -150,8 +189,7 @@ export class StepRunner {
   }
 
   /** The key is missing only if the user has deleted an input meanwhile. */
-  #record(kind: ItemKind, key: string | undefined, { id }: { id: number }): number {
+  #record({ kind, key }: Work, id: number): void {
     if (key) recordWork(this.#workspace.db, this.#experiment.id, kind, key, id);
-    return id;
   }
 }

@@ -1,17 +1,17 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { resumeExperiment, runExperiment } from '../../support/experiments.ts';
 import { addDataset, digitPassages, trainingWorkspace } from '../../support/training.ts';
 import { cli } from '../../support/workspace.ts';
 
 let core, spec;
 
-beforeAll(async () => {
+beforeEach(async () => {
   let from;
   ({ core, from } = await trainingWorkspace());
   await addDataset(core, 'test', digitPassages('an', 10));
-  spec = { from, data: 'train', val: 'val', stages: [{ train: { maxSteps: 2 } }], seeds: [1] };
+  spec = { from, data: 'train', val: 'val', stages: [{ holdout: 0, train: { maxSteps: 2 } }], seeds: [1] };
 });
 
 const find = (dataset, key) => core.call('annotations.find', { datasetId: core.idOf('dataset', dataset), key });
@@ -35,6 +35,8 @@ test('a correction makes the same command a new experiment, unless its set is on
 
 test('later trials are split, augmented, trained and validated with the edits that the experiment was made with', async () => {
   const rows = [{ name: 'plain' }, { name: 'split', set: { holdout: 0.2, techniques: 'swap' } }];
+  await correct('train', 'the0');
+  await correct('val', 'a0');
   const { id } = await create({ ...spec, name: 'frozen', rows });
   await correct('train', 'the1');
   await resumeExperiment(core, { id });
@@ -64,7 +66,13 @@ test('a variant rejected in a set that the experiment made counts as an edit', a
 });
 
 test('a paused training shows its disk use, and goes on from its state after a correction', async () => {
-  const { id } = await create({ ...spec, name: 'paused', saveEvery: 0, stages: [{ train: { maxSteps: 150 } }] });
+  await correct('train', 'the0');
+  const { id } = await create({
+    ...spec,
+    name: 'paused',
+    saveEvery: 0,
+    stages: [{ holdout: 0, train: { maxSteps: 150 } }],
+  });
   const stateBytes = () => core.call('experiments.stateBytes', { id });
   const stepsOf = (job) => job.progress?.detail?.training?.losses.at(-1)?.step ?? 0;
   const job = await core.call('experiments.start', { id });
@@ -83,5 +91,5 @@ test('a paused training shows its disk use, and goes on from its state after a c
   });
   expect([ended.state, [...states], await stateBytes()]).toEqual(['done', [state], 0]);
   const [model] = await modelsOf(await core.call('experiments.get', { id }));
-  expect(model.origin.data.corrected).toBe(2);
+  expect(model.origin.data.corrected).toBe(1);
 });

@@ -3,17 +3,19 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { experimentSchema, schemaFile } from '../../../build/experiment-schema.ts';
 import { experimentSpec } from '../../../src-main/contract/experiment-file.ts';
+import { toDrop } from '../../../src-main/core/experiments/disk-budget.ts';
 import { experimentText, readExperiment, readPresets } from '../../../src-main/core/experiments/file.ts';
+import { alwaysHoldOut } from '../../../src-main/core/experiments/holdout.ts';
 import { withOverrides } from '../../../src-main/core/experiments/overrides.ts';
 import { dataSteps, planExperiment } from '../../../src-main/core/experiments/plan.ts';
-import { toDrop } from '../../../src-main/core/experiments/retention.ts';
 import { expandRows, variedSettings } from '../../../src-main/core/experiments/rows.ts';
 import { experimentFile } from '../../support/experiments.ts';
 
 const read = (text, name) => readExperiment(experimentFile(text, name));
 const specOf = (fields) => experimentSpec.parse({ name: 'e', data: 'train', val: 'val', ...fields });
-const planOf = (spec) => planExperiment(spec, expandRows(spec));
-const names = (fields) => expandRows(specOf(fields)).map(({ name }) => name);
+const rowsOf = (spec) => expandRows(spec, alwaysHoldOut);
+const planOf = (spec) => planExperiment(spec, rowsOf(spec));
+const names = (fields) => rowsOf(specOf(fields)).map(({ name }) => name);
 
 describe('a file', () => {
   test('means the same as YAML, as JSON and as Windows saves it', async () => {
@@ -32,10 +34,13 @@ describe('a file', () => {
     ['data: train\nstages:\n  - epochs: 2\n', /line 3: .*belongs in a stage's "train"/],
     ['data: train\nseed: 1\n', /line 2: seed: .*Did you mean "seeds"/],
     ['sweep:\n  settings:\n    batchsize: [4]\n', /line 3: .*Did you mean "batchSize"/],
-    ['sweep:\n  settings:\n    batchSize:\n      - 4\n      - many\n', /line 5: .*expected number/],
-    ['sweep:\n  settings:\n    rate: [0.1, 0.2]\n', /line 3: .*would change nothing: no row has "techniques"/],
-    ['stages:\n  - augment: { rate: 0.1 }\n', /line 2: .*would change nothing: no row has "techniques"/],
-    ['stages:\n  - train: { maxSteps: 9 }\nsweep:\n  settings:\n    epochs: [3, 4]\n', /line 5: .*maxSteps/],
+    ['sweep:\n  settings:\n    batchSize:\n      - 4\n      - many\n', /line 5: .*must be a number/],
+    [
+      'sweep:\n  settings:\n    rate: [0.1, 0.2]\n',
+      /line 3: .*would change nothing: no row has an augmentation technique/,
+    ],
+    ['stages:\n  - augment: { rate: 0.1 }\n', /line 2: .*would change nothing: no row has an augmentation technique/],
+    ['stages:\n  - train: { maxSteps: 9 }\nsweep:\n  settings:\n    epochs: [3, 4]\n', /line 5: .*place of epochs/],
     ['rows:\n  - name: a\n    set: { second.epochs: 1 }\n', /line 3: .*no stage named "second"/],
     ['rows:\n  - name: a\n  - name: a\n', /line 3: .*used twice/],
     ['rows:\n  - name: plain\nbaseline: plan\n', /line 3: .*Did you mean "plain"/],
@@ -77,7 +82,7 @@ describe('a sweep', () => {
   });
 
   test('makes no row twice, and shows only what varies', () => {
-    const rows = expandRows(specOf({ sweep: { settings: { techniques: [[], 'delete'], rate: [0.05, 0.1] } } }));
+    const rows = rowsOf(specOf({ sweep: { settings: { techniques: [[], 'delete'], rate: [0.05, 0.1] } } }));
     expect(variedSettings(rows)).toEqual({
       settings: ['techniques', 'rate'],
       values: [
@@ -90,14 +95,14 @@ describe('a sweep', () => {
 
   test('loses a setting that the command line fixes', () => {
     const set = { batchSize: '4', techniques: 'swap,delete' };
-    const rows = expandRows(withOverrides(specOf({ sweep: { settings } }), { set }));
+    const rows = rowsOf(withOverrides(specOf({ sweep: { settings } }), { set }));
     expect(rows.map(({ stages: [{ train, augment }] }) => [train.batchSize, augment.techniques])).toEqual(
       Array(2).fill([4, ['swap', 'delete']]),
     );
   });
 
   test('of the first paper has its four techniques, two rates and three sampling values', async () => {
-    const { values } = variedSettings(expandRows(await readExperiment('augmentation-grid')));
+    const { values } = variedSettings(rowsOf(await readExperiment('augmentation-grid')));
     expect(new Set(values.slice(2).map(String)).size).toBe(24);
   });
 });

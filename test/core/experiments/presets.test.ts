@@ -24,11 +24,11 @@ let overrides;
 
 beforeAll(async () => {
   for (const [name, prefix] of Object.entries({ train: 'the', val: 'a', big: 'an', 'big-val': 'its' })) {
-    await addDataset(core, name, digitPassages(prefix, 4));
+    await addDataset(core, name, digitPassages(prefix, 5));
   }
   const translator = writeTranslator({ old: 'new' });
   const vectors = writeVectors(
-    digitPassages('the', 4)
+    digitPassages('the', 5)
       .map(({ text }) => text)
       .join(' '),
   );
@@ -61,6 +61,7 @@ test.each(Object.entries(ROWS))('%s runs to its table of %i rows', async (source
 
   const results = await core.call('experiments.results', { id });
   expect(results.rows.filter(({ f1 }) => Number.isFinite(f1.mean))).toHaveLength(rows);
+  expect(results.rows.filter(({ picked }) => picked)).toEqual([]);
   expect(results.rows.filter(({ gain }) => gain)).toHaveLength(rows - 1);
   if (source !== 'few-sample' && stages.length === 1) {
     expect(new Set(results.rows.map(({ steps }) => steps).filter(Boolean))).toEqual(new Set([3]));

@@ -1,5 +1,6 @@
 /** Guesses how long a plan's remaining work takes, from the lengths of passages and the speed of earlier trainings. */
-import { DEFAULT_WINDOWS, type Model, type TrainingSettings } from '../../contract/models.ts';
+import { DEFAULT_WINDOWS, type TrainingSettings } from '../../contract/model-settings.ts';
+import type { Model } from '../../contract/models.ts';
 import { fitWindows, scheduleTraining, SPECIAL_TOKENS } from '../../engine/settings.ts';
 import { samplePassages } from '../../store/experiment-scores.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
@@ -26,7 +27,7 @@ interface Passages {
   questions: number;
 }
 
-export interface Costs {
+export interface TimeLeft {
   /** For each trial, of the work that no earlier trial has done. */
   seconds: number[];
   steps: number;
@@ -73,17 +74,17 @@ function windowsIn(passages: Passages, { windowLength, overlap } = DEFAULT_WINDO
   return Math.ceil(passages.questions * perQuestion(passages, windows));
 }
 
-export async function costsOf(
+export function timeLeft(
   workspace: Workspace,
   plan: Plan,
   finished: FinishedWork,
   sizes: Map<string, ModelSize>,
-): Promise<Costs> {
+): TimeLeft {
   const known = new Map<DataStep, Passages>();
   const passages = (step: DataStep): Passages =>
     known.get(step) ?? known.set(step, passagesOf(workspace, finished, step)).get(step)!;
   const models = listModels(workspace);
-  const costs: Costs = { seconds: [], steps: 0, trainings: new Set(), measured: true };
+  const left: TimeLeft = { seconds: [], steps: 0, trainings: new Set(), measured: true };
 
   for (const { model } of plan.trials) {
     const size = sizes.get(startOf(model))!;
@@ -97,22 +98,22 @@ export async function costsOf(
         ...size,
         maxPositions: Math.max(size.maxPositions, settings.windowLength ?? 0),
       });
-      if (costs.trainings.has(training) || (await finished.model(training))) continue;
+      if (left.trainings.has(training) || finished.model(training)) continue;
       const picking = validation && passages(validation);
       const epoch = Math.max(1, windowsIn(passages(stepsLike ?? data), windows));
       const { steps, evalEvery } = scheduleTraining(settings, epoch, picking?.questions ?? 0);
       work += steps * Math.min(settings.batchSize, epoch) * stepCost(settings, size);
       if (picking) work += (1 + Math.ceil(steps / evalEvery)) * windowsIn(picking, windows) * PREDICTION_COST;
-      costs.steps += steps;
-      costs.trainings.add(training);
+      left.steps += steps;
+      left.trainings.add(training);
     }
     for (const set of plan.evaluate) {
-      if (!(await finished.run(model, set))) work += windowsIn(passages(set), windows) * PREDICTION_COST;
+      if (!finished.run(model, set)) work += windowsIn(passages(set), windows) * PREDICTION_COST;
     }
-    costs.measured &&= speed !== undefined;
-    costs.seconds.push(work / (speed ?? Math.min(UNMEASURED.fastest, UNMEASURED.byteWindowsPerSecond / size.bytes)));
+    left.measured &&= speed !== undefined;
+    left.seconds.push(work / (speed ?? Math.min(UNMEASURED.fastest, UNMEASURED.byteWindowsPerSecond / size.bytes)));
   }
-  return costs;
+  return left;
 }
 
 /** Windows per second of full training, from the latest training of a model of this size. */

@@ -1,79 +1,20 @@
-/** Experiments as the workspace keeps them. */
-import { rmSync } from 'node:fs';
+/** What an experiment's page shows beside its table: trials, notes, curves and disk use. */
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { check } from '../../contract/check.ts';
-import { UserError } from '../../contract/errors.ts';
-import { experimentSpec, type ExperimentSpec } from '../../contract/experiment-file.ts';
 import type { Experiment, RowCurves } from '../../contract/experiments.ts';
-import type { Job } from '../../contract/jobs.ts';
 import type { Evaluation, Model } from '../../contract/models.ts';
 import { thinLosses } from '../../domain/curves.ts';
 import { spreadOf } from '../../domain/statistics/seeds.ts';
 import { showValue, plural } from '../../present/wording.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
-import { unfinishedJobs } from '../../store/jobs.ts';
 import { getModel, listModels } from '../models/models.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { isEditedSince } from './edits.ts';
-import { describeNeeds, prepare } from './estimate.ts';
-import { evaluationSets, planExperiment } from './plan.ts';
-import { stateFolder } from './step-runner.ts';
+import { isEditedSince } from './frozen-edits.ts';
+import { evaluationSets } from './plan.ts';
+import { requireExperiment, stateFolder } from './stored.ts';
 
 const NOTES_SHOWN = 12;
-
-export function requireExperiment({ db }: Workspace, id: number): store.StoredExperiment {
-  const experiment = store.getExperiment(db, id);
-  if (!experiment) throw new UserError('not-found', 'That experiment is no longer in the workspace.');
-  return experiment;
-}
-
-export const unfinishedJobOf = ({ db }: Workspace, id: number): Job | undefined =>
-  unfinishedJobs(db).find(({ kind, input }) => kind === 'experiment' && (input as { id: number }).id === id);
-
-/** Goes on with the experiment of this name if it has the same rows and data; else the name gets a number. */
-export async function createExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<number> {
-  const { db } = workspace;
-  const { setUps, plan, inputs, needs } = await prepare(workspace, spec);
-  if (needs.length > 0) throw new UserError('usage', describeNeeds(needs));
-  const essence = ({ spec, setUps, inputs }: Omit<store.StoredExperiment, 'id' | 'name'>): unknown =>
-    JSON.parse(JSON.stringify([setUps, evaluationSets(spec), inputs.datasets, inputs.models]));
-
-  return workspace.write('experiment', () => {
-    const ids = new Map(store.listExperiments(db).map(({ name, id }) => [name, id]));
-    for (let number = 1; ; number++) {
-      const name = number > 1 ? `${spec.name.slice(0, 75)}-${number}` : spec.name;
-      const wanted = { name, spec: { ...spec, name }, setUps, inputs };
-      const earlier = store.getExperiment(db, ids.get(name) ?? 0);
-      if (!earlier) {
-        const id = store.insertExperiment(db, wanted);
-        store.addTrials(db, id, plan.trials);
-        return id;
-      }
-      if (!isDeepStrictEqual(essence(earlier), essence(wanted))) continue;
-      const seeds = [...new Set([...earlier.spec.seeds, ...spec.seeds])];
-      if (isEditedSince(workspace, { ...earlier, spec: { ...earlier.spec, seeds } })) continue;
-      addSeeds(workspace, { ...earlier, spec: { ...wanted.spec, seeds: earlier.spec.seeds } }, spec.seeds);
-      return earlier.id;
-    }
-  });
-}
-
-export function addSeeds({ db }: Workspace, { id, spec, setUps }: store.StoredExperiment, seeds: number[]): void {
-  const extended = check(experimentSpec, { ...spec, seeds: [...new Set([...spec.seeds, ...seeds])] });
-  store.updateSpec(db, id, extended);
-  store.addTrials(db, id, planExperiment(extended, setUps).trials);
-}
-
-export function removeExperiment(workspace: Workspace, id: number): void {
-  workspace.write('experiment', () => {
-    if (unfinishedJobOf(workspace, id)) throw new UserError('conflict', 'Cancel the experiment before you remove it.');
-    store.removeExperiment(workspace.db, id);
-  });
-  rmSync(stateFolder(workspace, id), { recursive: true, force: true });
-}
 
 /** A running training replaces its files meanwhile, so one that has gone counts as nothing. */
 export async function stateBytes(workspace: Workspace, id: number): Promise<number> {

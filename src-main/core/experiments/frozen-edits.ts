@@ -7,9 +7,9 @@ import { FinishedWork } from './finished-work.ts';
 import { dataSteps, planExperiment, type Plan } from './plan.ts';
 
 /** The inputs with today's edits. Those of a set that is only reported on play no part. */
-export function withCurrentEdits(workspace: Workspace, plan: Plan, inputs: Inputs): Inputs {
+export function withCurrentEdits(workspace: Workspace, plan: Plan, inputs: Inputs, id?: number): Inputs {
   const { db } = workspace;
-  const finished = new FinishedWork(workspace, inputs, (id) => readEdits(db, id));
+  const finished = new FinishedWork(workspace, { id, inputs }, (datasetId) => readEdits(db, datasetId));
   const ids = new Set(dataSteps({ ...plan, evaluate: [] }).flatMap((step) => finished.dataset(step) ?? []));
   const edits = [...ids]
     .sort((a, b) => a - b)
@@ -19,7 +19,7 @@ export function withCurrentEdits(workspace: Workspace, plan: Plan, inputs: Input
 }
 
 /** Whether the same experiment, made today, would train or validate on other data. */
-export function isEditedSince(workspace: Workspace, { spec, setUps, inputs }: StoredExperiment): boolean {
-  const { edits } = withCurrentEdits(workspace, planExperiment(spec, setUps), inputs);
-  return !isDeepStrictEqual(edits, inputs.edits ?? []);
+export function isEditedSince(workspace: Workspace, { id, spec, setUps, inputs }: StoredExperiment): boolean {
+  const { edits } = withCurrentEdits(workspace, planExperiment(spec, setUps), inputs, id);
+  return !isDeepStrictEqual(edits, inputs.edits);
 }

@@ -1,0 +1,154 @@
+/** Expands an experiment for a workspace, and refuses what is sure to fail, with the place of the mistake. */
+import { UserError } from '../../contract/errors.ts';
+import type { DataRef, ExperimentSpec, SettledStage, SetUp } from '../../contract/experiment-file.ts';
+import type { Estimate } from '../../contract/experiments.ts';
+import { trainingSettings } from '../../contract/model-settings.ts';
+import { recipe } from '../../contract/recipe.ts';
+import { checkTraining, Misfit } from '../../engine/settings.ts';
+import type { Inputs } from '../../store/experiments.ts';
+import { isOnHub, requireResource, resourcesOf } from '../augment/resources.ts';
+import { catalogueEntries } from '../datasets/catalogue.ts';
+import { passageUnits } from '../lineage/families.ts';
+import { checkLeaks } from '../lineage/leaks.ts';
+import { findItem, requireDataset } from '../workspace/items.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { withCurrentEdits } from './frozen-edits.ts';
+import { pickingRule } from './holdout.ts';
+import { DISTILBERT_BASE, findItems, modelSize, type ModelSize } from './inputs.ts';
+import { currentDigest, filesOfPlan } from './outside-files.ts';
+import { evaluationSets, planExperiment, type Plan } from './plan.ts';
+import { expandRows, techniquesOf } from './rows.ts';
+import { placeOf, Problem, type Path } from './settings.ts';
+
+export interface Checked {
+  setUps: SetUp[];
+  plan: Plan;
+  inputs: Inputs;
+  /** Of each starting model, by its name in the experiment. */
+  sizes: Map<string, ModelSize>;
+  needs: Estimate['needs'];
+  /** Vectors and translators that are not there. They fail only the trials that need them, and can still come. */
+  missing: Problem[];
+}
+
+/** Throws a `Problem`. Uses no network. */
+export async function checkExperiment(workspace: Workspace, spec: ExperimentSpec): Promise<Checked> {
+  const setUps = expandRows(spec, pickingRule(workspace, spec));
+  const sizes = new Map<string, ModelSize>();
+  for (const { name, from } of setUps) {
+    if (sizes.has(from)) continue;
+    const size = await modelSize(workspace, from).catch((error: unknown) => {
+      throw placed(error, placeOf(spec, name, null, 'from', from));
+    });
+    sizes.set(from, size);
+  }
+  const checker = new StageChecker(workspace, spec);
+  for (const setUp of setUps) for (const stage of setUp.stages) checker.check(setUp, stage, sizes.get(setUp.from)!);
+
+  const plan = planExperiment(spec, setUps);
+  const items = findItems(workspace, plan);
+  const digests: Inputs['digests'] = [];
+  for (const files of filesOfPlan(items, plan)) {
+    const digest = await currentDigest(workspace, files);
+    if (digest) digests.push({ ...files, digest });
+  }
+  const inputs = withCurrentEdits(workspace, plan, { ...items, digests, edits: [] });
+
+  const needs: Estimate['needs'] = [];
+  if (setUps.some(({ stages }) => stages.some(({ data }) => data === undefined))) needs.push('data');
+  if (spec.evaluate.length === 0 && spec.val === undefined) needs.push('val');
+  return { setUps, plan, inputs, sizes, needs, missing: checker.missing };
+}
+
+const placed = (error: unknown, at: Path): unknown =>
+  error instanceof UserError ? new Problem(at, error.message, { cause: error }) : error;
+
+class StageChecker {
+  readonly missing: Problem[] = [];
+  readonly #workspace: Workspace;
+  readonly #spec: ExperimentSpec;
+  /** Most rows share their data, and a leak check takes a while. */
+  readonly #passed = new Set<string>();
+
+  constructor(workspace: Workspace, spec: ExperimentSpec) {
+    this.#workspace = workspace;
+    this.#spec = spec;
+    const at = [spec.evaluate.length > 0 ? 'evaluate' : 'val'];
+    for (const set of evaluationSets(spec)) this.#once(['exists', set], at, () => this.#idOf(set));
+  }
+
+  check(setUp: SetUp, stage: SettledStage, size: ModelSize): void {
+    const at = (key: string, value: unknown): Path => placeOf(this.#spec, setUp.name, stage, key, value);
+    const { data, val, holdout, train } = stage;
+    this.#once(['labelled', data], at('data', data), () => this.#requireGold(data));
+    this.#once(['labelled', val], at('val', val), () => this.#requireGold(val));
+    for (const other of [val, ...evaluationSets(this.#spec)]) {
+      this.#once(['apart', data, other], at('data', data), () => this.#requireApart(data, other));
+    }
+    if (holdout > 0) this.#once(['splits', data], at('holdout', holdout), () => this.#requireTwoPassages(data));
+
+    const isKnown = size !== DISTILBERT_BASE || /(^|\/)distilbert-base-/.test(setUp.from);
+    try {
+      checkTraining(trainingSettings.parse(train), isKnown ? size : null);
+    } catch (error) {
+      throw error instanceof Misfit ? placed(error, at(error.setting, train[error.setting])) : error;
+    }
+    if (techniquesOf(stage).length > 0) this.#checkRecipe(stage, at);
+  }
+
+  #checkRecipe({ augment }: SettledStage, at: (key: string, value: unknown) => Path): void {
+    const { weight, weightRun } = augment;
+    if (weight === 'f1') {
+      this.#once(['run', weightRun], at('weightRun', weightRun), () => findItem(this.#workspace, 'run', weightRun!));
+    }
+    for (const wanted of resourcesOf(recipe.parse(augment))) {
+      const key = wanted.kind === 'vectors' ? 'vectors' : 'translators';
+      try {
+        this.#once([wanted], at(key, augment[key]), () => isOnHub(wanted) || requireResource(wanted));
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        this.missing.push(error);
+      }
+    }
+  }
+
+  #once(what: unknown[], at: Path, check: () => unknown): void {
+    const key = JSON.stringify(what);
+    if (this.#passed.has(key)) return;
+    this.#passed.add(key);
+    try {
+      check();
+    } catch (error) {
+      throw placed(error, at);
+    }
+  }
+
+  /** Undefined for public data, and where a preset waits for the user's. */
+  #idOf(ref: DataRef | undefined): number | undefined {
+    if (typeof ref === 'object') catalogueEntries(ref.catalogue);
+    return typeof ref === 'string' ? findItem(this.#workspace, 'dataset', ref).id : undefined;
+  }
+
+  #requireGold(ref: DataRef | undefined): void {
+    const id = this.#idOf(ref);
+    const dataset = id && requireDataset(this.#workspace, id);
+    if (!dataset || dataset.current.labelled > 0) return;
+    throw new UserError(
+      'refused',
+      `"${dataset.name}" has no gold answers, so it can be reported on, but neither trained nor validated on.`,
+    );
+  }
+
+  #requireApart(data: DataRef | undefined, other: DataRef | undefined): void {
+    const dataId = this.#idOf(data);
+    const otherId = this.#idOf(other);
+    if (dataId && otherId) checkLeaks(this.#workspace, dataId, otherId);
+  }
+
+  #requireTwoPassages(data: DataRef | undefined): void {
+    const id = this.#idOf(data);
+    if (!id || new Set(passageUnits(this.#workspace.db, id).values()).size > 1) return;
+    const { name } = requireDataset(this.#workspace, id);
+    throw new UserError('refused', `"${name}" has only one passage, so none can be held out.`);
+  }
+}
