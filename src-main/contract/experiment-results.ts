@@ -27,9 +27,11 @@ export interface ResultRow {
 }
 
 export interface Gain {
-  em: Difference;
-  f1: Difference;
-  /** Of F1, with Holm's correction for the number of rows. */
+  /** Both are null when every question was trained on. */
+  em: Difference | null;
+  f1: Difference | null;
+  /** Of F1, corrected for the number of rows and the checkpoints tried. */
+  correctedP: number | null;
   verdict: Verdict;
   /** False when a side that is trained has only one seed, or a fixed one. */
   seedsMeasured: boolean;
@@ -40,7 +42,9 @@ export interface Results {
   /** The evaluation sets, and the index of the one that these results are on. */
   sets: string[];
   set: number;
-  /** Scored ones. */
+  /** Those that a model behind any of its runs learnt from. No figure counts them. */
+  trainedOn: number;
+  /** The others that have a gold. */
   questions: number;
   passages: number;
   baseline: string;

@@ -19,12 +19,15 @@ export interface RobustnessRow {
   runId: number;
   run: string;
   technique: Technique;
+  /** Without the questions that a model behind the run learnt from. */
   pairs: number;
+  /** How many questions of the dataset that is. */
+  trainedOn: number;
   /** Pairs whose answers differ, and pairs whose F1 fell or rose. */
   flips: number;
   worse: number;
   better: number;
-  /** Null without gold. `p` is uncorrected; the verdict allows for the table's other rows (Holm). */
+  /** Null without gold, or when every question was trained on. `p` is uncorrected; the verdict allows for the table's other rows (Holm). */
   f1: (PairedScore & { p: number; verdict: Verdict }) | null;
   em: PairedScore | null;
 }

@@ -1,16 +1,12 @@
 /** An augmentation's outcome in words, the same in the window and on the command line. */
 import type { Augmentation, EditCount } from '../contract/augment.ts';
 import type { Recipe } from '../contract/recipe.ts';
-import type { PairedScore } from '../contract/robustness.ts';
-import { count, plural, signed } from './wording.ts';
+import { count, plural } from './wording.ts';
 
 /** A rate that falls below this share of the one asked for is pointed out. */
 const SHORTFALL = 0.8;
 
 export const editRate = ({ units, changed }: EditCount): string => (units > 0 ? (changed / units).toFixed(3) : '–');
-
-export const describeInterval = (score: PairedScore | null): string =>
-  score?.low != null && score.high !== null ? `${signed(score.low)} to ${signed(score.high)}` : '–';
 
 export function augmentationNotes({ skipped, techniques, recipe }: Augmentation): string[] {
   const notes = techniques.flatMap(({ technique, rate, drawn, question, passage, answerSentences }) => {

@@ -1,8 +1,12 @@
 /** The words of an experiment's table, the same in the window, the terminal and exports. */
 import type { Gain, ResultRow, Results } from '../contract/experiment-results.ts';
+import type { Cell, Table } from '../contract/table.ts';
 import type { Difference } from '../domain/statistics/sample.ts';
 import type { Spread } from '../domain/statistics/seeds.ts';
 import { describeVerdict, isReal } from '../domain/statistics/verdict.ts';
+import { ALL_TRAINED_ON, describeSetAside } from './lineage.ts';
+import type { Grid } from './tables/csv.ts';
+import { toneOf } from './verdicts.ts';
 import { count, duration, plural, score, signed } from './wording.ts';
 
 export const PICKED_MARK = '†';
@@ -10,18 +14,8 @@ export const EDITED_SINCE =
   'Golds or variants in its data have been edited since it was made. All its trials keep to the data as it was then.';
 const DIGITS = 2;
 
-export function showSpread(spread: Spread | null): string {
-  const mean = score(spread?.mean, DIGITS);
-  return spread?.sd == null ? mean : `${mean} ± ${score(spread.sd, DIGITS)}`;
-}
-
-export const showInterval = ({ low, high }: Difference): string =>
-  low === null || high === null ? '' : `[${signed(low, DIGITS)}, ${signed(high, DIGITS)}]`;
-
-export const showDelta = ({ delta }: Difference): string => signed(delta, DIGITS);
-
 /** One seed can show that two models differ, but not that two set-ups do. */
-export function showVerdict({ verdict, seedsMeasured }: Gain): string {
+function showVerdict({ verdict, seedsMeasured }: Gain): string {
   return isReal(verdict) && !seedsMeasured ? `a ${verdict} on one seed` : describeVerdict(verdict);
 }
 
@@ -31,36 +25,100 @@ export function roughly(seconds: number): string {
   return hours < 10 ? duration(seconds) : hours < 72 ? `${Math.round(hours)} h` : plural(Math.round(hours / 24), 'day');
 }
 
-export const showSeeds = ({ runIds, planned }: ResultRow): string =>
-  runIds.length === planned ? count(planned) : `${runIds.length} of ${planned}`;
+const NO_FIGURE: Cell = { text: '–', value: null };
+
+function spreadCell(spread: Spread | null, picked: boolean): Cell {
+  if (!spread) return NO_FIGURE;
+  const sd = spread.sd === null ? '' : ` ± ${score(spread.sd, DIGITS)}`;
+  return { text: score(spread.mean, DIGITS) + sd + (picked ? PICKED_MARK : ''), value: spread.mean };
+}
+
+function gainCell(gain: Difference | null | undefined): Cell {
+  if (!gain) return NO_FIGURE;
+  const { delta, low, high } = gain;
+  const aside = low === null || high === null ? undefined : `${signed(low, DIGITS)} to ${signed(high, DIGITS)}`;
+  return { text: signed(delta, DIGITS), value: delta, low, high, aside };
+}
+
+function gainVerdictCell(gain: Gain): Cell {
+  const tone = isReal(gain.verdict) && !gain.seedsMeasured ? 'warn' : toneOf(gain.verdict);
+  return { text: showVerdict(gain), tone };
+}
+
+/** `labelOf` puts a setting's name into words. */
+export function resultsTable(
+  { name, settings, rows, baseline }: Results,
+  labelOf = (setting: string) => setting,
+): Table {
+  const labels = ['Set-up', ...settings.map(labelOf), 'Seeds', 'EM', 'F1', 'ΔEM', 'ΔF1', 'Verdict', 'Steps', 'Time'];
+  const cellsOf = ({ runIds, planned, gain, steps, seconds, ...row }: ResultRow): Cell[] => [
+    { text: row.label },
+    ...row.values.map((value) => ({ text: value ?? '–' })),
+    { text: runIds.length === planned ? count(planned) : `${runIds.length} of ${planned}`, value: runIds.length },
+    spreadCell(row.em, row.picked),
+    spreadCell(row.f1, row.picked),
+    gainCell(gain?.em),
+    gainCell(gain?.f1),
+    gain ? gainVerdictCell(gain) : { text: row.name === baseline ? 'baseline' : '–' },
+    steps === null ? NO_FIGURE : { text: count(Math.round(steps)), value: steps },
+    seconds ? { text: duration(seconds), value: seconds } : NO_FIGURE,
+  ];
+  return { title: name, columns: labels.map((label) => ({ label })), rows: rows.map(cellsOf) };
+}
 
 /** The table as text, header first. */
-export function resultCells({ settings, rows, baseline }: Results): string[][] {
-  const gain = (difference?: Difference): string =>
-    difference ? `${showDelta(difference)} ${showInterval(difference)}`.trim() : '–';
-  const header = ['Set-up', ...settings, 'Seeds', 'EM', 'F1', 'ΔEM', 'ΔF1', 'Verdict', 'Steps', 'Time'];
-  const cells = rows.map((row) => [
-    row.label,
-    ...row.values.map((value) => value ?? '–'),
-    showSeeds(row),
-    ...[row.em, row.f1].map((spread) => showSpread(spread) + (spread && row.picked ? PICKED_MARK : '')),
-    gain(row.gain?.em),
-    gain(row.gain?.f1),
-    row.gain ? showVerdict(row.gain) : row.name === baseline ? 'baseline' : '–',
-    row.steps === null ? '–' : count(Math.round(row.steps)),
-    row.seconds ? duration(row.seconds) : '–',
+export function resultCells(results: Results): string[][] {
+  const { columns, rows } = resultsTable(results);
+  return [columns.map(({ label }) => label), ...rows.map((cells) => cells.map(({ text }) => text))];
+}
+
+/** Unrounded, one number to a cell. */
+export function resultsGrid({ settings, rows, baseline, sets, set, trainedOn }: Results): Grid {
+  const metrics = ['em', 'f1'] as const;
+  const header = [
+    ...['set-up', ...settings, 'set', 'seeds'],
+    ...metrics.flatMap((metric) => ['', ' sd', ' delta', ' low', ' high', ' p'].map((part) => metric + part)),
+    ...[
+      'baseline',
+      'verdict',
+      'seed noise measured',
+      'set picked checkpoint',
+      'steps',
+      'best step',
+      'seconds',
+      'trained on',
+    ],
+  ];
+  const cells = rows.map(({ gain, ...row }): Grid[number] => [
+    ...[row.name, ...row.values, sets[set], row.runIds.length],
+    ...metrics.flatMap((metric) => {
+      const { delta, low, high, p } = gain?.[metric] ?? {};
+      return [row[metric]?.mean, row[metric]?.sd, delta, low, high, p];
+    }),
+    ...[
+      baseline,
+      gain && showVerdict(gain),
+      gain?.seedsMeasured,
+      row.picked,
+      row.steps,
+      row.bestStep,
+      row.seconds,
+      trainedOn,
+    ],
   ]);
   return [header, ...cells];
 }
 
 /** What a reader must know to read the table rightly. */
-export function resultNotes({ sets, set, questions, passages, baseline, rows }: Results): string[] {
+export function resultNotes({ sets, set, questions, passages, trainedOn, baseline, rows }: Results): string[] {
   if (rows.every(({ runIds }) => runIds.length === 0)) return ['No trial has finished yet.'];
+  if (questions === 0 && trainedOn > 0) return [ALL_TRAINED_ON];
   if (questions === 0) return [`"${sets[set]}" has no gold answers, so its runs have no scores.`];
   const gains = rows.flatMap(({ gain }) => gain ?? []);
   const oneSeed = rows.filter(({ gain }) => gain && !gain.seedsMeasured);
   const notes = [
     `Scores on "${sets[set]}" (${plural(questions, 'question')}, ${plural(passages, 'passage')}): mean ± standard deviation over seeds.`,
+    trainedOn > 0 && describeSetAside(trainedOn),
     gains.length > 0 &&
       `Δ is the paired difference from "${baseline}", with its 95% interval over ${oneSeed.length < gains.length ? 'seeds and ' : ''}passages.`,
     gains.length > 1 && `Verdicts are on F1 and allow for ${gains.length} comparisons (Holm); the intervals do not.`,
@@ -70,7 +128,7 @@ export function resultNotes({ sets, set, questions, passages, baseline, rows }: 
       rows.every(({ runIds }) => runIds.length < 2) &&
       'Seed noise was not measured: there is one seed.',
     rows.some(({ picked }) => picked) &&
-      `${PICKED_MARK} This set also picked the checkpoint, so the score is optimistic. A holdout avoids that.`,
+      `${PICKED_MARK} This set also picked the checkpoint, so the score is optimistic, and the verdict allows for the checkpoints tried. A holdout avoids that.`,
   ];
   return notes.filter((note) => note !== false);
 }

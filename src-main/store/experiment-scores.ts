@@ -1,21 +1,17 @@
 import { answerId } from './answers.ts';
 import type { Db } from './database.ts';
 
-export interface PassageScores {
-  questions: number[];
-  em: number[];
-  f1: number[];
-}
+export type PassageSums = Record<'passageId' | 'questions' | 'em' | 'f1', number>;
 
-/** A run's summed scores against the imported gold, for each passage that has any, in the dataset's order. */
-export function passageScores(db: Db, runId: number): PassageScores {
-  const select = db.prepare<[], [number, number, number]>(`
-    SELECT count(*), sum(a.em), sum(a.f1) FROM answers a JOIN question_facts q ON q.id = a.id - ${answerId(runId, '0')}
+/** A run's summed scores against the imported gold, less the questions set aside, in the dataset's order. */
+export function passageScores(db: Db, runId: number, setAside: number[]): PassageSums[] {
+  const select = db.prepare<[string], PassageSums>(`
+    SELECT q.passage_id AS passageId, count(*) AS questions, sum(a.em) AS em, sum(a.f1) AS f1
+    FROM answers a JOIN question_facts q ON q.id = a.id - ${answerId(runId, '0')}
     WHERE a.id >= ${answerId(runId, '0')} AND a.id < ${answerId(runId + 1, '0')} AND a.em IS NOT NULL
-    GROUP BY q.passage_id ORDER BY q.passage_id`);
-  const rows = select.raw().all();
-  const [questions, em, f1] = [0, 1, 2].map((column) => rows.map((row) => row[column]));
-  return { questions, em, f1 };
+      AND +q.id NOT IN (SELECT value FROM json_each(?))
+    GROUP BY q.passage_id ORDER BY min(q.id)`);
+  return select.all(JSON.stringify(setAside));
 }
 
 /** Those of the questions that these runs do not all answer alike. */

@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
 import type { Robustness } from '../../contract/robustness.ts';
-import { describeVerdict } from '../../domain/statistics/verdict.ts';
-import { describeInterval } from '../../present/augment.ts';
-import { count, plural, score, signed } from '../../present/wording.ts';
+import { robustnessNotes, robustnessTable } from '../../present/robustness.ts';
 import { action, list } from '../action.ts';
 import { addRecipeOptions, recipeOf, type RecipeOptions } from '../recipe-options.ts';
-import { table } from '../table.ts';
+import { tableText } from '../table.ts';
 
 export function robustnessCommands(program: Command): void {
   const robustness = program
@@ -30,40 +28,10 @@ export function robustnessCommands(program: Command): void {
         }
         if (result.rows.length === 0)
           throw new UserError('not-found', `"${dataset}" has no run yet. Predict on it first.`);
-        if (result.setAside > 0) note(`${plural(result.setAside, 'rejected variant')} not counted.`);
-        if (result.rows.length > 1) note('Verdicts allow for the number of rows; intervals do not.');
+        for (const line of robustnessNotes(result)) note(line);
         note(`To read the flips: list variants ${result.dataset} --flipped ${result.rows[0].run}`);
-        return { json: result, text: describeRobustness(result) };
+        return { json: result, text: tableText(robustnessTable(result)) };
       },
     ),
-  );
-}
-
-function describeRobustness({ rows }: Robustness): string {
-  return table(
-    [
-      'Run',
-      'Technique',
-      'Pairs',
-      'F1 original',
-      'F1 variant',
-      'Change',
-      '95% interval',
-      'Flips',
-      'Worse',
-      'Better',
-      '',
-    ],
-    rows.map(({ run, technique, pairs, f1, flips, worse, better }) => [
-      run,
-      technique,
-      count(pairs),
-      score(f1?.original),
-      score(f1?.variant),
-      f1 && signed(f1.delta),
-      describeInterval(f1),
-      ...[flips, worse, better].map(count),
-      f1 ? describeVerdict(f1.verdict) : 'no gold',
-    ]),
   );
 }

@@ -2,28 +2,40 @@
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../contract/errors.ts';
 import type { Gain, ResultRow, Results, SeedNoise } from '../../contract/experiment-results.ts';
+import { judgeFamily } from '../../domain/statistics/family.ts';
+import type { Difference } from '../../domain/statistics/sample.ts';
 import { seedDifference, spreadOf, type Spread } from '../../domain/statistics/seeds.ts';
-import { holm, verdictOf } from '../../domain/statistics/verdict.ts';
 import { showValue } from '../../present/wording.ts';
-import { answeredDifferently, passageScores, type PassageScores } from '../../store/experiment-scores.ts';
+import { answeredDifferently, passageScores } from '../../store/experiment-scores.ts';
 import { listTrials, seedGroups, type StoredExperiment, type StoredTrial } from '../../store/experiments.ts';
+import { readCheckpointsTried, readTrainedOn } from '../../store/lineage/runs.ts';
 import { evaluationSets } from '../experiments/plan.ts';
 import { variedSettings } from '../experiments/rows.ts';
 import { suggest } from '../experiments/settings.ts';
+import { combinePicks } from '../lineage/exposure.ts';
+import { passageUnits, sumByUnit } from '../lineage/families.ts';
+import { requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
+type UnitSums = Record<'questions' | 'em' | 'f1', number[]>;
+
 /** A row's finished trials, and each one's scores. */
-interface Finished {
+interface FinishedRow {
   isTrained: boolean;
   trials: StoredTrial[];
-  scores: PassageScores[];
+  scores: UnitSums[];
+  /** Each seed picks by itself, and their mean is flattered by every pick. */
+  checkpointsTried: number;
 }
 
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
 export async function resultsOf(
-  { db }: Workspace,
+  workspace: Workspace,
   { id, name, spec, setUps }: StoredExperiment,
   { set, baseline = spec.baseline ?? setUps[0].name }: { set: number; baseline?: string },
 ): Promise<Results> {
+  const { db } = workspace;
   const names = setUps.map((setUp) => setUp.name);
   const sets = evaluationSets(spec).map(showValue);
   if (!names.includes(baseline))
@@ -31,19 +43,30 @@ export async function resultsOf(
   if (set >= sets.length) throw new UserError('usage', `Results are given on ${sets.join(', ')} only.`);
 
   const all = listTrials(db, id);
-  const finished: Finished[] = [];
+  const runIdsOf = (trials: StoredTrial[]): number[] => trials.map(({ runs }) => runs[set].id);
+  const done = all.filter(({ state }) => state === 'done');
+  const setAside = readTrainedOn(db, runIdsOf(done));
+  const units = done.length > 0 ? passageUnits(db, requireRun(workspace, runIdsOf(done)[0]).datasetId) : new Map();
+  const finished: FinishedRow[] = [];
   for (const [row, { stages }] of setUps.entries()) {
-    const trials = all.filter(({ setUp, state }) => setUp === row && state === 'done');
+    const trials = done.filter(({ setUp }) => setUp === row);
+    const runIds = runIdsOf(trials);
     finished.push({
       isTrained: stages.length > 0,
       trials,
-      scores: trials.map(({ runs }) => passageScores(db, runs[set].id)),
+      scores: runIds.map((runId) => sumByUnit(units, passageScores(db, runId, setAside), ['questions', 'em', 'f1'])),
+      checkpointsTried: combinePicks(readCheckpointsTried(db, runIds)),
     });
     await setImmediate();
   }
-  const gains = gainsOver(finished, names.indexOf(baseline));
+  const sizes = finished.flatMap(({ scores }) => scores)[0]?.questions ?? [];
+  const questions = sum(sizes);
+  const isAllTrainedOn = questions === 0 && setAside.length > 0 && done[0].runs[set].f1 !== null;
+  const gains = questions > 0 || isAllTrainedOn ? gainsOver(finished, names.indexOf(baseline), sizes) : new Map();
   const { settings, values } = variedSettings(setUps);
-  const rows = finished.map(({ trials }, row): ResultRow => {
+  const rows = finished.map(({ trials, scores, checkpointsTried }, row): ResultRow => {
+    const score = (metric: 'em' | 'f1'): Spread | null =>
+      scores.length > 0 && questions > 0 ? spreadOf(scores.map((sums) => (100 * sum(sums[metric])) / questions)) : null;
     const spread = (pick: (trial: StoredTrial) => number | null): Spread | null => {
       const known = trials.flatMap((trial) => pick(trial) ?? []);
       return known.length > 0 ? spreadOf(known) : null;
@@ -52,11 +75,11 @@ export async function resultsOf(
       name: names[row],
       label: row < spec.rows.length || settings.length === 0 ? names[row] : '',
       values: values[row],
-      runIds: trials.map(({ runs }) => runs[set].id),
+      runIds: runIdsOf(trials),
       planned: all.filter(({ setUp }) => setUp === row).length,
-      em: spread(({ runs }) => runs[set].em),
-      f1: spread(({ runs }) => runs[set].f1),
-      picked: trials.some(({ runs }) => runs[set].picked),
+      em: score('em'),
+      f1: score('f1'),
+      picked: checkpointsTried > 0,
       gain: gains.get(row) ?? null,
       steps: spread(({ steps }) => steps)?.mean ?? null,
       seconds: spread(({ seconds }) => seconds)?.mean ?? null,
@@ -64,33 +87,39 @@ export async function resultsOf(
       batchSize: setUps[row].stages.at(-1)?.train.batchSize ?? null,
     };
   });
-  const sizes = finished.flatMap(({ scores }) => scores)[0]?.questions ?? [];
-  const questions = sizes.reduce((sum, size) => sum + size, 0);
-  return { name, sets, set, questions, passages: sizes.length, baseline, settings, rows };
+  return { name, sets, set, trainedOn: setAside.length, questions, passages: sizes.length, baseline, settings, rows };
 }
 
-function gainsOver(rows: Finished[], baseline: number): Map<number, Gain> {
+/** `sizes` holds each unit's number of questions; it is empty when all were trained on. */
+function gainsOver(rows: FinishedRow[], baseline: number, sizes: number[]): Map<number, Gain> {
   const base = rows[baseline];
-  const sizes = base.scores[0]?.questions ?? [];
-  if (sizes.length === 0) return new Map();
-  const hasNoise = ({ isTrained, trials }: Finished): boolean => trials.length > 1 || !isTrained;
-  const compared = [...rows.entries()]
-    .filter(([row, { trials }]) => row !== baseline && trials.length > 0)
-    .map(([row, other]) => {
-      const [em, f1] = (['em', 'f1'] as const).map((metric) =>
-        seedDifference(
-          sizes,
-          base.scores.map((scores) => scores[metric]),
-          other.scores.map((scores) => scores[metric]),
-        ),
-      );
-      return { row, em, f1, seedsMeasured: hasNoise(base) && hasNoise(other) };
-    });
-  const corrected = holm(compared.map(({ f1 }) => f1.p));
+  if (base.trials.length === 0) return new Map();
+  const others = [...rows.entries()].filter(([row, { trials }]) => row !== baseline && trials.length > 0);
+  const hasNoise = ({ isTrained, trials }: FinishedRow): boolean => trials.length > 1 || !isTrained;
+  const seedsMeasured = (other: FinishedRow): boolean => hasNoise(base) && hasNoise(other);
+  if (sizes.length === 0) {
+    const withheld = { em: null, f1: null, correctedP: null, verdict: 'trained-on' } as const;
+    return new Map(others.map(([row, other]) => [row, { ...withheld, seedsMeasured: seedsMeasured(other) }]));
+  }
+
+  const difference = (other: FinishedRow, metric: 'em' | 'f1'): Difference =>
+    seedDifference(
+      sizes,
+      base.scores.map((sums) => sums[metric]),
+      other.scores.map((sums) => sums[metric]),
+    );
+  const f1 = others.map(([, other]) => difference(other, 'f1'));
+  const judgements = judgeFamily(
+    others.map(([, other], index) => ({
+      ...f1[index],
+      passages: sizes.length,
+      checkpointsTried: [base.checkpointsTried, other.checkpointsTried],
+    })),
+  );
   return new Map(
-    compared.map(({ row, ...gain }, index) => [
+    others.map(([row, other], index) => [
       row,
-      { ...gain, verdict: verdictOf(gain.f1.delta, corrected[index], sizes.length) },
+      { em: difference(other, 'em'), f1: f1[index], ...judgements[index], seedsMeasured: seedsMeasured(other) },
     ]),
   );
 }

@@ -8,16 +8,18 @@ import type {
   robustnessJobs,
   RobustnessRow,
 } from '../../contract/robustness.ts';
+import type { Mark } from '../../domain/marks.ts';
+import { judgeFamily } from '../../domain/statistics/family.ts';
 import { PassageSample } from '../../domain/statistics/sample.ts';
-import { holm, verdictOf } from '../../domain/statistics/verdict.ts';
 import { pairSums, type PairSums } from '../../store/robustness.ts';
 import { listRuns } from '../../store/runs.ts';
 import { augmentDataset, requireAugmentation } from '../augment/create.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { JobContext, Runners } from '../jobs/runner.ts';
+import { passageUnits, sumByUnit } from '../lineage/families.ts';
 import { predictRun } from '../models/predict.ts';
 import { locateModel, resolveModel } from '../models/resolve.ts';
-import { requireDataset, discardItem, freeName } from '../workspace/items.ts';
+import { requireDataset, freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export const robustnessHandlers: Handlers<typeof robustnessCalls> = {
@@ -47,18 +49,12 @@ async function testRobustness(
     named.push({ model, name: source.name.split(/[\\/]/).findLast(Boolean) ?? source.name });
   }
   const { id } = await augmentDataset(workspace, input, job);
-  for (const [i, { model, name }] of named.entries()) {
-    try {
-      await predictRun(
-        workspace,
-        { name: freeName(workspace, 'run', `${name}-${input.name}`), models: [model], datasetId: id },
-        job,
-      );
-    } catch (error) {
-      // With no run yet there is no test, and the name is better free for another try.
-      if (i === 0) workspace.write('dataset', () => discardItem(workspace, 'dataset', id));
-      throw error;
-    }
+  for (const { model, name } of named) {
+    await predictRun(
+      workspace,
+      { name: freeName(workspace, 'run', `${name}-${input.name}`), models: [model], datasetId: id },
+      job,
+    );
   }
   return measureRobustness(workspace, id);
 }
@@ -66,26 +62,26 @@ async function testRobustness(
 function measureRobustness(workspace: Workspace, datasetId: number): Robustness {
   const { db } = workspace;
   const { name, recipe, rejected } = requireAugmentation(workspace, datasetId);
-  const rows = listRuns(db, { datasetId }).flatMap((run) => {
-    const sums = Map.groupBy(pairSums(db, datasetId, run.id), ({ technique }) => technique);
+  const units = passageUnits(db, datasetId);
+  const measured = listRuns(db, { datasetId }).flatMap((run) => {
+    const byTechnique = Map.groupBy(pairSums(db, datasetId, run.id), ({ technique }) => technique);
     return recipe.techniques.map((technique) => ({
-      runId: run.id,
-      run: run.name,
+      run,
       technique,
-      ...summarise(sums.get(technique) ?? []),
+      ...summarise(units, byTechnique.get(technique) ?? []),
     }));
   });
-  const tested = rows.filter(({ f1 }) => f1 !== null);
-  const corrected = holm(tested.map(({ f1 }) => f1!.p));
-  return {
-    datasetId,
-    dataset: name,
-    setAside: rejected,
-    rows: rows.map((row): RobustnessRow => {
-      const { passages, f1, ...rest } = row;
-      return { ...rest, f1: f1 && { ...f1, verdict: verdictOf(f1.delta, corrected[tested.indexOf(row)], passages) } };
-    }),
-  };
+  const tested = measured.filter(({ f1 }) => f1 !== null);
+  // A checkpoint that these questions picked was picked on the originals.
+  const judgements = judgeFamily(
+    tested.map(({ run, f1, passages }) => ({ ...f1!, passages, checkpointsTried: [run.checkpointsTried, 0] })),
+  );
+  const rows = measured.map((row): RobustnessRow => {
+    const { run, f1, passages: _passages, ...figures } = row;
+    const judged = f1 && { ...f1, verdict: judgements[tested.indexOf(row)].verdict };
+    return { runId: run.id, run: run.name, trainedOn: run.trainedOn, ...figures, f1: judged };
+  });
+  return { datasetId, dataset: name, setAside: rejected, rows };
 }
 
 type Tested = PairedScore & { p: number };
@@ -94,25 +90,26 @@ type Summary = Pick<RobustnessRow, 'pairs' | 'flips' | 'worse' | 'better'> & {
   f1: Tested | null;
   em: Tested | null;
 };
-type Column = Exclude<keyof PairSums, 'technique'>;
 
-/** Variants of one passage rise and fall together, so the passage is what is resampled. */
-function summarise(sums: PairSums[]): Summary {
-  const total = (column: Column): number => sums.reduce((sum, row) => sum + row[column], 0);
-  const scored = sums.filter((row) => row.scored > 0);
-  const sample = scored.length > 0 && new PassageSample(scored.map((row) => row.scored));
-  const compare = (...columns: [Column, Column]): Tested | null => {
-    if (!sample) return null;
-    const [original, variant] = columns.map((column) => scored.map((row) => row[column]));
-    return { original: sample.mean(original), variant: sample.mean(variant), ...sample.difference(original, variant) };
-  };
+function summarise(units: Map<number, Mark>, passages: PairSums[]): Summary {
+  const total = (column: 'pairs' | 'flips' | 'worse' | 'better'): number =>
+    passages.reduce((sum, row) => sum + row[column], 0);
+  const withGold = passages.filter(({ scored }) => scored > 0);
+  const sums = sumByUnit(units, withGold, ['scored', 'originalF1', 'variantF1', 'originalEm', 'variantEm']);
+  const sample = withGold.length > 0 ? new PassageSample(sums.scored) : null;
+  const compare = (original: number[], variant: number[]): Tested | null =>
+    sample && {
+      original: sample.mean(original),
+      variant: sample.mean(variant),
+      ...sample.difference(original, variant),
+    };
   return {
     pairs: total('pairs'),
     flips: total('flips'),
     worse: total('worse'),
     better: total('better'),
-    passages: scored.length,
-    f1: compare('originalF1', 'variantF1'),
-    em: compare('originalEm', 'variantEm'),
+    passages: sums.scored.length,
+    f1: compare(sums.originalF1, sums.variantF1),
+    em: compare(sums.originalEm, sums.variantEm),
   };
 }

@@ -53,6 +53,17 @@ export function passageUnits(db: Db, datasetId: number): Map<number, Mark> {
   return new Map(passages.map(([id, mark, source]) => [id, source === null ? mark : rootOf(source)]));
 }
 
+/** Adds up the figures of passages that are one unit. Units keep the order in which they first come. */
+export function sumByUnit<Column extends string>(
+  units: Map<number, Mark>,
+  passages: (Record<NoInfer<Column>, number> & { passageId: number })[],
+  columns: Column[],
+): Record<Column, number[]> {
+  const groups = [...Map.groupBy(passages, ({ passageId }) => units.get(passageId)).values()];
+  const sums = (column: Column): number[] => groups.map((group) => group.reduce((sum, row) => sum + row[column], 0));
+  return Object.fromEntries(columns.map((column) => [column, sums(column)])) as Record<Column, number[]>;
+}
+
 /** Marks a dataset's new passages, and puts its generated questions into their originals' families. */
 export function* traceDataset(db: Db, datasetId: number, hasVariants: boolean): Steps {
   const marked: [passageId: number, mark: Mark][] = [];

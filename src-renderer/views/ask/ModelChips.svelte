@@ -21,7 +21,8 @@
 
   function offer(): void {
     adding =
-      list.value?.findLast(({ id, checkpoint }) => checkpoint && !asking.models.includes(id))?.id ?? DEFAULT_MODEL;
+      list.value?.findLast(({ id, checkpoint, experiment }) => checkpoint && !experiment && !asking.models.includes(id))
+        ?.id ?? DEFAULT_MODEL;
   }
 
   async function add(model: ModelRef): Promise<void> {

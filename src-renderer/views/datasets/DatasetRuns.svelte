@@ -112,6 +112,16 @@
                     {count(run.missing)} missing
                   </button>
                 {/if}
+                {#if run.trainedOn > 0}
+                  <button
+                    class="badge warn"
+                    title="Its model learnt from these questions, and its scores here count them"
+                    onclick={() =>
+                      selection.open('compare', { datasetId, runIds: [run.id], query: term('trained', run.name) })}
+                  >
+                    {count(run.trainedOn)} trained on
+                  </button>
+                {/if}
                 {count(run.answered)}
               </td>
               <td class="number">{score(run.em, 2)}</td>

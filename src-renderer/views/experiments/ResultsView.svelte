@@ -2,6 +2,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { RESULT_FORMATS, type ResultFormat } from '../../../src-main/contract/experiment-results.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { term } from '../../../src-main/domain/query/syntax.ts';
   import { resultNotes } from '../../../src-main/present/experiments.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -24,6 +25,13 @@
   /** The first seed stands for its row: the best one would flatter it. */
   const compared = $derived(chosenRows.length === 1 ? chosenRows[0].runIds : chosenRows.map(({ runIds }) => runIds[0]));
   const voters = $derived(chosenRows.flatMap(({ runIds }) => runIds));
+  /** Rows that are picked out of the table keep its correction. */
+  const among = $derived.by(() => {
+    const comparisons = results?.rows.filter(({ gain }) => gain).length ?? 0;
+    return comparisons > 1 && chosenRows.length > 1 && chosenRows.length <= comparisons
+      ? term('among', comparisons)
+      : '';
+  });
   let combining = $state(false);
 
   async function exportAs(format: ResultFormat): Promise<void> {
@@ -60,7 +68,7 @@
       class="button"
       title="The first seed of each selected row, or every seed of one row"
       disabled={compared.length === 0 || compared.length > MAX_RUNS}
-      onclick={() => selection.open('compare', { runIds: compared })}
+      onclick={() => selection.open('compare', { runIds: compared, query: among })}
     >
       Open in Compare
     </button>

@@ -35,7 +35,8 @@
         {#each runs as run, index (run.id)}
           <th class="run truncate">
             <RunMark {index} />
-            {run.name}{#if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(run.f1)}{/if}
+            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null}&nbsp;·
+              EM {score(run.em)} · F1 {score(run.f1)}{/if}
           </th>
         {/each}
       </tr>

@@ -3,6 +3,7 @@
   import Download from '@lucide/svelte/icons/download';
   import type { Snippet } from 'svelte';
   import type { Order } from '../../../src-main/contract/slices.ts';
+  import { narrowQuery, term } from '../../../src-main/domain/query/syntax.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -31,6 +32,16 @@
     [...TOPICS],
   );
   const summary = query('slices.summary', () => selection.current && { selection: selection.current }, [...TOPICS]);
+  /** The part of the slice that scores and verdicts set aside. */
+  const trainedOnly = $derived.by(() => {
+    const names = selection.runs.flatMap(({ name, trainedOn }) => (trainedOn > 0 ? name : []));
+    return names.length > 0 ? narrowQuery(selection.query, term('trained', names)) : null;
+  });
+  const trained = query(
+    'slices.summary',
+    () => (trainedOnly && selection.current ? { selection: { ...selection.current, query: trainedOnly } } : null),
+    [...TOPICS],
+  );
   let exporting = $state(false);
 </script>
 
@@ -75,6 +86,16 @@
           <SavedSlices />
         </div>
       {/if}
+    {/if}
+    {#if trainedOnly && trained.value?.questions && !blind}
+      <button
+        type="button"
+        class="badge warn"
+        title="A compared run learnt from these questions, so scores and verdicts set them aside"
+        onclick={() => selection.open('compare', { ...selection.current, query: trainedOnly })}
+      >
+        {count(trained.value.questions)} trained on
+      </button>
     {/if}
     <SliceSettings />
     <span class="size muted number" role="status">

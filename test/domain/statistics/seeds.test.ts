@@ -47,7 +47,8 @@ describe('the interval over seeds and passages', () => {
   test('with one seed each it is the interval of the report', () => {
     const random = seededRandom('one');
     const sizes = Array(30).fill(1);
-    const [a, b] = [sizes.map(random), sizes.map(random)];
+    const a = sizes.map(random);
+    const b = sizes.map(random);
     expect(seedDifference(sizes, [a], [b])).toEqual(new PassageSample(sizes).difference(a, b));
   });
 

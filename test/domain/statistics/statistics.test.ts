@@ -19,7 +19,8 @@ describe('against SciPy (build/reference/scipy_values.py)', () => {
 
   test.each(scipy.samples)('intervals and p on $questions.length passages', ({ questions, a, b, ...expected }) => {
     const sample = new PassageSample(questions);
-    const [score, difference] = [sample.score(a), sample.difference(a, b)];
+    const score = sample.score(a);
+    const difference = sample.difference(a, b);
     for (const [centre, ours, theirs] of [
       [score.value, score, expected.score],
       [difference.delta, difference, expected.difference],

@@ -1,9 +1,10 @@
 /** The pieces that sections build their tables from. */
 import type { Control, ReportOptions, SectionBody } from '../../../contract/report.ts';
-import type { Cell, Column, Link, Tone } from '../../../contract/table.ts';
+import type { Cell, Column, Link } from '../../../contract/table.ts';
 import type { Interval } from '../../../domain/statistics/interval.ts';
 import type { Score } from '../../../domain/statistics/sample.ts';
-import { describeVerdict, type Verdict } from '../../../domain/statistics/verdict.ts';
+import type { Verdict } from '../../../domain/statistics/verdict.ts';
+import { toneOf } from '../../../present/verdicts.ts';
 import { count, score, signed } from '../../../present/wording.ts';
 import type { Pair } from './agreement.ts';
 import type { ComparedRuns } from './compared-runs.ts';
@@ -47,9 +48,6 @@ export const scoreCell = (group: Group, estimate: Score, link = group.link()): C
   ...intervalOf(group, estimate, score),
 });
 
-export const toneOf = (verdict: Verdict): Tone | undefined =>
-  verdict === 'gain' ? 'good' : verdict === 'loss' ? 'bad' : undefined;
-
 export function differenceCell(
   { runs }: ComparedRuns,
   pair: Pair,
@@ -62,8 +60,6 @@ export function differenceCell(
   if (!group.circular) link.focus = { runIds: pair.map((run) => runs[run].id), order: delta < 0 ? 'loss' : 'gain' };
   return { text: signed(delta), value: delta, link, tone: toneOf(verdict), ...intervalOf(group, difference, signed) };
 }
-
-export const verdictCell = (verdict: Verdict): Cell => ({ text: describeVerdict(verdict), tone: toneOf(verdict) });
 
 export function pCell(p: number | null, link: Link): Cell {
   if (p === null) return NO_FIGURE;

@@ -1,9 +1,10 @@
 import { METRIC_LABELS } from '../../../contract/report.ts';
 import type { Cell, Column, Table } from '../../../contract/table.ts';
 import { term } from '../../../domain/query/syntax.ts';
+import { verdictCell } from '../../../present/verdicts.ts';
 import { plural } from '../../../present/wording.ts';
 import type { Pair } from './agreement.ts';
-import { narrowed, BLANK, countCell, differenceCell, runCell, scoreCell, verdictCell } from './cells.ts';
+import { narrowed, BLANK, countCell, differenceCell, runCell, scoreCell } from './cells.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group } from './group.ts';
 import { familyTerms, testFamily, type Tested } from './pairs.ts';

@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { UserError } from '../../../contract/errors.ts';
 import type { reportCalls, reportJobs } from '../../../contract/report.ts';
+import { spreadsheetCsv } from '../../../formats/tables/csv.ts';
 import { writeFileAtomic } from '../../../formats/write-file.ts';
+import { tablesGrid } from '../../../present/tables/csv.ts';
 import type { Handlers } from '../../jobs/define.ts';
 import type { Runners } from '../../jobs/runner.ts';
 import { exportTarget } from '../../workspace/export-target.ts';
@@ -34,10 +36,10 @@ export const reportRunners: Runners<typeof reportJobs> = {
           job.signal,
         );
       } else {
-        const { reportCsv } = await import('../../../formats/report/csv.ts');
         const tables = sections.flatMap((section) => section.tables).filter(({ title }) => title === (table ?? title));
         if (tables.length === 0) throw new UserError('refused', 'The report has no table to export for this slice.');
-        await writeFileAtomic(exportTarget(workspace, file), reportCsv(tables), job.signal);
+        const [header, ...rows] = tablesGrid(tables);
+        await writeFileAtomic(exportTarget(workspace, file), spreadsheetCsv(header.map(String), rows), job.signal);
       }
       return { file };
     },

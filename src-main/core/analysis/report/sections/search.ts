@@ -4,6 +4,7 @@ import { total, unitsOf } from '../../../../domain/statistics/bundles.ts';
 import { judgeCorrected } from '../../../../domain/statistics/family.ts';
 import { searchSlices } from '../../../../domain/statistics/search.ts';
 import { describeVerdict, isReal, MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
+import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
 import { plural, signed } from '../../../../present/wording.ts';
 import { candidateSlices } from '../candidates.ts';
 import {
@@ -15,8 +16,6 @@ import {
   NEEDS_TWO_RUNS,
   nothing,
   pCell,
-  toneOf,
-  verdictCell,
   type SectionBuilder,
 } from '../cells.ts';
 import { familyTerms, testOf } from '../pairs.ts';

@@ -3,6 +3,7 @@ import type { Cell, Column } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
 import { describeCheckpointsTried } from '../../../../present/lineage.ts';
+import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
 import { count, plural, signed } from '../../../../present/wording.ts';
 import { everyPair, type Pair } from '../agreement.ts';
 import {
@@ -14,8 +15,6 @@ import {
   nothing,
   pCell,
   runCell,
-  toneOf,
-  verdictCell,
   type SectionBuilder,
 } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';

@@ -1,0 +1,61 @@
+import { TECHNIQUE_LABELS } from '../contract/recipe.ts';
+import type { PairedScore, Robustness, RobustnessRow } from '../contract/robustness.ts';
+import type { Cell, Table } from '../contract/table.ts';
+import { describeTrainedOn } from './lineage.ts';
+import { verdictCell } from './verdicts.ts';
+import { count, plural, score, signed } from './wording.ts';
+
+const LABELS = [
+  'Technique',
+  'Pairs',
+  'F1, originals',
+  'F1, variants',
+  'Change',
+  'EM change',
+  'Flips',
+  'Worse',
+  'Better',
+  'Verdict',
+];
+
+const countCell = (value: number): Cell => ({ text: count(value), value });
+const scoreCell = (value: number | null = null): Cell => ({ text: score(value), value });
+
+function changeCell(change: PairedScore | null): Cell {
+  if (!change) return { text: '–', value: null };
+  const { delta, low, high } = change;
+  const aside = low === null || high === null ? undefined : `${signed(low)} to ${signed(high)}`;
+  return { text: signed(delta), value: delta, low, high, aside };
+}
+
+function verdictOfRow({ f1, pairs, trainedOn }: RobustnessRow): Cell {
+  if (f1) return verdictCell(f1.verdict);
+  return pairs === 0 && trainedOn > 0 ? verdictCell('trained-on') : { text: 'no gold' };
+}
+
+export const robustnessTable = ({ rows }: Robustness): Table => ({
+  title: 'Loss by technique',
+  columns: [{ label: 'Run', grouped: true }, ...LABELS.map((label) => ({ label }))],
+  rows: rows.map((row) => [
+    { text: row.run },
+    { text: TECHNIQUE_LABELS[row.technique] },
+    countCell(row.pairs),
+    scoreCell(row.f1?.original),
+    scoreCell(row.f1?.variant),
+    changeCell(row.f1),
+    changeCell(row.em),
+    ...[row.flips, row.worse, row.better].map(countCell),
+    verdictOfRow(row),
+  ]),
+});
+
+export function robustnessNotes({ rows, setAside }: Robustness): string[] {
+  const trained = rows.filter(({ trainedOn }) => trainedOn > 0);
+  const notes = [
+    'Each variant is paired with its original. Changes have 95% intervals.',
+    rows.length > 1 && 'Verdicts allow for the number of rows; intervals do not.',
+    setAside > 0 && `${plural(setAside, 'rejected variant')} set aside, for every run.`,
+    ...new Set(trained.map(({ run, trainedOn }) => describeTrainedOn({ name: run, trainedOn }))),
+  ];
+  return notes.filter((note) => note !== false);
+}
