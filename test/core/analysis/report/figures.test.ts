@@ -79,8 +79,8 @@ describe('a run that is better in one domain only', () => {
     const { value: p } = await cell(alone, 'all', 'Corrected p');
     expect((await cell({ runIds }, 'first', 'Corrected p')).value).toBeCloseTo(2 * p, 12);
     expect((await cell({ runIds }, 'all', 'Corrected p')).value).toBeCloseTo(3 * p, 12);
-    const { link: _link, ...alone } = await cell(alone, 'all', 'F1 difference');
-    expect(await cell({ runIds }, 'all', 'F1 difference')).toMatchObject(alone);
+    const { link: _link, ...figures } = await cell(alone, 'all', 'F1 difference');
+    expect(await cell({ runIds }, 'all', 'F1 difference')).toMatchObject(figures);
   });
 
   test('the search finds that domain, and nothing between the equal runs', async () => {
