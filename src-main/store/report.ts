@@ -1,7 +1,7 @@
 /** What the report reads. Every figure is built from the slice's own SQL, so it counts what its link shows. */
 import type { Kind } from '../domain/kinds.ts';
-import { OF_LIVING_RUN } from './annotations.ts';
 import { trainedOnSql } from './lineage/runs.ts';
+import { OF_LIVING_RUN } from './living.ts';
 import { anyOf, relationSql, voteSql, type AnswerColumns, type QuestionColumns } from './slices/columns.ts';
 import type { Slice } from './slices/slice.ts';
 

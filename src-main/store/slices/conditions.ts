@@ -1,8 +1,8 @@
 /** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
 import type { FieldName } from '../../domain/query/fields.ts';
 import type { CheckedTerm } from '../../domain/query/parse.ts';
-import { OF_LIVING_RUN } from '../annotations.ts';
 import { trainedOnSql } from '../lineage/runs.ts';
+import { OF_LIVING_RUN } from '../living.ts';
 import {
   allDifferSql,
   allOf,
