@@ -1,6 +1,6 @@
 import type { Run, RunCounts, RunOrigin } from '../contract/runs.ts';
 import { answerId } from './answers.ts';
-import type { Db } from './database.ts';
+import { transaction, type Db } from './database.ts';
 import { insertMembers } from './lineage/runs.ts';
 
 export interface NewRun {
@@ -31,11 +31,11 @@ export function insertRun(db: Db, { name, datasetId, modelId, origin }: NewRun):
 }
 
 export function summarizeRun(db: Db, id: number, { answered, missing, unknown }: RunCounts): void {
-  db.prepare(
-    `UPDATE runs SET answered = ?, missing = ?, unknown = ?, (em, f1) = (
-      SELECT avg(a.em), avg(a.f1) FROM answers a WHERE a.id >= ${answerId(id, '0')} AND a.id < ${answerId(id + 1, '0')})
-    WHERE id = ?`,
-  ).run(answered, missing, unknown, id);
+  const answers = `answers WHERE id >= ${answerId(id, '0')} AND id < ${answerId(id + 1, '0')}`;
+  // Read first, so that the database is not held for a whole scan.
+  const [em, f1] = db.prepare<[], (number | null)[]>(`SELECT avg(em), avg(f1) FROM ${answers}`).raw().get()!;
+  const update = db.prepare('UPDATE runs SET answered = ?, missing = ?, unknown = ?, em = ?, f1 = ? WHERE id = ?');
+  transaction(db, () => update.run(answered, missing, unknown, em, f1, id));
 }
 
 /** Ready runs, oldest first. */

@@ -43,7 +43,7 @@ export function* traceRun(db: Db, { id, datasetId, origin, trainingIds = [] }: T
     transaction(db, () => runs.insertTrainedOn(db, id, trainedOn.slice(done, done + ROWS_PER_TRANSACTION)));
     yield;
   }
-  if (trainedOn.length + picks.length > 0) runs.describeExposure(db, id, combinePicks(picks));
+  if (trainedOn.length + picks.length > 0) transaction(db, () => runs.describeExposure(db, id, combinePicks(picks)));
 }
 
 /** An imported run comes from another when it is that run's export. */

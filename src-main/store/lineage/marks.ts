@@ -2,7 +2,7 @@ import type { Gold } from '../../domain/explain.ts';
 import type { Mark } from '../../domain/marks.ts';
 import type { Db } from '../database.ts';
 
-const PAGE = { passages: 200, questions: 2000 };
+const PAGE = { passages: 20, questions: 2000 };
 
 /** Pages of the dataset's passages that have no mark yet. */
 export function* unmarkedPassages(db: Db, datasetId: number): Generator<{ id: number; text: string }[]> {

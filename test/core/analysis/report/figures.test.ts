@@ -72,12 +72,12 @@ describe('a run that is better in one domain only', () => {
     expect(cellOf(verdicts, 'Differences in F1', ['same', 'base'], 'Verdict').text).toBe('could be noise');
   });
 
-  test('the correction covers the pairs shown, and no other figure depends on them', async () => {
+  test('the correction covers every pair, shown or not, and no other figure depends on them', async () => {
     const cell = async (selection, pairs, column) =>
       cellOf(await sectionOf(core, 'verdicts', selection, { pairs }), 'Differences in F1', ['better', 'base'], column);
     const alone = { runIds: [runIds[0], runIds[2]] };
     const { value: p } = await cell(alone, 'all', 'Corrected p');
-    expect((await cell({ runIds }, 'first', 'Corrected p')).value).toBeCloseTo(2 * p, 12);
+    expect((await cell({ runIds }, 'first', 'Corrected p')).value).toBeCloseTo(3 * p, 12);
     expect((await cell({ runIds }, 'all', 'Corrected p')).value).toBeCloseTo(3 * p, 12);
     const { link: _link, ...figures } = await cell(alone, 'all', 'F1 difference');
     expect(await cell({ runIds }, 'all', 'F1 difference')).toMatchObject(figures);

@@ -33,7 +33,9 @@ export const verdicts: SectionBuilder = (compared, options) => {
   if (names.length < 2) return NEEDS_TWO_RUNS;
   const chosen = scored.metrics.find((metric) => metric === options.measure);
   const metrics: Metric[] = chosen ? [chosen] : USUAL_METRICS;
-  const pairs = everyPair(names.length).filter(([a]) => options.pairs === 'all' || a === 0);
+  const pairs = everyPair(names.length);
+  // Hiding pairs that have been looked at makes the others no surer. Those against the first run lead the list.
+  const shown = options.pairs === 'all' ? pairs : pairs.slice(0, names.length - 1);
   const tests = metrics.map((metric) => testPairs(compared, pairs, metric));
 
   // The view of one pair shows its other scores too, and none of them may be judged more kindly there.
@@ -50,7 +52,7 @@ export const verdicts: SectionBuilder = (compared, options) => {
   if (names.length > 2) {
     controls.push(control('pairs', 'Pairs', options.pairs, { all: 'All pairs', first: 'Against the first' }));
   }
-  const correction = pairs.length > 1 ? `, Holm-corrected over the ${pairs.length} pairs shown` : '';
+  const correction = pairs.length > 1 ? `, Holm-corrected over all ${pairs.length} pairs` : '';
   return {
     headline: headline(compared, tests[0], metrics[0]),
     warnings: checkpointWarnings(compared),
@@ -58,7 +60,7 @@ export const verdicts: SectionBuilder = (compared, options) => {
     tables: metrics.map((metric, index) => ({
       title: `Differences in ${METRIC_LABELS[metric]}`,
       columns: columnsFor(compared, metric),
-      rows: pairs.map((pair, row) => rowFor(compared, metric, pair, tests[index][row], carried(row))),
+      rows: shown.map((pair, row) => rowFor(compared, metric, pair, tests[index][row], carried(row))),
     })),
     note: scored.all.circular
       ? 'Remove the terms about answers from the slice to get intervals and verdicts.'

@@ -1,11 +1,12 @@
+/** An experiment's table as a spreadsheet, a Markdown table or a LaTeX table. */
 import { extname } from 'node:path';
-import { UserError } from '../../contract/errors.ts';
-import type { ResultFormat, Results } from '../../contract/experiment-results.ts';
-import { spreadsheetCsv } from '../../formats/tables/csv.ts';
-import { writeFileAtomic, type Content, type ExportPath } from '../../formats/write-file.ts';
-import { resultNotes, resultsGrid, resultsTable } from '../../present/experiments.ts';
-import { tableLatex } from '../../present/tables/latex.ts';
-import { tableMarkdown } from '../../present/tables/markdown.ts';
+import { UserError } from '../contract/errors.ts';
+import type { ResultFormat, Results } from '../contract/experiment-results.ts';
+import { resultNotes, resultsGrid, resultsTable } from '../present/experiments.ts';
+import { tableLatex } from '../present/tables/latex.ts';
+import { tableMarkdown } from '../present/tables/markdown.ts';
+import { spreadsheetCsv } from './tables/csv.ts';
+import { writeFileAtomic, type Content, type ExportPath } from './write-file.ts';
 
 const WRITERS: Record<ResultFormat, (results: Results) => Content> = {
   csv(results) {
