@@ -11,7 +11,7 @@ export class RepeatableOption<Value> extends Option {
 
 export function refuseRepeats(command: Command): void {
   for (const option of command.options) {
-    if (!option.required || option.variadic || option instanceof RepeatableOption || option.long === '--set') continue;
+    if (!option.required || option.variadic || option instanceof RepeatableOption) continue;
     let first: string | undefined;
     command.on(`option:${option.name()}`, (value: string) => {
       first ??= value;
