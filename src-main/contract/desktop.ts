@@ -16,6 +16,8 @@ export const desktopCalls = {
   'desktop.saveImage': returning<string | null>()(z.object({ name: z.string(), png: z.instanceof(Uint8Array) })),
   /** Shows a file or folder in the system's file manager. */
   'desktop.reveal': returning<void>()(z.object({ path: filePath })),
+  /** The page's answer to the event 'save': a line for each edit that it could not save. */
+  'desktop.saved': returning<void>()(z.object({ unsaved: z.array(z.string()) })),
   'desktop.copy': returning<void>()(z.object({ text: z.string() })),
 };
 
@@ -34,7 +36,8 @@ export type ScreenName = keyof typeof SCREEN_TITLES;
 
 export type MenuCommand = 'import' | 'back' | 'forward' | 'find' | 'jobs' | 'backup' | 'trash' | `go:${ScreenName}`;
 
-export type DesktopEvent = { type: 'change'; topics: Topic[] } | { type: 'command'; command: MenuCommand };
+export type DesktopEvent =
+  { type: 'change'; topics: Topic[] } | { type: 'command'; command: MenuCommand } | { type: 'save' };
 
 /** IPC keeps only the message of a thrown error, so failures travel as values. */
 export type Outcome = { ok: true; value: unknown } | { ok: false; failure: Failure };

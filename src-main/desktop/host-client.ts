@@ -2,10 +2,12 @@ import { join } from 'node:path';
 import { utilityProcess, type UtilityProcess } from 'electron';
 import type { Topic } from '../contract/define.ts';
 import type { Outcome } from '../contract/desktop.ts';
+import { isEdit } from '../contract/edits.ts';
 import { fromFailure, UserError } from '../contract/errors.ts';
 import type { HostReply, HostRequest } from './host.ts';
 
-const CLOSE_WITHIN_MS = 10_000;
+/** For jobs to stop, counted from when the last edit was saved. A training first finishes its step and saves its state. */
+const CLOSE_WITHIN_MS = 30_000;
 const CLOSED: Outcome = { ok: false, failure: { kind: 'cancelled', message: 'The workspace is closed.' } };
 
 interface Listeners {
@@ -21,6 +23,7 @@ export class HostClient {
   readonly #child: UtilityProcess;
   readonly #exited: Promise<void>;
   readonly #pending = new Map<number, (outcome: Outcome) => void>();
+  readonly #edits = new Set<Promise<Outcome>>();
   #nextId = 0;
   #state: 'opening' | 'open' | 'closed' = 'opening';
 
@@ -61,13 +64,28 @@ export class HostClient {
     if (this.#state === 'closed') return Promise.resolve(CLOSED);
     const id = this.#nextId++;
     this.#send({ type: 'call', id, name, input });
-    return new Promise((resolve) => this.#pending.set(id, resolve));
+    const outcome = new Promise<Outcome>((resolve) => this.#pending.set(id, resolve));
+    if (!isEdit(name)) return outcome;
+    this.#edits.add(outcome);
+    return outcome.finally(() => this.#edits.delete(outcome));
+  }
+
+  async editsAnswered(): Promise<void> {
+    while (this.#edits.size > 0) await Promise.all(this.#edits);
+  }
+
+  /** The user will not wait for them. */
+  forgetEdits(): void {
+    this.#edits.clear();
   }
 
   async close(): Promise<void> {
+    await this.editsAnswered();
     if (this.#state !== 'closed') this.#send({ type: 'close' });
     this.#state = 'closed';
-    const deadline = setTimeout(() => this.#child.kill(), CLOSE_WITHIN_MS);
+    const { pid } = this.#child;
+    // It ignores the SIGTERM of `kill()`.
+    const deadline = setTimeout(() => pid && process.kill(pid, 'SIGKILL'), CLOSE_WITHIN_MS);
     await this.#exited;
     clearTimeout(deadline);
   }

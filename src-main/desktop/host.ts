@@ -4,6 +4,7 @@ import type { Outcome } from '../contract/desktop.ts';
 import { toFailure, type Failure } from '../contract/errors.ts';
 import type { CallName } from '../contract/index.ts';
 import { Core } from '../core/index.ts';
+import { callOrder } from './call-order.ts';
 
 export type HostRequest = { type: 'call'; id: number; name: string; input: unknown } | { type: 'close' };
 
@@ -29,10 +30,14 @@ async function answer(core: Core, name: string, input: unknown): Promise<Outcome
 try {
   const core = new Core(process.argv[2]);
   core.workspace.on('change', (topics) => send({ type: 'change', topics }));
-  process.parentPort.on('message', async ({ data }: { data: HostRequest }) => {
-    if (data.type === 'close') await core.close().finally(() => process.exit(0));
-    else send({ type: 'outcome', id: data.id, outcome: await answer(core, data.name, data.input) });
+  const inOrder = callOrder();
+  process.parentPort.on('message', ({ data }: { data: HostRequest }) => {
+    if (data.type === 'close') return void core.close().finally(() => process.exit(0));
+    const { id, name, input } = data;
+    inOrder(name, () => void answer(core, name, input).then((outcome) => send({ type: 'outcome', id, outcome })));
   });
+  // Logging out signals every process. This one ends when the desktop says so, which has the edits saved first.
+  for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => {});
   core.queue.resumeInterrupted();
   send({ type: 'ready' });
 } catch (error) {

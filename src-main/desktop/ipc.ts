@@ -1,18 +1,18 @@
-import { writeFile } from 'node:fs/promises';
 import { app, clipboard, dialog, ipcMain, shell, type BrowserWindow } from 'electron';
 import { check } from '../contract/check.ts';
 import type { OutputOf, ParsedOf } from '../contract/define.ts';
 import { desktopCalls, type Outcome } from '../contract/desktop.ts';
-import { toFailure, UserError } from '../contract/errors.ts';
+import { fromFailure, toFailure, UserError } from '../contract/errors.ts';
 import type { HostClient } from './host-client.ts';
+import type { Leaving } from './leaving.ts';
 import { APP_ORIGIN } from './security.ts';
 
 type Calls = typeof desktopCalls;
 type DesktopHandlers = { [Name in keyof Calls]: (input: ParsedOf<Calls[Name]>) => Promise<OutputOf<Calls[Name]>> };
 
 /** Answers the window's calls: the desktop's own here, and all others in the core. */
-export function serveCalls(window: BrowserWindow, host: () => HostClient): void {
-  const handlers = desktopHandlers(window, host);
+export function serveCalls(window: BrowserWindow, host: () => HostClient, leaving: Leaving): void {
+  const handlers = desktopHandlers(window, host, leaving);
   ipcMain.handle('call', async ({ senderFrame }, name: unknown, input: unknown): Promise<Outcome> => {
     try {
       if (senderFrame !== window.webContents.mainFrame || senderFrame.origin !== APP_ORIGIN) {
@@ -34,7 +34,7 @@ export async function pickFolder(title: string, window?: BrowserWindow): Promise
   return filePaths[0] ?? null;
 }
 
-function desktopHandlers(window: BrowserWindow, host: () => HostClient): DesktopHandlers {
+function desktopHandlers(window: BrowserWindow, host: () => HostClient, leaving: Leaving): DesktopHandlers {
   const pickSavePath: DesktopHandlers['desktop.pickSavePath'] = async ({ title, filters, name }) => {
     const defaultPath = name.replace(/[\\/:*?"<>|]/g, '-');
     const properties: Electron.SaveDialogOptions['properties'] = ['showOverwriteConfirmation', 'createDirectory'];
@@ -54,10 +54,13 @@ function desktopHandlers(window: BrowserWindow, host: () => HostClient): Desktop
     'desktop.saveImage': async ({ name, png }) => {
       const filters = [{ name: 'PNG image', extensions: ['png'] }];
       const path = await pickSavePath({ title: 'Save chart', name: `${name}.png`, filters });
-      if (path) await writeFile(path, png);
+      if (!path) return null;
+      const outcome = await host().call('exports.image', { file: path, png });
+      if (!outcome.ok) throw fromFailure(outcome.failure);
       return path;
     },
     'desktop.reveal': async ({ path }) => shell.showItemInFolder(path),
+    'desktop.saved': async ({ unsaved }) => leaving.pageAnswers(unsaved),
     'desktop.copy': async ({ text }) => clipboard.writeText(text),
   };
 }

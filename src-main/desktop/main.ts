@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme, powerMonitor, shell } from 'electron';
+import { itemKind } from '../contract/define.ts';
 import type { DesktopEvent } from '../contract/desktop.ts';
 import { toFailure } from '../contract/errors.ts';
 import type { ListedJob } from '../contract/jobs.ts';
@@ -8,6 +9,7 @@ import { defaultWorkspace, resourcesFolder } from '../paths.ts';
 import { HostClient } from './host-client.ts';
 import { pickFolder, serveCalls } from './ipc.ts';
 import { jobPresence } from './job-presence.ts';
+import { Leaving } from './leaving.ts';
 import { installMenu } from './menu.ts';
 import { APP_ORIGIN, lockDown } from './security.ts';
 import { readSettings, saveSettings } from './settings.ts';
@@ -16,6 +18,11 @@ let window: BrowserWindow;
 let host: HostClient;
 let showJobs: (jobs: ListedJob[]) => void;
 let jobs: ListedJob[] = [];
+let leaving: Leaving;
+/** The workspace whose rows the page shows and edits. */
+let shown: string | undefined;
+/** Set once nothing is left to save or to ask, until the next page has loaded. */
+let mayUnload = false;
 
 function send(event: DesktopEvent): void {
   if (!window.isDestroyed()) window.webContents.send('event', event);
@@ -34,7 +41,10 @@ async function openWorkspace(folder: string): Promise<boolean> {
       send({ type: 'change', topics });
       if (topics.includes('job')) void readJobs();
     },
-    onCrash: () => void recover(folder, 'Spanwise stopped unexpectedly', 'Everything that was saved is safe.'),
+    onCrash() {
+      jobs = [];
+      void recover(folder, 'Spanwise stopped unexpectedly', 'Everything that was saved is safe.');
+    },
   });
   try {
     await host.ready;
@@ -42,7 +52,14 @@ async function openWorkspace(folder: string): Promise<boolean> {
     await recover(folder, `The workspace ${folder} cannot be opened`, toFailure(error).message);
     return false;
   }
-  await window.loadURL(`${APP_ORIGIN}/index.html`);
+  if (shown === host.workspace) {
+    // The page has outlived a crash of the host, and holds the edits that failed with it.
+    send({ type: 'change', topics: [...itemKind.options, 'annotation', 'slice', 'experiment', 'job'] });
+    void leaving.saveEdits();
+  } else {
+    shown = host.workspace;
+    await window.loadURL(`${APP_ORIGIN}/index.html`);
+  }
   return true;
 }
 
@@ -50,7 +67,9 @@ async function recover(folder: string, message: string, detail: string): Promise
   const buttons = ['Try Again', 'Open Another Workspace…', 'Quit'];
   const { response } = await dialog.showMessageBox({ type: 'error', message, detail, buttons, cancelId: 2 });
   if (response === 0) await openWorkspace(folder);
-  else if (response === 2 || !(await chooseWorkspace())) app.exit(1);
+  else if (response === 1 && (await chooseWorkspace())) return;
+  else if ((await leaving.ask()) === 'stay') await recover(folder, message, detail);
+  else app.exit(1);
 }
 
 /** The host and its jobs outlive the page. */
@@ -69,10 +88,48 @@ async function offerReload(): Promise<void> {
 /** Gives whether the user chose a folder. */
 async function chooseWorkspace(): Promise<boolean> {
   const folder = await pickFolder('Open a workspace, or an empty folder for a new one');
-  if (!folder || !mayStopJobs()) return false;
+  if (!folder || (await leaving.ask()) === 'stay' || !mayStopJobs()) return false;
+  // No key of the old page may reach the new workspace.
+  mayUnload = true;
+  shown = undefined;
+  await window.loadURL('about:blank');
   await host.close();
   if (await openWorkspace(folder)) saveSettings({ workspace: folder });
   return true;
+}
+
+/** Edits come first: a question about jobs may never be answered, as when the user logs out. */
+async function closeWindow(): Promise<void> {
+  const edits = await leaving.ask();
+  if (edits === 'stay' || !mayStopJobs()) return;
+  const { width, height } = window.getNormalBounds();
+  saveSettings({ size: { width, height } });
+  mayUnload = true;
+  // A page that does not answer would hold up an orderly close.
+  if (edits === 'discard') window.destroy();
+  else window.close();
+}
+
+/** The page refuses to unload while it holds an edit, so its reload is made again after saving. */
+async function reloadPage(): Promise<void> {
+  if ((await leaving.ask()) === 'stay') return;
+  mayUnload = true;
+  window.webContents.reload();
+}
+
+function guardEdits(): void {
+  const closeAfterSaving = (event?: Electron.Event): void => {
+    if (mayUnload) return;
+    event?.preventDefault();
+    void closeWindow();
+  };
+  // Quit and SIGTERM close the window too.
+  window.on('close', closeAfterSaving);
+  // Logging out on Windows, and shutting down on Linux and macOS.
+  window.on('query-session-end', closeAfterSaving);
+  powerMonitor.on('shutdown', closeAfterSaving);
+  window.webContents.on('will-prevent-unload', (event) => (mayUnload ? event.preventDefault() : void reloadPage()));
+  window.webContents.on('did-finish-load', () => (mayUnload = false));
 }
 
 function mayStopJobs(): boolean {
@@ -113,15 +170,12 @@ async function start(): Promise<void> {
   });
   window.webContents.once('did-finish-load', () => window.show());
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit') void offerReload();
+    if (reason !== 'clean-exit' && !leaving.isWaiting && !mayUnload) void offerReload();
   });
-  window.on('close', (event) => {
-    if (!mayStopJobs()) return event.preventDefault();
-    const { width, height } = window.getNormalBounds();
-    saveSettings({ size: { width, height } });
-  });
+  leaving = new Leaving(window, () => host);
+  guardEdits();
   showJobs = jobPresence(window);
-  serveCalls(window, () => host);
+  serveCalls(window, () => host, leaving);
   installMenu({
     send: (command) => send({ type: 'command', command }),
     chooseWorkspace: () => void chooseWorkspace(),

@@ -1,29 +1,28 @@
-import type { InputOf, OutputOf, Topic } from '../../src-main/contract/define.ts';
-import type { Bridge, desktopCalls, MenuCommand } from '../../src-main/contract/desktop.ts';
+import type { Topic } from '../../src-main/contract/define.ts';
+import type { MenuCommand } from '../../src-main/contract/desktop.ts';
+import { isEdit } from '../../src-main/contract/edits.ts';
 import { fromFailure } from '../../src-main/contract/errors.ts';
-import type { calls, JobInput, JobKind, JobOutput } from '../../src-main/contract/index.ts';
+import type { JobInput, JobKind, JobOutput } from '../../src-main/contract/index.ts';
 import type { Job } from '../../src-main/contract/jobs.ts';
+import { bridge, send, type Input, type Name, type Output } from './bridge.ts';
+import { saving } from './saving.svelte.ts';
 import { snapshot } from './snapshot.svelte.ts';
 
-type Calls = typeof calls & typeof desktopCalls;
-export type Name = keyof Calls;
-export type Input<N extends Name> = InputOf<Calls[N]>;
-export type Output<N extends Name> = OutputOf<Calls[N]>;
+export type { Input, Name, Output };
 
-const bridge = (window as unknown as { spanwise: Bridge }).spanwise;
 const changeListeners = new Set<(topics: Topic[]) => void>();
 const commandListeners = new Set<(command: MenuCommand) => void>();
 
 bridge.onEvent((event) => {
   if (event.type === 'change') for (const listener of changeListeners) listener(event.topics);
-  else for (const listener of commandListeners) listener(event.command);
+  else if (event.type === 'command') for (const listener of commandListeners) listener(event.command);
+  else void saving.settle().then((unsaved) => call('desktop.saved', { unsaved }));
 });
 
 /** Throws a `UserError`. One that nothing catches is shown to the user, so most callers need no `catch`. */
 export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
-  const outcome = await bridge.call(name, snapshot(input));
-  if (!outcome.ok) throw fromFailure(outcome.failure);
-  return outcome.value as Output<N>;
+  const plain = snapshot(input);
+  return (await (isEdit(name) ? saving.send(name, plain as never) : send(name, plain))) as Output<N>;
 }
 
 export function startJob<Kind extends JobKind>(kind: Kind, input: JobInput<Kind>): Promise<Job> {

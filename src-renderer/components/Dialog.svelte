@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { toFailure } from '../../src-main/contract/errors.ts';
+  import { toasts } from '../state/toasts.svelte.ts';
 
   interface Props {
     title: string;
@@ -48,7 +49,8 @@
       close();
     } catch (thrown) {
       const { kind, message } = toFailure(thrown);
-      if (kind !== 'cancelled') error = message;
+      if (!dialog?.isConnected) toasts.error(thrown);
+      else if (kind !== 'cancelled') error = message;
     } finally {
       busy = false;
     }

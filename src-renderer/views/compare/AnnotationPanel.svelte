@@ -2,7 +2,7 @@
   import RunMark from '../../components/RunMark.svelte';
   import { seriesLetter } from '../../state/theme.svelte.ts';
   import NoteField from './NoteField.svelte';
-  import { finishReview, toggleReviewed, toggleTag, withdrawVerdict } from './edits.ts';
+  import { finishReview, toggleReviewed, toggleTag, withdrawAcceptance } from './edits.ts';
   import type { OpenQuestion } from './review.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
@@ -13,8 +13,8 @@
   const review = $derived(controls.review);
   const isOn = (id: number): boolean =>
     question.annotations.taggings.some(({ tagId, runId }) => tagId === id && runId === review.runId);
-  /** Verdicts on answers that none of these runs gives. */
-  const otherVerdicts = $derived(
+  /** Accepted answers that none of these runs gives. */
+  const otherAcceptances = $derived(
     question.annotations.accepted.filter(({ normalized }) => !review.answers.some((a) => a.normalized === normalized)),
   );
 </script>
@@ -38,7 +38,7 @@
   <div class="tags" role="group" aria-label="Tags">
     {#each controls.tags as { id, name, description }, index (id)}
       <label class={['row', isOn(id) && 'info']} title={description}>
-        <input type="checkbox" bind:checked={() => isOn(id), () => toggleTag(review, name)} />
+        <input type="checkbox" bind:checked={() => isOn(id), () => toggleTag(review, { id, name })} />
         <span class="grow truncate">{name}</span>
         {#if index < NUMBERED}<kbd aria-hidden="true">{index + 1}</kbd>{/if}
       </label>
@@ -58,10 +58,10 @@
 
   <NoteField {review} {question} onleave={() => controls.focus('list')} />
 
-  {#each otherVerdicts as { text, normalized } (normalized)}
+  {#each otherAcceptances as { text, normalized } (normalized)}
     <p class="small row">
       <span class="grow truncate"><span class="muted">Also accepted:</span> {text || 'no answer'}</span>
-      <button class="link" onclick={() => withdrawVerdict(review, text)}>Withdraw</button>
+      <button class="link" onclick={() => withdrawAcceptance(review, text)}>Withdraw</button>
     </p>
   {/each}
 

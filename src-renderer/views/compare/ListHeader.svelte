@@ -42,7 +42,7 @@
       class="button quiet"
       aria-pressed={review.blind}
       title="Hide which run gave which answer (B)"
-      onclick={() => review.setBlind(!review.blind)}
+      onclick={() => review.toggleBlind()}
     >
       <EyeOff /> Blind
     </button>

@@ -2,15 +2,16 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
-  import { MAX_NOTE_LENGTH } from '../../../src-main/contract/annotations.ts';
+  import { MAX_NOTE_LENGTH, type Edited } from '../../../src-main/contract/annotations.ts';
   import { call } from '../../api/index.ts';
+  import { saving } from '../../api/saving.svelte.ts';
   import type { Review, OpenQuestion } from './review.svelte.ts';
 
   const { review, question, onleave }: { review: Review; question: OpenQuestion; onleave(): void } = $props();
 
   type Note = { questionId: number; runId: number | null; text: string };
 
-  const PAUSE_MS = 300;
+  const SAVE_AFTER_MS = 300;
 
   let field: HTMLTextAreaElement;
   /** What is typed and not yet sent. It names its own question, which may no longer be the open one. */
@@ -18,29 +19,38 @@
   /** What is typed while earlier keys still decide whose note it is. */
   let early: { text: string } | undefined;
   let continued = false;
-  let timer: ReturnType<typeof setTimeout>;
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Notes that are sent and not yet read back, by place. */
   const sent = new SvelteMap<string, Note>();
 
   const placeOf = (questionId: number, runId: number | null): string => `${questionId}:${runId}`;
   const noteOn = ({ id, annotations }: OpenQuestion, runId: number | null): string =>
-    (sent.get(placeOf(id, runId)) ?? annotations.notes.find((note) => note.runId === runId))?.text ?? '';
+    saving.noteOn(id, runId) ??
+    (sent.get(placeOf(id, runId)) ?? annotations.notes.find((note) => note.runId === runId))?.text ??
+    '';
   const place = $derived(placeOf(question.id, review.runId));
   const saved = $derived(noteOn(question, review.runId));
 
-  function remember(note: Note): void {
+  async function send(note: Note, isContinued = false): Promise<Edited> {
     const key = placeOf(note.questionId, note.runId);
     sent.set(key, note);
-    review.act(() => void (sent.get(key) === note && sent.delete(key)));
+    try {
+      return await call('annotations.note', { ...note, continued: isContinued });
+    } finally {
+      review.act(() => sent.get(key) === note && sent.delete(key));
+    }
   }
 
   function save(): void {
     clearTimeout(timer);
+    timer = undefined;
     if (!unsaved) return;
-    const saving = call('annotations.note', { ...unsaved, continued });
-    review.act(() => saving);
-    remember(unsaved);
+    send(unsaved, continued).then(
+      (edited) => review.saved(edited),
+      (error) => review.failed(error),
+    );
+    saving.endDraft(save);
     unsaved = undefined;
     continued = true;
   }
@@ -48,26 +58,26 @@
   function begin(): void {
     if (!review.moving) return;
     const typed = (early = { text: (field.value = '') });
-    review.act(async (open) => {
+    const deliver = async (open: OpenQuestion): Promise<Edited | undefined> => {
       // The field follows the move first, or that would wipe the text.
       await tick();
       const note = { questionId: open.id, runId: review.runId, text: noteOn(open, review.runId) + typed.text };
       if (early === typed) {
         early = undefined;
-        field.value = note.text;
+        // The user may have left the screen.
+        if (field) field.value = note.text;
         continued = typed.text !== '';
       }
-      if (!typed.text) return undefined;
-      remember(note);
-      return call('annotations.note', note);
-    });
+      return typed.text ? send(note) : undefined;
+    };
+    review.edit(deliver, () => typed.text);
   }
 
   function type(): void {
     if (early) return void (early.text = field.value);
     unsaved = { questionId: question.id, runId: review.runId, text: field.value };
-    clearTimeout(timer);
-    timer = setTimeout(save, PAUSE_MS);
+    saving.beginDraft(save);
+    timer ??= setTimeout(save, SAVE_AFTER_MS);
   }
 
   function finish(): void {
@@ -78,7 +88,7 @@
   function blur(): void {
     if (early) {
       early = undefined;
-      field.value = saved;
+      if (field) field.value = saved;
     }
     finish();
   }
@@ -101,8 +111,6 @@
     if (!early && !unsaved && !continued) field.value = text;
   });
 </script>
-
-<svelte:window onbeforeunload={save} />
 
 <label class="field">
   <span class="row"><span class="grow">Note</span><kbd aria-hidden="true">N</kbd></span>

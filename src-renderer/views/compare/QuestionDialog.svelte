@@ -5,6 +5,7 @@
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
+  import { saving } from '../../api/saving.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import Passage from '../../components/Passage.svelte';
   import { findAll } from './picking.ts';
@@ -50,6 +51,8 @@
     });
   });
 
+  $effect(() => (question.trim() ? saving.holdForm('A new question has not been added yet') : undefined));
+
   async function add(): Promise<void> {
     await arrived;
     if (!unanswerable && !span) throw new UserError('bad-input', 'Give an answer that is in the passage.');
@@ -67,7 +70,7 @@
   submitLabel="Add question"
   canSubmit={question.trim() !== '' && (unanswerable || span !== undefined || source === undefined)}
   width={760}
-  onsubmit={add}
+  onsubmit={() => saving.track(add())}
   {onclose}
 >
   <label class="field"><span>Question</span><input dir="auto" bind:value={question} /></label>

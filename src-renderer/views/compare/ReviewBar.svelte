@@ -4,11 +4,13 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import { count } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
+  import { saving } from '../../api/saving.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
   const { controls }: { controls: Controls } = $props();
 
   const review = $derived(controls.review);
+  const failure = $derived(saving.failed.at(-1));
   const history = query('annotations.history', () => ({}), ['annotation']);
 </script>
 
@@ -16,7 +18,11 @@
   {#if review.question && review.inSlice}
     <span class="place">Question {count(review.index + 1)} of {count(review.list.total ?? 0)}</span>
   {/if}
-  <span class="grow truncate status" role="status">{review.status}</span>
+  <span class="grow truncate status" role="status">
+    {#if saving.isBusy}Saving…{:else if failure}<span class="bad">
+        Not saved: {failure.cause}
+      </span>{:else}{review.status}{/if}
+  </span>
   <span class="visually-hidden" aria-live="polite">
     {review.picked && review.question?.passage.text.slice(review.picked.start, review.picked.end)}
   </span>

@@ -1,6 +1,6 @@
 <!-- Finds a tag by typing, or makes one, for the chosen question or answer, or for the whole slice. -->
 <script lang="ts">
-  import { tagName, type Tag } from '../../../src-main/contract/annotations.ts';
+  import { MAX_TAG_LENGTH, tagName, type Tag } from '../../../src-main/contract/annotations.ts';
   import { check } from '../../../src-main/contract/check.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
@@ -38,7 +38,7 @@
 
   async function apply(): Promise<void> {
     const tag = check(tagName, options[active].name);
-    if (!wholeSlice) return toggleTag(review, tag);
+    if (!wholeSlice) return toggleTag(review, tags.find(({ name }) => name === tag) ?? { name: tag });
     const edited = await call('annotations.tagSlice', { selection: selection.current!, runId, tag, on });
     review.saved(edited);
   }
@@ -61,7 +61,7 @@
     aria-controls="tag-options"
     aria-activedescendant={active < options.length ? `tag-option-${active}` : undefined}
     placeholder="Type a tag, or a new one"
-    maxlength="60"
+    maxlength={MAX_TAG_LENGTH}
     bind:value={typed}
     oninput={() => (active = 0)}
     onkeydown={steer}

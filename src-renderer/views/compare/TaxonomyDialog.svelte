@@ -2,15 +2,19 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Trash from '@lucide/svelte/icons/trash-2';
+  import { untrack } from 'svelte';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
   import { toFailure } from '../../../src-main/contract/errors.ts';
   import { call } from '../../api/index.ts';
+  import { saving } from '../../api/saving.svelte.ts';
+  import { toasts } from '../../state/toasts.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
 
   const { tags, onclose }: { tags: Tag[]; onclose(): void } = $props();
 
   let error = $state('');
   let added = $state('');
+  let isOpen = true;
 
   /** Says whether it worked. A toast would lie behind the dialog. */
   async function attempt(change: Promise<unknown>): Promise<boolean> {
@@ -18,12 +22,31 @@
       () => '',
       (thrown) => toFailure(thrown).message,
     );
+    if (error && !isOpen) toasts.error(new Error(error));
     return error === '';
   }
 
-  async function save(tag: Tag, part: 'name' | 'description', field: HTMLInputElement): Promise<void> {
-    if (!(await attempt(call('annotations.saveTag', { ...tag, [part]: field.value })))) field.value = tag[part];
+  /** By tag id. It stays in its field, also when the tag has not caught up or the save failed. */
+  const typed = $state<Record<number, Partial<Tag>>>({});
+  let editing: Tag | undefined;
+
+  function type(tag: Tag, part: 'name' | 'description', value: string): void {
+    typed[tag.id] = { ...typed[tag.id], [part]: value };
+    editing = tag;
+    saving.beginDraft(save);
   }
+
+  function save(): void {
+    if (!editing) return;
+    void attempt(call('annotations.saveTag', { ...editing, ...typed[editing.id] }));
+    editing = undefined;
+    saving.endDraft(save);
+  }
+
+  $effect(() => () => {
+    isOpen = false;
+    untrack(save);
+  });
 
   async function add(): Promise<void> {
     if (added.trim() && (await attempt(call('annotations.saveTag', { name: added })))) added = '';
@@ -38,12 +61,18 @@
   <div class="tags">
     {#each tags as tag, index (tag.id)}
       {const { id, name } = $derived(tag)}
-      <input aria-label="Name of {name}" value={name} onchange={(event) => save(tag, 'name', event.currentTarget)} />
+      <input
+        aria-label="Name of {name}"
+        bind:value={() => typed[id]?.name ?? name, (value) => type(tag, 'name', value)}
+        onblur={save}
+        onchange={save}
+      />
       <input
         aria-label="Meaning of {name}"
         placeholder="What it means"
-        value={tag.description}
-        onchange={(event) => save(tag, 'description', event.currentTarget)}
+        bind:value={() => typed[id]?.description ?? tag.description, (value) => type(tag, 'description', value)}
+        onblur={save}
+        onchange={save}
       />
       <button
         type="button"

@@ -4,39 +4,41 @@ import type { Review } from './review.svelte.ts';
 
 type GoldEdit = Input<'annotations.correct'>['edit'];
 
-export function toggleTag(review: Review, tag: string): void {
-  review.act(({ id }) => {
+/** A tag without an id is new. Each toggle says which way it goes, so that it is safe to send again. */
+export function toggleTag(review: Review, tag: { id?: number; name: string }): void {
+  review.edit(({ id, annotations }) => {
+    const on = !annotations.taggings.some(({ tagId, runId }) => tagId === tag.id && runId === review.runId);
     const alsoRunIds = review.tagsAlike ? review.alike.map(({ runId }) => runId) : [];
-    return call('annotations.tag', { questionId: id, runId: review.runId, alsoRunIds, tag });
+    return call('annotations.tag', { questionId: id, runId: review.runId, alsoRunIds, tag: tag.name, on });
   });
 }
 
 export function toggleAccepted(review: Review, runId?: number): void {
-  review.act(async ({ id }) => {
+  review.edit(async ({ id }) => {
     const only = review.groups.length === 1 ? review.answers[0] : undefined;
     const answer = review.answers.find((each) => each.runId === runId) ?? review.answer ?? only;
     if (!answer) return 'Choose an answer first, with ← and →';
     if (answer.missing) return 'This run has no prediction to accept';
-    return call('annotations.accept', { questionId: id, text: answer.text });
+    return call('annotations.accept', { questionId: id, text: answer.text, on: !answer.accepted });
   });
 }
 
-export function withdrawVerdict(review: Review, text: string): void {
-  review.act(({ id }) => call('annotations.accept', { questionId: id, text, on: false }));
+export function withdrawAcceptance(review: Review, text: string): void {
+  review.edit(({ id }) => call('annotations.accept', { questionId: id, text, on: false }));
 }
 
 export function toggleReviewed(review: Review): void {
-  review.act(({ id }) => call('annotations.review', { questionId: id }));
+  review.edit(({ id, annotations }) => call('annotations.review', { questionId: id, on: !annotations.reviewed }));
 }
 
 export function finishReview(review: Review): void {
-  review.act(({ id }) => call('annotations.review', { questionId: id, on: true }));
+  review.edit(({ id }) => call('annotations.review', { questionId: id, on: true }));
   review.nextToReview();
 }
 
 /** A span comes from the selection in the passage, else from the chosen answer. */
 export function correctGold(review: Review, action: GoldEdit['action'], chosenEntry?: number): void {
-  review.act(async ({ id }) => {
+  review.edit(async ({ id }) => {
     const span = review.picked ?? review.answer?.span;
     const entry = chosenEntry ?? review.target.entry ?? (review.golds.length === 1 ? 0 : undefined);
     if (!span && ['add', 'replace', 'move'].includes(action)) {

@@ -41,13 +41,15 @@ export class QuestionList {
     return this.#pages.find(([page]) => page === pageOf(index))?.[1][index % PAGE];
   }
 
-  /** The old rows stay until the new ones are there. */
-  async load(view: View, around: number): Promise<void> {
+  /** Gives the function that puts the new rows in place of the old. */
+  async read(view: View, around: number): Promise<() => void> {
     const pages = [pageOf(around), ...this.#inView.filter((page) => view === this.#view && page !== pageOf(around))];
     const fetched = await Promise.all(pages.map((page) => fetchPage(view, page)));
-    this.#view = view;
-    this.total = fetched[0].total;
-    this.#pages = pages.map((page, index) => [page, fetched[index].rows]);
+    return () => {
+      this.#view = view;
+      this.total = fetched[0].total;
+      this.#pages = pages.map((page, index) => [page, fetched[index].rows]);
+    };
   }
 
   async fetch(index: number): Promise<Row | undefined> {

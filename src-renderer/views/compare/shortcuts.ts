@@ -73,7 +73,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       keys: DIGITS,
       shown: ['1 to 9'],
       help: 'Put a tag on, or take it off',
-      run: ({ review, tags }, key) => Number(key) <= tags.length && toggleTag(review, tags[Number(key) - 1].name),
+      run: ({ review, tags }, key) => Number(key) <= tags.length && toggleTag(review, tags[Number(key) - 1]),
     },
     once('T', 'Any tag, by name', ({ open }) => open('tag')),
     once('Shift+T', 'Tag the whole slice', ({ open }) => open('tag-slice')),
@@ -106,7 +106,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   Review: [
     once('Q', 'Review queue', ({ toggleQueue }) => toggleQueue()),
-    once('B', 'Blind mode', ({ review }) => review.decide(() => review.setBlind(!review.blind))),
+    once('B', 'Blind mode', ({ review }) => review.toggleBlind()),
     once('Enter', 'Mark as reviewed, and go to the next', ({ review }) => finishReview(review)),
     once('R', 'Reviewed, or not', ({ review }) => toggleReviewed(review)),
   ],

@@ -4,6 +4,15 @@ type Task = () => Promise<void>;
 export class Turns {
   #waiting: Task[] = [];
   #busy = false;
+  readonly #onIdle: () => void;
+
+  constructor(onIdle: () => void) {
+    this.#onIdle = onIdle;
+  }
+
+  get isIdle(): boolean {
+    return !this.#busy;
+  }
 
   add(task: Task): void {
     this.#waiting.push(task);
@@ -26,5 +35,6 @@ export class Turns {
     await Promise.resolve();
     for (let task; (task = this.#waiting.shift());) await task();
     this.#busy = false;
+    this.#onIdle();
   }
 }

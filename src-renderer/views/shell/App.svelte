@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ScreenName } from '../../../src-main/contract/desktop.ts';
   import { call, onCommand, runJob } from '../../api/index.ts';
+  import { saving } from '../../api/saving.svelte.ts';
   import { screens } from '../../screens.ts';
   import { imports } from '../../state/imports.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
@@ -39,13 +40,19 @@
     if (button === MOUSE.forward) route.forward();
   }
 
+  /** The desktop then has the edits saved, and reloads. */
+  function holdUnload(event: BeforeUnloadEvent): void {
+    saving.sendDrafts();
+    if (!saving.isAllSaved) event.preventDefault();
+  }
+
   function showRejection(event: PromiseRejectionEvent): void {
     toasts.error(event.reason);
     if (event.reason?.kind) event.preventDefault();
   }
 </script>
 
-<svelte:window onmouseup={followMouseButton} onunhandledrejection={showRejection} />
+<svelte:window onmouseup={followMouseButton} onbeforeunload={holdUnload} onunhandledrejection={showRejection} />
 
 <div class="app">
   <Sidebar />

@@ -6,6 +6,7 @@
   import { jobs } from '../../state/jobs.svelte.ts';
   import Device from './Device.svelte';
   import JobList from './JobList.svelte';
+  import SaveState from './SaveState.svelte';
 
   const { workspace }: { workspace: string } = $props();
 
@@ -22,6 +23,7 @@
   </button>
   <Device />
   <span class="grow"></span>
+  <SaveState />
   <button class="row" bind:this={jobsButton} popovertarget="jobs" aria-label="Jobs">
     {#if running?.progress}
       {const { done = 0, total } = $derived(running.progress)}
