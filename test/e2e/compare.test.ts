@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test } from 'vitest';
 import { annotatedExample, spanOf } from '../support/annotations.ts';
 import { compareDriver } from '../support/compare.ts';
 import { addDataset, addRun, CAFE, MILL } from '../support/runs.ts';
 import { launchWindow } from '../support/window.ts';
+import { tempFolder } from '../support/workspace.ts';
 
 const MARKUP = '<img src=x onerror="document.title=1"> =SUM(A1)';
 
@@ -14,12 +15,13 @@ const shows = (text) => window.page.getByText(text).first().waitFor();
 const listFocused = () => window.page.locator('[role=listbox]:focus').waitFor();
 const dialogGone = () => window.page.getByRole('dialog').waitFor({ state: 'detached' });
 
-beforeAll(async () => {
+beforeEach(async () => {
   example = await annotatedExample();
   window = await launchWindow(example.core.workspace.folder);
   await window.go('Compare');
   await opened('built');
 });
+afterEach(() => window.close());
 
 test('each answer is explained, and marked in a passage whose text is untouched', async () => {
   const { page } = window;
@@ -87,6 +89,8 @@ test('keys annotate the question that they were meant for, however fast they com
 
 test('the mouse selects a span across marks, and a question is written on it', async () => {
   const { page } = window;
+  await example.on('opens', 'correct', { edit: { action: 'replace', span: spanOf(CAFE, 'nine') } });
+  await press('End k');
   await shows('Gold corrected');
   const word = async (text) =>
     page.getByRole('region', { name: 'Passage' }).getByText(text, { exact: true }).boundingBox();
@@ -119,8 +123,7 @@ test('a tag that takes the question out of the slice skips no other', async () =
 
 test('the blind review queue names no run, and counts progress', async () => {
   const { page } = window;
-  await page.getByRole('combobox', { name: 'Query' }).fill('');
-  await press('Enter');
+  await example.on('fire', 'review');
   await shows('1 of 7 reviewed');
   await listFocused();
   await press('b q');
@@ -134,6 +137,13 @@ test('the blind review queue names no run, and counts progress', async () => {
 });
 
 test('after a restart it is all there, and can still be undone', async () => {
+  await press('j j 2 l l 1 a r Escape t');
+  await type('Needs cause\n');
+  await dialogGone();
+  await press('n');
+  await type(`${MARKUP}\n`);
+  await press('s Shift+ArrowLeft Shift+ArrowLeft g End k r');
+  await stored('opens').toMatchObject({ reviewed: true });
   await window.page.getByRole('option', { name: /burn down/ }).click();
   await opened('fire');
   expect(window.errors).toEqual([]);
@@ -153,17 +163,17 @@ test('after a restart it is all there, and can still be undone', async () => {
   await press('z');
   await stored('opens').toMatchObject({ reviewed: false });
 
-  await window.answerDialogs(join(window.workspace, 'annotations.json'));
+  await window.answerDialogs(join(tempFolder(), 'annotations.json'));
   for (const [item, outcome] of [
     ['Export annotations…', /Saved .*annotations\.json/],
-    ['Import annotations…', 'of 4 questions, and made 0 changes'],
+    ['Import annotations…', 'of 1 question, and made 0 changes'],
     ['Tag counts in Report', 'needs-cause'],
   ]) {
     await page.getByRole('button', { name: 'Annotations', exact: true }).click();
     await page.getByRole('button', { name: item }).click();
     await shows(outcome);
   }
-  await page.getByRole('row', { name: /paraphrase 2 2/ }).waitFor();
+  await page.getByRole('row', { name: /coreference 1 1/ }).waitFor();
   await window.go('Compare');
 });
 

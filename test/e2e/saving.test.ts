@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { compareDriver } from '../support/compare.ts';
 import { addDataset, MILL } from '../support/runs.ts';
 import { launchWindow } from '../support/window.ts';
@@ -16,6 +16,7 @@ async function openCompare() {
   const questions = Array.from({ length: QUESTIONS }, (_, index) => [`q${index}`, `Who, ${index}?`, 'Otto']);
   const dataset = await addDataset(core, 'mill', [['history', MILL, questions]]);
   const window = await launchWindow(folder);
+  onTestFinished(window.close);
   const driver = compareDriver(() => ({ window }));
   // Electron decides about unloading, and Playwright must not try to.
   window.page.on('dialog', () => {});

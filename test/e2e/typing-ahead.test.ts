@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test } from 'vitest';
 import { annotatedExample, spanOf } from '../support/annotations.ts';
 import { compareDriver } from '../support/compare.ts';
 import { CAFE, MILL } from '../support/runs.ts';
@@ -7,13 +7,14 @@ import { launchWindow } from '../support/window.ts';
 let example, window;
 const { press, type, opened, stored } = compareDriver(() => ({ window, example }));
 
-beforeAll(async () => {
+beforeEach(async () => {
   example = await annotatedExample();
   await example.on('year', 'note', { text: 'Earlier' });
   window = await launchWindow(example.core.workspace.folder);
   await window.go('Compare');
   await opened('built');
 });
+afterEach(() => window.close());
 
 test('notes typed ahead of the core go where the keys before them lead', async () => {
   await window.whileCoreStalls(async () => {
@@ -30,13 +31,15 @@ test('notes typed ahead of the core go where the keys before them lead', async (
 });
 
 test('a note is added to, not replaced, before it has been read back', async () => {
+  await press('j');
+  await opened('year');
   await window.whileCoreStalls(async () => {
     for (const text of [', really', ', truly']) {
       await press('n');
       await type(`${text}\n`);
     }
   });
-  await stored('fire').toMatchObject({ notes: [{ text: 'Too short, really, truly' }] });
+  await stored('year').toMatchObject({ notes: [{ text: 'Earlier, really, truly' }] });
 });
 
 test('text is found in the passage that is on its way', async () => {

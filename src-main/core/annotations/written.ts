@@ -20,7 +20,7 @@ import { forEachInTurns } from '../jobs/turns.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { traceDataset, traceWrittenQuestion } from '../lineage/families.ts';
 import { takeStepsAtOnce } from '../lineage/steps.ts';
-import { requireDataset, discardItem, freeName } from '../workspace/items.ts';
+import { requireDataset, discardItem, freeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
 
@@ -116,17 +116,14 @@ async function placeQuestion(workspace: Workspace, input: NewQuestion, record: R
   const summary = target ? `${target.name}, with questions written here` : 'Questions written here';
   const name = freeName(workspace, 'dataset', input.dataset);
   const job: JobContext = { signal: workspace.stopping, report() {}, scratch: workspace.folder };
-  const made = await createDataset(
-    workspace,
-    { name, origin: { kind: WRITTEN, summary }, parentId: target?.id },
-    passages(),
-    job,
+  const create = (): Promise<Dataset> =>
+    createDataset(workspace, { name, origin: { kind: WRITTEN, summary }, parentId: target?.id }, passages(), job);
+  return together(workspace, create, (made) =>
+    workspace.write('annotation', () => {
+      traceWrittenQuestion(db, questionFinder(db, made.id)(question.key)!, input.editedFrom);
+      record({ ...input, dataset: made.name, datasetId: made.id });
+    }),
   );
-  workspace.write('annotation', () => {
-    traceWrittenQuestion(db, questionFinder(db, made.id)(question.key)!, input.editedFrom);
-    record({ ...input, dataset: made.name, datasetId: made.id });
-  });
-  return made;
 }
 
 export async function withdrawQuestion(workspace: Workspace, placed: PlacedQuestion, record: Recorder): Promise<void> {

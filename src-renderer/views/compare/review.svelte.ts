@@ -131,8 +131,7 @@ export class Review {
   edit(change: (question: OpenQuestion) => Promise<Edited | string | undefined>, typed?: () => string): void {
     const turn = this.#run(async () => {
       await this.#freshenQuestion();
-      const cause = this.#astray || this.problem;
-      if (cause) return saving.lose('An edit that was typed ahead', cause, typed?.());
+      if (this.#astray) return saving.lose('An edit that was typed ahead', this.#astray, typed?.());
       try {
         const done = this.question && (await change(this.question));
         if (typeof done === 'string') this.status = done;
@@ -150,8 +149,10 @@ export class Review {
   }
 
   failed(error: unknown): void {
+    const { message } = toFailure(error);
     this.status = '';
-    toasts.error(error);
+    // The footer shows what it keeps, for as long as that is true.
+    if (!saving.failed.some(({ cause }) => cause === message)) toasts.error(error);
   }
 
   /** For a key whose meaning depends on what the keys before it did. */

@@ -9,7 +9,7 @@
 
 {#if saving.failed.length > 0}
   <button class="row bad" popovertarget="unsaved">
-    <TriangleAlert /><span role="alert">{plural(saving.failed.length, 'edit')} not saved</span>
+    <TriangleAlert />{plural(saving.failed.length, 'edit')} not saved
   </button>
   <div id="unsaved" class="popover" popover role="dialog" aria-label="Edits that are not saved">
     <div class="row">
