@@ -20,7 +20,8 @@ export interface Slot {
 }
 
 const QUESTION = 'question_id = @questionId';
-const TARGET = `${QUESTION} AND run_id IS @runId`;
+/** The plus keeps SQLite from searching by run, where every note on a question itself has the same null. */
+const TARGET = `${QUESTION} AND +run_id IS @runId`;
 const TAG_ID = 'CAST(@key AS INTEGER)';
 
 const SQL: Record<SlotKind, { rows: string; value: string; put: string }> = {

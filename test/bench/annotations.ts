@@ -17,6 +17,7 @@ const STEPS = {
   'import 30,000 golds': (core, folder) => core.call('annotations.import', { datasetId, file: join(folder, 'a.json') }),
   'undo the import': (core) => core.call('annotations.undo', {}),
   'redo the import': (core) => core.call('annotations.redo', {}),
+  'import 100,000 notes': (core, folder) => core.call('annotations.import', { datasetId, file: join(folder, 'n.json') }),
   'tag 100,000': (core) => core.call('annotations.tagSlice', { selection: { datasetId }, tag: 'distractor' }),
   'delete that tag': (core) => core.call('annotations.removeTag', { id: 1 }),
   'undo the deletion': (core) => core.call('annotations.undo', {}),
@@ -28,7 +29,12 @@ const STEPS = {
 };
 
 const write = (core, question) =>
-  core.call('annotations.addQuestion', { dataset: 'large', passage: { text: 'Ann ran.' }, question, unanswerable: true });
+  core.call('annotations.addQuestion', {
+    dataset: 'large',
+    passage: { text: 'Ann ran.' },
+    question,
+    unanswerable: true,
+  });
 
 async function prepare(folder) {
   const core = new Core(join(folder, 'workspace'));
@@ -47,6 +53,8 @@ async function prepare(folder) {
   const gold = { state: 'answered', answers: ['Otto'], spans: [{ start: 0, end: 4, text: 'Otto' }] };
   const questions = keys.slice(0, CORRECTIONS).map((id) => ({ id, gold }));
   writeFileSync(join(folder, 'a.json'), JSON.stringify({ format: 'spanwise-annotations', version: 1, questions }));
+  const notes = keys.map((id) => ({ id, note: `About ${id}` }));
+  writeFileSync(join(folder, 'n.json'), JSON.stringify({ format: 'spanwise-annotations', questions: notes }));
 }
 
 async function measure(folder, step) {

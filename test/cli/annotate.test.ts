@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { annotatedExample } from '../support/annotations.ts';
-import { cli } from '../support/workspace.ts';
+import { cli, tempFolder } from '../support/workspace.ts';
 
 test('the command line annotates, counts, undoes and exports', async () => {
   const { core } = await annotatedExample();
@@ -25,7 +25,7 @@ test('the command line annotates, counts, undoes and exports', async () => {
   const [, distractor] = (await run('tags', '--dataset', 'village')).json;
   expect(distractor).toMatchObject({ name: 'distractor', questions: 1, onAnswer: { base: 0, tuned: 1 } });
 
-  const file = join(folder, 'out.json');
+  const file = join(tempFolder(), 'out.json');
   await run('export', 'annotations', 'village', '--out', file);
   expect(JSON.parse(readFileSync(file, 'utf8')).questions[0]).toEqual({
     id: 'fire',

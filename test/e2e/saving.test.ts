@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -28,7 +27,7 @@ async function openCompare() {
     ...driver,
     core,
     dataset,
-    exited: once(window.app.process(), 'exit'),
+    exited: new Promise((closed) => window.app.once('close', closed)),
     closeWindow: () => window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
     status: () => expect.poll(() => window.page.locator('main [role=status]').last().innerText()),
     tagged: () => column('SELECT key FROM taggings JOIN questions ON id = question_id ORDER BY id'),

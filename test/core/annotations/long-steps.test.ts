@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { addDataset, addRun, MILL } from '../../support/runs.ts';
 import { cliEntry, openCore, tempFolder } from '../../support/workspace.ts';
 
-const QUESTIONS = 6000;
+const QUESTIONS = 15_000;
 const keys = Array.from({ length: QUESTIONS }, (_, index) => `q${index}`);
 const TABLES = ['tags WHERE NOT removed', 'taggings', 'notes', 'gold_corrections', 'answers', 'question_facts'];
 
@@ -97,6 +97,6 @@ test('an undo waits for the step that is under way, and takes that back', async 
   const { core, importIt, halfway } = await setUp();
   const importing = importIt();
   await halfway();
-  expect((await core.call('annotations.undo', {})).label).toBe('Import annotations of 6,000 questions');
+  expect((await core.call('annotations.undo', {})).label).toBe('Import annotations of 15,000 questions');
   await importing;
 });
