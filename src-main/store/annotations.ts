@@ -6,8 +6,6 @@ import { isLiving, OF_LIVING_RUN } from './living.ts';
 import type { Slice } from './slices/slice.ts';
 import { prepared } from './statements.ts';
 
-export { OF_LIVING_RUN };
-
 export interface StoredTag extends Tag {
   position: number;
 }

@@ -17,7 +17,8 @@ const STEPS = {
   'import 30,000 golds': (core, folder) => core.call('annotations.import', { datasetId, file: join(folder, 'a.json') }),
   'undo the import': (core) => core.call('annotations.undo', {}),
   'redo the import': (core) => core.call('annotations.redo', {}),
-  'import 100,000 notes': (core, folder) => core.call('annotations.import', { datasetId, file: join(folder, 'n.json') }),
+  'import 100,000 notes': (core, folder) =>
+    core.call('annotations.import', { datasetId, file: join(folder, 'n.json') }),
   'tag 100,000': (core) => core.call('annotations.tagSlice', { selection: { datasetId }, tag: 'distractor' }),
   'delete that tag': (core) => core.call('annotations.removeTag', { id: 1 }),
   'undo the deletion': (core) => core.call('annotations.undo', {}),

@@ -85,7 +85,9 @@ test('golds that are added make a dataset trainable, and undo takes that back', 
   const { correct, counts } = tools(core, datasetId);
   await correct('u', { action: 'add', span: spanOf(TEXT, 'Ann') });
   expect(await counts()).toMatchObject({ trainable: 1, unlabelled: 1, current: { labelled: 1, unlabelled: 0 } });
-  const { rows } = await core.call('questions.list', { selection: { datasetId, gold: 'corrected', query: 'is:answered' } });
+  const { rows } = await core.call('questions.list', {
+    selection: { datasetId, gold: 'corrected', query: 'is:answered' },
+  });
   expect(rows).toMatchObject([{ state: 'answered', gold: ['Ann'] }]);
   await core.call('annotations.undo', {});
   expect(await counts()).toMatchObject({ trainable: 0, current: { labelled: 0, unlabelled: 1 } });
