@@ -101,8 +101,8 @@
   {/if}
 {/snippet}
 
-<div class="field" class:wide={setting.kind === 'list' || setting.path} title={setting.help}>
-  <span class:visually-hidden={bare}><label for={id} id="{id}-label">{name}</label></span>
+<div class={['field', (setting.kind === 'list' || setting.path) && 'wide']} title={setting.help}>
+  <span class={{ 'visually-hidden': bare }}><label for={id} id="{id}-label">{name}</label></span>
   {#if menu}
     <select {id} {...common} bind:value={() => current ?? null, (chosen) => (value = chosen ?? undefined)}>
       {#each menu as option (option.value)}<option value={option.value}>{option.label}</option>{/each}

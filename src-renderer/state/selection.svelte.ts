@@ -4,6 +4,7 @@ import { MAX_RUNS, type Selection, type SelectionInput } from '../../src-main/co
 import { narrowQuery } from '../../src-main/domain/query/syntax.ts';
 import { query, type Query } from '../api/query.svelte.ts';
 import { route } from './route.svelte.ts';
+import { startingModelsFirst } from './run-order.ts';
 
 /** How many of a dataset's latest runs are compared until the user chooses. */
 const RUNS_AT_FIRST = 4;
@@ -61,7 +62,7 @@ class SelectionState {
   readonly runs: Run[] = $derived(
     this.#wantedRuns === '' || this.#chosenRuns.length > 0
       ? this.#chosenRuns.filter(({ datasetId }) => datasetId === this.dataset?.id).slice(0, MAX_RUNS)
-      : this.datasetRuns.slice(-RUNS_AT_FIRST),
+      : startingModelsFirst(this.datasetRuns.slice(-RUNS_AT_FIRST)),
   );
 
   readonly query = $derived(this.#params.query ?? '');

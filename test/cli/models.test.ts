@@ -89,3 +89,21 @@ test('doctor names the device and TensorFlow, or says why there is none', async 
     stderr: expect.stringMatching(/unavailable; everything else works.*TensorFlow/),
   });
 });
+
+test('a wrong setting is named by its flag', async () => {
+  const args = ['train', '--from', from, '--data', 'train', '--name', 'no', '--lr', '0', '--max-steps', '1.5'];
+  expect(await cli(folder, args)).toMatchObject({
+    status: 2,
+    json: { error: { message: '--lr: must be above 0, not 0\n--max-steps: must be a whole number, not 1.5' } },
+  });
+});
+
+test('train names the command that says whether it helped, which puts the starting model first', async () => {
+  const args = '--data train --name better --max-steps 40 --lr 0.005 --batch-size 8'.split(' ');
+  const own = await trainingWorkspace();
+  const { stderr } = await cli(own.core.workspace.folder, ['train', '--from', own.from, ...args]);
+  expect(stderr).toContain('spanwise did-it-help better');
+  const { json } = await cli(own.core.workspace.folder, ['did-it-help', 'better']);
+  expect(json).toEqual((await cli(own.core.workspace.folder, ['compare', 'tiny-on-val', 'better-on-val'])).json);
+  expect(json.pairs[0].f1.delta).toBeGreaterThan(30);
+});

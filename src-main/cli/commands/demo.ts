@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { action } from '../action.ts';
+import { lastingRef, runTraining } from '../training.ts';
 import { sectionText } from './compare.ts';
 
 export function demoCommand(program: Command): void {
@@ -10,9 +11,11 @@ export function demoCommand(program: Command): void {
     .option('--from <model>', 'the starting model')
     .option('--csv <file>', 'where the comparison goes', 'spanwise-demo.csv')
     .action(
-      action(async ({ core, run }, { from, csv }: { from?: string; csv: string }) => {
+      action(async (shell, { from, csv }: { from?: string; csv: string }) => {
+        const { core, run } = shell;
         await core.call('exports.check', { files: [resolve(csv)] });
-        const selection = { runIds: (await run('sample.tune', { from })).runIds };
+        const input = { from: from === undefined ? undefined : await lastingRef(shell, from) };
+        const selection = { runIds: (await runTraining(shell, 'sample.tune', input)).runIds };
         const { file } = await run('slices.export', { selection, file: resolve(csv) });
         const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'domains'] });
         return {

@@ -33,7 +33,7 @@
   {#each Object.entries(groups) as [title, facts] (title)}
     <section class="card">
       <h3>{title}</h3>
-      <dl class:paired={title === 'Settings'}>
+      <dl class={{ paired: title === 'Settings' }}>
         {#each Object.entries(facts) as [label, text] (label)}
           <dt class="muted">{label}</dt>
           <dd>{text}</dd>
