@@ -9,9 +9,6 @@ import {
   type Windows,
 } from './model-settings.ts';
 
-export { predictionSettings, trainingSettings, type PredictionSettings, type TrainingSettings, type Windows };
-export { DEFAULT_WINDOWS } from './model-settings.ts';
-
 export const DEFAULT_MODEL = 'distilbert/distilbert-base-cased-distilled-squad';
 export const MAX_MODELS_ASKED = 6;
 const MAX_ASKED_LENGTH = 1_000_000;
