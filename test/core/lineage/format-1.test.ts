@@ -1,0 +1,45 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { openCore, root, tempFolder } from '../../support/workspace.ts';
+
+/**
+ * Format 1's release made this on the sample's recipes. `tuned` learnt from an augmented `train`, and `dev` picked it
+ * among 3 checkpoints. `child` went on from it, on a rewording of one question of `dev`. `tuned` and its data are in
+ * the trash. In the experiment, `dev` picked each of two seeds among 2 checkpoints.
+ */
+function openOldWorkspace() {
+  const folder = tempFolder();
+  writeFileSync(
+    join(folder, 'spanwise.db'),
+    gunzipSync(readFileSync(join(root, 'test/fixtures/format-1-trained.db.gz'))),
+  );
+  return openCore(folder);
+}
+
+test('the runs of a format-1 workspace learn what their models had seen', async () => {
+  const runs = await openOldWorkspace().call('runs.list', {});
+  expect(runs.map(({ name, trainedOn, checkpointsTried }) => [name, trainedOn, checkpointsTried])).toEqual([
+    ['before', 0, 0],
+    ['after', 20, 0],
+    ['picked', 1, 3],
+    ['vote', 20, 0],
+    ['study / untuned', 0, 0],
+    ['study / plain / seed 1', 0, 2],
+    ['study / plain / seed 2', 0, 2],
+  ]);
+});
+
+test("a format-1 experiment keeps its table, and a run's members their dependents", async () => {
+  const core = openOldWorkspace();
+  const [{ id }] = await core.call('experiments.list', {});
+  const { questions, passages, rows } = await core.call('experiments.results', { id });
+  expect([questions, passages, rows[1].picked]).toEqual([20, 5, true]);
+  expect(rows[1].f1.mean).toBeCloseTo(10 / 9, 9);
+
+  const kept = async (kind, name) =>
+    (await core.call('items.dependents', { kind, id: core.idOf(kind, name) })).kept.map((item) => item.name);
+  expect(await kept('model', 'child')).toEqual(['after', 'picked']);
+  expect(await kept('run', 'after')).toEqual(['vote']);
+});
