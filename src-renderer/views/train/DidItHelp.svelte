@@ -44,7 +44,11 @@
       <button class="button primary" disabled={datasetId === undefined} onclick={findOut}>Did it help?</button>
       {#if datasetId !== undefined || (!searching && sets.length > 0)}
         <span class="muted">Against {shortName(model.origin.from.name)}, on</span>
-        <ItemSelect aria-label="Set to judge on" items={sets} bind:value={datasetId} />
+        <ItemSelect
+          aria-label="Set to judge on"
+          items={sets}
+          bind:value={() => datasetId ?? null, (next) => (datasetId = next ?? undefined)}
+        />
       {/if}
       {#if picked}
         <span class="muted small">This set picked the checkpoint, so the verdict is corrected for that.</span>

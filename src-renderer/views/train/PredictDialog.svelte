@@ -28,7 +28,7 @@
   const runtime = query('runtime.describe', () => ({}));
   const models = query('models.list', () => ({}), ['model']);
   const suggested = query('predictions.suggest', () => ({}));
-  const chosen = $state<{ model?: ModelRef; datasetId?: number }>({});
+  const chosen = $state<{ model?: ModelRef; datasetId?: number | null }>({});
   const settings = $state(predictionSettings.parse({}));
   let typedName = $state('');
   let showsAdvanced = $state(false);
@@ -97,7 +97,11 @@
     <ModelField mistake={fit.mistakes.model} bind:value={() => model, (next) => (chosen.model = next)} />
     <div class="field">
       <span><label for={id}>Dataset</label></span>
-      <ItemSelect {id} items={selection.datasets} bind:value={() => dataset?.id, (next) => (chosen.datasetId = next)} />
+      <ItemSelect
+        {id}
+        items={selection.datasets}
+        bind:value={() => dataset?.id ?? null, (next) => (chosen.datasetId = next)}
+      />
       {#if dataset}
         <small>{plural(dataset.questions, 'question')}.</small>
       {:else if selection.datasets.length === 0}

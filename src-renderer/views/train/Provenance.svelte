@@ -18,10 +18,10 @@
     return {
       'Made from': {
         'Starting model': from.kind === 'hub' ? `${from.name}, commit ${from.commit.slice(0, HASH_SHOWN)}` : from.name,
-        'Training set': `${describeData(data)}, ${plural(model.windows, 'window')}`,
+        'Training set': describeData(data),
         'Picked on': validation && model.best ? describeData(validation) : 'Nothing: the last checkpoint was kept',
         'No answer': model.abstains ? 'Trained to abstain' : 'Always answers',
-        Device: `${device.toUpperCase()}, ${precision}, ${model.windowsPerSecond.toFixed(1)} windows a second`,
+        Device: `${device.toUpperCase()}, ${precision}, ${plural(model.windows, 'window')} at ${model.windowsPerSecond.toFixed(1)} a second`,
         Made: `${new Date(model.createdAt).toLocaleString()}, by Spanwise ${version}`,
       },
       Settings: Object.fromEntries(inEffect.map(({ label, text }) => [label, text])),
