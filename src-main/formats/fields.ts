@@ -9,7 +9,7 @@ export const text = z
   .transform((value) => String(value).toWellFormed());
 
 /** How tables and data frames spell a value that is not there. */
-const MISSING = /^(|nan|none|null|n\/?a|<na>|-)$/i;
+export const MISSING = /^(|nan|none|null|#?n\/?a|<na>|-)$/i;
 /** With the words that a spreadsheet writes in the commonest languages. */
 const YES = /^(true|t|yes|y|1([.,]0+)?|x|[✓✔]|wahr|ja|vrai|oui|verdadero|verdadeiro|s[iíì]|sim|vero|waar)$/i;
 const NO = /^(false|f|no|n|0([.,]0+)?|falsch|nein|faux|non|falso|não|onwaar|nee)$/i;

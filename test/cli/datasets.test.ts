@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { datasetBench } from '../support/datasets.ts';
 import { cli, hasShared, NEEDS_SHARED, shared, tempFolder } from '../support/workspace.ts';
 
-const { file, folder, importFiles } = datasetBench();
+const { file, folder, importFiles, importRun } = datasetBench();
 
 test('import, list, split and export, as a script would', async () => {
   const workspace = tempFolder();
@@ -58,6 +58,29 @@ test('import, list, split and export, as a script would', async () => {
     domains: [{ name: 'quiz' }],
     files: [{ format: 'squad' }],
   });
+});
+
+test('a blank answer is unlabelled, unless --blank says otherwise', async () => {
+  const workspace = tempFolder();
+  const table = file('question,context,answer\nWho?,Ida bakes.,Ida\nWhy?,Ida bakes.,\n');
+  const run = (name, ...args) => cli(workspace, ['import', 'dataset', table, '--name', name, ...args]);
+  expect((await run('half')).json).toMatchObject({ unlabelled: 1, scoring: 'squad1', blanks: { unlabelled: 1 } });
+  expect((await run('told', '--blank', 'unanswerable')).json).toMatchObject({ unanswerable: 1, scoring: 'squad2' });
+  expect(await run('wrong', '--blank', 'skip')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('unlabelled, unanswerable'),
+  });
+});
+
+test.skipIf(!hasShared).each([
+  ['v2-no-flag', 'json', 75],
+  ['marker-quac', 'json', 100],
+  ['marker-subjqa', 'csv', 100],
+])(`%s scores as its publisher scores it (${NEEDS_SHARED})`, async (name, extension, score) => {
+  const dataset = await importFiles(shared('cases/field', `${name}.${extension}`));
+  expect(dataset).toMatchObject({ answered: 3, unanswerable: 1, flagged: 0, repaired: 0 });
+  const predictions = readFileSync(shared('cases/field', `${name}.pred.json`));
+  expect(await importRun(dataset.id, predictions)).toMatchObject({ em: score, f1: score });
 });
 
 test.skipIf(!hasShared)(`public datasets come in whole (${NEEDS_SHARED})`, async () => {

@@ -35,6 +35,7 @@ const labelStudioCsv = (annotation) =>
 describe.each([
   ['an empty cell', csv(''), 'unlabelled'],
   ['a cell of spaces', csv('  '), 'unlabelled'],
+  ...['NA', 'nan', '#N/A'].map((word) => [`a cell that says ${word}`, csv(word), 'unlabelled']),
   ['an empty cell in a TSV', csv('').replaceAll(',', '\t'), 'unlabelled'],
   ['an empty cell in a workbook', await workbook({ Quiz: sheet }), 'unlabelled'],
   ['a null in Parquet', parquet(), 'unlabelled'],
@@ -72,6 +73,11 @@ test('a half-labelled table is scored on its labelled half, by the rules of 1.1'
   const dataset = await importContent(`id,question,context,answer\na,Why?,${context},\nb,Who?,${context},Ines\n`);
   expect(dataset).toMatchObject({ scoring: 'squad1', trainable: 1 });
   expect(await importRun(dataset.id, { a: 'rows', b: 'Ines' })).toMatchObject({ em: 100, f1: 100 });
+});
+
+test('a word for "missing" that stands in the passage is an answer', async () => {
+  const { all } = await importContent('question,context,answer\nHow many?,None came.,None\n');
+  expect(all).toMatchObject([{ marked: ['None'] }]);
 });
 
 test('a SQuAD 2.0 file with no answer at all is a test set', async () => {

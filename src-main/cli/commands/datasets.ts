@@ -17,6 +17,10 @@ import { action, list, number, type Printed, type Shell, type Groups } from '../
 import { table } from '../table.ts';
 
 const REPORT_LINES = { text: 10, json: 1000 };
+const BLANK_HINTS = {
+  unanswerable: 'If a blank means that the passage has no answer, import with --blank unanswerable.',
+  unlabelled: 'If a blank has just not been labelled yet, import with --blank unlabelled.',
+};
 
 function columnMapping(value: string): ColumnMapping {
   const pairs = value.split(/,(?=\s*\w+\s*=)/).map((pair) => {
@@ -56,10 +60,7 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBl
   const lines = [`Imported ${name}: ${describeContents(dataset)}.`];
   const blanks = describeBlanks(dataset);
   if (blanks) lines.push(blanks);
-  if (blanks && isBlankOpen) {
-    const other = dataset.blanks.unlabelled > 0 ? 'unanswerable' : 'unlabelled';
-    lines.push(`If a blank means "${other}", import with --blank ${other}.`);
-  }
+  if (blanks && isBlankOpen) lines.push(BLANK_HINTS[dataset.blanks.unlabelled > 0 ? 'unanswerable' : 'unlabelled']);
   if (report.length > 0) {
     const rows = report.slice(0, REPORT_LINES.text).map(({ id, outcome, message }) => [id, outcome, message]);
     lines.push(

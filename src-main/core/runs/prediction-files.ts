@@ -8,6 +8,7 @@ import { readPredictions } from '../../store/answers.ts';
 import { questionKeys } from '../../store/dataset-questions.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { forEachInTurns } from '../jobs/turns.ts';
 import { exportTarget } from '../workspace/export-target.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
 import { findItem } from '../workspace/items.ts';
@@ -52,7 +53,8 @@ export async function importPredictions(
   const known = new Set(allFit ? [] : questionKeys(workspace.db, datasetId));
   const seen = new Set<string>();
   const repeated = new Set<string>();
-  if (!allFit) for (const key of keys) (seen.has(key) ? repeated : seen).add(key);
+  // The run is made already, so this is not cancelled.
+  if (!allFit) await forEachInTurns(keys, (key) => (seen.has(key) ? repeated : seen).add(key));
   const first = (ids: Set<string>): string[] => [...ids].slice(0, IDS_NAMED);
   return {
     ...{ id, name, answered, missing, unknown, repeated: repeated.size, em, f1 },
@@ -72,7 +74,8 @@ export async function exportPredictions(
     throw new UserError('usage', `Name the file .csv, for the submission format, or .json, for {id: text}: ${file}`);
   findItem(workspace, 'run', runId);
   const { predictionsJson, submissionCsv } = await import('../../formats/predictions/write.ts');
-  const answers = [...readPredictions(workspace.db, runId, { nbest: false })];
+  const answers: Prediction[] = [];
+  await forEachInTurns(readPredictions(workspace.db, runId, { nbest: false }), (answer) => answers.push(answer), job);
   await writeFileAtomic(
     exportTarget(workspace, file),
     extension === 'csv' ? submissionCsv(answers) : predictionsJson(answers),

@@ -1,7 +1,7 @@
 /** Reads datasets with one question a row: Hugging Face's layout, and flat tables. */
 import { z } from 'zod';
 import type { ColumnMapping, ColumnRole } from '../../contract/formats.ts';
-import { flag, offset, shaped, text } from '../fields.ts';
+import { flag, MISSING, offset, shaped, text } from '../fields.ts';
 import { isObject } from '../json.ts';
 import type { Source } from '../source.ts';
 import { convertedAnswer } from '../tables/converted-cell.ts';
@@ -81,7 +81,10 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
         if (end !== undefined) return { text: spanText(spelled, passage) || undefined, start, end };
         // SubjQA's texts are tokenised, and so differ from the passage between their offsets.
         if (i === 0 && places.end !== undefined) return { text: spelled, start, end: places.end, loose: true };
-        return { text: start === undefined ? tidy(spelled) : spelled, start };
+        if (start !== undefined) return { text: spelled, start };
+        // R, pandas and a failed lookup each write a word of their own into a blank cell.
+        const isBlank = isHandMade && MISSING.test(spelled.trim()) && !passage.includes(spelled.trim());
+        return { text: isBlank ? '' : tidy(spelled) };
       }),
     };
     if (own.state === 'unanswerable' && !isImpossible && !own.exported_answers && hasAnswer(given))
