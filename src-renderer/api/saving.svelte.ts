@@ -23,7 +23,6 @@ const NEVER_KEPT: EditName[] = ['annotations.undo', 'annotations.redo', 'items.d
 const keyOf = (name: EditName, place: unknown[]): string => JSON.stringify([name, ...place]);
 const lineOf = ({ label, cause }: Pick<UnsavedEdit, 'label' | 'cause'>): string => `${label}: ${cause}`;
 
-/* eslint-disable svelte/prefer-svelte-reactivity -- views read only the fields that are state */
 class Saving {
   isBusy = $state(false);
   /** Whether the latest edit reached the disk. */
