@@ -4,7 +4,8 @@ import type { Prediction } from '../../domain/types.ts';
 import { vote } from '../../domain/vote.ts';
 import { readPredictions } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
-import type { Runners } from '../jobs/runner.ts';
+import type { JobContext, Runners } from '../jobs/runner.ts';
+import { Turn } from '../jobs/turns.ts';
 import { requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createRun } from './create.ts';
@@ -16,7 +17,7 @@ export const voteRunner: Runners<typeof runJobs>['vote'] = {
   run(workspace, { name, runIds }, job) {
     const runs = voters(workspace, runIds);
     const origin: RunOrigin = { kind: 'vote', runs: runs.map(({ id, name }) => ({ id, name })) };
-    return createRun(workspace, { name, datasetId: runs[0].datasetId, origin }, winners(workspace.db, runs), job);
+    return createRun(workspace, { name, datasetId: runs[0].datasetId, origin }, winners(workspace.db, runs, job), job);
   },
 };
 
@@ -32,13 +33,15 @@ function voters(workspace: Workspace, runIds: number[]): Run[] {
 }
 
 /** A run without an answer to a question has no vote on it. */
-function* winners(db: Db, runs: Run[]): Generator<Prediction> {
+async function* winners(db: Db, runs: Run[], job: JobContext): AsyncGenerator<Prediction> {
+  const turn = new Turn(job);
   const ballots = new Map<string, Prediction[]>();
   for (const { id } of runs) {
     for (const prediction of readPredictions(db, id, { nbest: false })) {
       const earlier = ballots.get(prediction.key);
       if (earlier) earlier.push(prediction);
       else ballots.set(prediction.key, [prediction]);
+      if (turn.isOver) await turn.next();
     }
   }
   for (const cast of ballots.values()) yield vote(cast);

@@ -43,32 +43,15 @@ test('a cancelled import has shown progress, and leaves nothing', async () => {
     ),
   ).rejects.toThrow();
   expect(seen[0].done).toBeLessThan(seen.at(-1).done);
+  await core.tidy();
   expect(count()).toBe(before);
-});
-
-test('browsing searches questions, answers and passages in any case, and lists the import report', async () => {
-  const { id: datasetId } = await importContent(
-    squad(
-      ['Émile sowed 50% rye.', qa('a', 'Who?', ['Émile', 0])],
-      ['Oats grew.', qa('b', 'What failed?', ['barley', 0])],
-    ),
-  );
-  const find = async (filter) =>
-    (await core.call('datasets.questions', { ids: await core.call('datasets.find', { datasetId, ...filter }) })).map(
-      ({ key }) => key,
-    );
-  expect(
-    await Promise.all(
-      [{}, { search: 'éMILE s' }, { search: '%' }, { search: 'BARLEY' }, { only: 'flagged' }].map(find),
-    ),
-  ).toEqual([['a', 'b'], ['a'], ['a'], ['b'], ['b']]);
 });
 
 test('an export has the gold corrections unless told otherwise, and no rejected variant', async () => {
   const { id: datasetId } = await importContent(
     squad(['Oats grew.', qa('a', 'What?', ['grew', 5]), qa('b', 'Why?', ['Oats', 0]), qa('c', 'Eh?')]),
   );
-  const [a, b, c] = await core.call('datasets.find', { datasetId });
+  const [a, b, c] = (await core.call('questions.list', { selection: { datasetId } })).rows.map(({ id }) => id);
   await core.call('annotations.correct', { questionId: a, edit: { action: 'replace', span: { start: 0, end: 4 } } });
   await core.call('annotations.correct', { questionId: b, edit: { action: 'unanswerable' } });
   setRejected(core.workspace.db, c, true);
