@@ -6,7 +6,7 @@
  * make a better span. So it reads little of a long passage.
  */
 import { scoredWords, wordF1, type ScoredText } from './metrics.ts';
-import type { ScoredPassage, Term } from './scored-passage.ts';
+import { NONE, type ScoredPassage } from './scored-passage.ts';
 
 export interface BestSpan {
   /** Some span gets EM 1. */
@@ -14,19 +14,21 @@ export interface BestSpan {
   f1: number;
 }
 
-export function bestSpan(passage: ScoredPassage, gold: ScoredText, mostTokens: number): BestSpan {
-  return gold.words.length === 0 ? { exact: true, f1: 1 } : new Search(passage, gold, mostTokens).run();
+export function bestSpan(passage: ScoredPassage, gold: ScoredText): BestSpan {
+  return gold.words.length === 0 ? { exact: true, f1: 1 } : new Search(passage, gold).run();
 }
 
-/** By a term's id, how many more of it the gold has than the span in hand. It is all zeros between searches. */
+// Shared by all searches, since making them anew would cost the passage's length for each question.
+/** By term, how many more of it the gold has than the span in hand. It is all zeros between searches. */
 let unmatched = new Int32Array(0);
+/** By word, the number of the last search that started spans there. */
+let triedIn = new Int32Array(0);
+let searches = 0;
 
 class Search {
   readonly #passage: ScoredPassage;
   readonly #gold: ScoredText;
-  readonly #mostTokens: number;
-  /** The words at which spans were started already. */
-  readonly #tried = new Set<number>();
+  readonly #number = ++searches;
   /** The terms that the span in hand has matched. */
   readonly #matched: number[] = [];
   /** No span that is still to be tried shares more words with the gold. */
@@ -34,29 +36,35 @@ class Search {
   #best = { f1: 0, firstToken: 0, lastToken: 0 };
   #isExact = false;
 
-  constructor(passage: ScoredPassage, gold: ScoredText, mostTokens: number) {
+  constructor(passage: ScoredPassage, gold: ScoredText) {
     this.#passage = passage;
     this.#gold = gold;
-    this.#mostTokens = mostTokens;
   }
 
   run(): BestSpan {
-    const present = this.#gold.words.map((word) => this.#passage.term(word)).filter(({ places }) => places.length > 0);
-    const ids = present.reduce((most, { id }) => Math.max(most, id + 1), 0);
-    if (ids > unmatched.length) unmatched = new Int32Array(2 * ids);
-    for (const { id } of present) unmatched[id]++;
-    try {
-      this.#mostShared = present.length;
-      for (const term of [...new Set(present)].sort((a, b) => a.places.length - b.places.length)) {
-        for (const place of term.places) {
-          if (!this.#canGain(0)) break;
-          this.#tryAround(place);
-        }
-        this.#mostShared -= unmatched[term.id];
+    const passage = this.#passage;
+    const present = this.#gold.words.map((word) => passage.term(word)).filter((term) => term !== NONE);
+    const terms = present.reduce((most, term) => Math.max(most, term + 1), 0);
+    if (terms > unmatched.length) unmatched = new Int32Array(2 * terms);
+    if (passage.words > triedIn.length) triedIn = new Int32Array(passage.words);
+    for (const term of present) unmatched[term]++;
+
+    const rarestFirst = Array.from(new Set(present), (term) => ({ term, frequency: passage.frequency(term) }));
+    rarestFirst.sort((a, b) => a.frequency - b.frequency);
+    let left = present.length;
+    for (const { term } of rarestFirst) {
+      this.#mostShared = Math.min(left, passage.mostRoom);
+      let previous = NONE;
+      for (let place = passage.firstPlace(term); place !== NONE && this.#canGain(); place = passage.nextPlaces[place]) {
+        this.#tryAround(place, previous);
+        previous = place;
       }
-    } finally {
-      for (const { id } of present) unmatched[id] = 0;
+      if (!this.#canGain()) break;
+      for (const place of passage.partPlaces(term)) this.#tryAround(place, NONE);
+      left -= unmatched[term];
     }
+    for (const term of present) unmatched[term] = 0;
+
     if (this.#isExact || this.#best.f1 === 0) return { exact: this.#isExact, f1: Number(this.#isExact) };
     return { exact: false, f1: wordF1(this.#wordsOf(this.#best), this.#gold.words, 'squad1') };
   }
@@ -65,67 +73,71 @@ class Search {
     return scoredWords(this.#passage.slice(firstToken, lastToken));
   }
 
-  /** Whether a span could be the best yet, with so many words that the gold lacks, and so many tokens spent on nothing. */
-  #canGain(misses: number, wastedTokens = misses): boolean {
-    const shared = Math.min(this.#mostShared, this.#mostTokens - wastedTokens);
+  /** Whether a span that shares at most so many words with the gold, and has so many others, could be the best yet. */
+  #canGain(mostShared = this.#mostShared, misses = 0): boolean {
+    const shared = Math.min(mostShared, this.#mostShared);
     const f1 = (2 * shared) / (shared + misses + this.#gold.words.length);
     // The same words in another order get F1 1 without being exact.
     return f1 > this.#best.f1 || (f1 === 1 && !this.#isExact);
   }
 
-  #isWanted({ id }: Term): boolean {
-    return id < unmatched.length && unmatched[id] > 0;
+  #isWanted(term: number): boolean {
+    return term < unmatched.length && unmatched[term] > 0;
   }
 
-  /** Tries every start of a span that holds this word. */
-  #tryAround(place: number): void {
-    const { terms, firstTokens, lastTokens, parts } = this.#passage;
+  /** Tries every start of a span that holds the word at `place`, back to one whose starts were tried before. */
+  #tryAround(place: number, done: number): void {
+    const passage = this.#passage;
+    const { terms, firstTokens, lastTokens, room, mostTokens } = passage;
+    // Of the words between the start and `place`.
+    let hits = 0;
     let misses = 0;
-    for (let word = place; word >= 0 && firstTokens[place] - lastTokens[word] < this.#mostTokens; word--) {
+    for (let word = place; word > done; word--) {
+      const tokensBetween = Math.max(0, firstTokens[place] - lastTokens[word] - 1);
+      if (tokensBetween + 2 > mostTokens || !this.#canGain(mostTokens - tokensBetween + hits, misses)) return;
       const term = terms[word];
-      const isWanted = this.#isWanted(term);
-      const pieces = parts.get(word);
-      if ((isWanted || pieces) && !this.#tried.has(word)) {
-        this.#tried.add(word);
-        if (isWanted) this.#tryFrom(word, term, firstTokens[word], lastTokens[word], true);
-        for (const part of pieces ?? []) {
+      if (triedIn[word] !== this.#number && this.#canGain(room[word])) {
+        triedIn[word] = this.#number;
+        if (this.#isWanted(term)) this.#tryFrom(word, term, firstTokens[word], lastTokens[word], true);
+        for (const part of passage.partsOf(word)) {
           if (this.#isWanted(part.term))
             this.#tryFrom(word, part.term, part.firstToken, part.lastToken, part.closesWord);
         }
       }
-      // A span may end in a part of the word at `place`.
-      if (!isWanted && !term.isArticle && word < place && !this.#canGain(++misses)) return;
+      if (word === place) continue;
+      if (this.#isWanted(term)) hits++;
+      else if (!passage.isArticle(term)) misses++;
     }
   }
 
   /** Tries the spans that start with this word of the gold. */
-  #tryFrom(start: number, opening: Term, firstToken: number, lastToken: number, canGoOn: boolean): void {
-    const { terms, firstTokens, lastTokens, parts } = this.#passage;
-    const limit = firstToken + this.#mostTokens;
+  #tryFrom(start: number, opening: number, firstToken: number, lastToken: number, canGoOn: boolean): void {
+    const passage = this.#passage;
+    const { words, terms, firstTokens, lastTokens, room, mostTokens } = passage;
+    const limit = firstToken + mostTokens;
     if (lastToken >= limit) return;
     this.#consider(1, 0, firstToken, lastToken);
     if (!canGoOn) return;
 
     const matched = this.#matched;
-    unmatched[opening.id]--;
-    matched.push(opening.id);
+    unmatched[opening]--;
+    matched.push(opening);
     let misses = 0;
-    for (let word = start + 1; word < terms.length && firstTokens[word] < limit; word++) {
-      if (!this.#canGain(misses, firstTokens[word] - firstToken - matched.length)) break;
-      const term = terms[word];
-      if (lastTokens[word] > firstTokens[word]) {
-        for (const part of parts.get(word) ?? []) {
-          if (part.opensWord && part.lastToken < limit && this.#isWanted(part.term)) {
-            this.#consider(matched.length + 1, misses, firstToken, part.lastToken);
-          }
+    for (let word = start + 1; word < words && firstTokens[word] < limit; word++) {
+      const mostShared = Math.min(room[start] - misses, matched.length + limit - firstTokens[word]);
+      if (!this.#canGain(mostShared, misses)) break;
+      for (const part of passage.partsOf(word)) {
+        if (part.opensWord && part.lastToken < limit && this.#isWanted(part.term)) {
+          this.#consider(matched.length + 1, misses, firstToken, part.lastToken);
         }
       }
       if (lastTokens[word] >= limit) break;
+      const term = terms[word];
       if (this.#isWanted(term)) {
-        unmatched[term.id]--;
-        matched.push(term.id);
+        unmatched[term]--;
+        matched.push(term);
         this.#consider(matched.length, misses, firstToken, lastTokens[word]);
-      } else if (!term.isArticle) {
+      } else if (!passage.isArticle(term)) {
         misses++;
       }
     }

@@ -17,11 +17,13 @@ export function scoredWords(text: string): string[] {
 }
 
 // The same in steps, for a reader that needs the words' places.
-export const isScorerPunctuation = (character: string): boolean => character.search(PUNCTUATION) === 0;
-export const scorerChunks = (plain: string): Iterable<RegExpExecArray> => plain.matchAll(WORD);
+const ASCII_PUNCTUATION = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code).search(PUNCTUATION) === 0);
+export const isScorerPunctuation = (code: number): boolean => code < 128 && ASCII_PUNCTUATION[code];
+export const isScorerSpace = (code: number): boolean =>
+  code === 32 || ((code < 32 || code > 127) && String.fromCharCode(code).search(WORD) < 0);
 export const splitAtArticles = (chunk: string): string[] =>
   AROUND_ARTICLE.test(chunk) ? chunk.split(AROUND_ARTICLE).filter(Boolean) : [chunk];
-export const isArticle = (word: string): boolean => word === 'a' || word === 'an' || word === 'the';
+export const ARTICLES = ['a', 'an', 'the'];
 
 export const normalizeAnswer = (text: string): string => scoredWords(text).join(' ');
 

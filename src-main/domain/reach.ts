@@ -69,8 +69,9 @@ export function goldReach(passage: PassageText, gold: Gold): Reach {
 const searched = new WeakMap<PassageText, { scored: ScoredPassage; found: Map<string, BestSpan> }>();
 
 function searchPassage(passage: PassageText, gold: ScoredText): BestSpan {
-  if (!searched.has(passage)) searched.set(passage, { scored: new ScoredPassage(passage.text), found: new Map() });
+  if (!searched.has(passage))
+    searched.set(passage, { scored: new ScoredPassage(passage.text, LONGEST_ANSWER), found: new Map() });
   const { scored, found } = searched.get(passage)!;
-  if (!found.has(gold.normalized)) found.set(gold.normalized, bestSpan(scored, gold, LONGEST_ANSWER));
+  if (!found.has(gold.normalized)) found.set(gold.normalized, bestSpan(scored, gold));
   return found.get(gold.normalized)!;
 }

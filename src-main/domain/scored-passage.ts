@@ -1,7 +1,8 @@
 /** A passage as the decoder cuts it, into tokens, beside what the scorer makes of it, which is words. */
 import { countWhile } from './bisect.ts';
 import { isWordCharacter } from './locate.ts';
-import { isArticle, isScorerPunctuation, scorerChunks, splitAtArticles, withoutCaseOrPunctuation } from './metrics.ts';
+import { ARTICLES, isScorerPunctuation, isScorerSpace, splitAtArticles, withoutCaseOrPunctuation } from './metrics.ts';
+import { Spellings } from './spellings.ts';
 import type { Span } from './types.ts';
 
 /** Calls `visit` with each token of the text between two offsets, until it returns false. */
@@ -10,7 +11,7 @@ export function forEachToken(text: string, within: Span, visit: (start: number, 
     end = start + 1;
     if (isWordCharacter(text, start)) {
       while (end < within.end && isWordCharacter(text, end)) end++;
-    } else if (text[start] === ' ' || text[start].trim() === '') {
+    } else if (text.charCodeAt(start) === 32 || text[start].trim() === '') {
       continue;
     } else if (text.codePointAt(start)! > 0xffff) {
       end++;
@@ -19,51 +20,104 @@ export function forEachToken(text: string, within: Span, visit: (start: number, 
   }
 }
 
-/** One spelling of a word. */
-export interface Term {
-  id: number;
-  isArticle: boolean;
-  /** The numbers of the words that spell it, whole or in a part. */
-  places: number[];
-  partsWereSought?: true;
-}
-
 /**
  * Some of the tokens that the scorer joins into one word, such as "known" in "well-known". It counts as a word of its
  * own at an end of a span.
  */
 export interface Part {
-  term: Term;
+  term: number;
   firstToken: number;
   lastToken: number;
   opensWord: boolean;
   closesWord: boolean;
 }
 
+export const NONE = -1;
+const NO_PARTS: Part[] = [];
+
+/** Stretches of a text, in order. */
+class Stretches {
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+  length = 0;
+
+  constructor(most: number) {
+    this.starts = new Int32Array(most);
+    this.ends = new Int32Array(most);
+  }
+
+  add(start: number, end: number): void {
+    this.starts[this.length] = start;
+    this.ends[this.length++] = end;
+  }
+
+  /** The first that ends after the offset. */
+  at(offset: number): number {
+    return countWhile(this.length, (index) => this.ends[index] <= offset);
+  }
+}
+
+/**
+ * Tokens and words are numbered in order, articles included. A term is the number of one spelling. All is kept in
+ * arrays of numbers, since an object or a string for each word would cost more than the rest of an import.
+ */
 export class ScoredPassage {
-  /** For each word, articles included: its term, and the numbers of its first and last token. */
-  readonly terms: Term[] = [];
-  readonly firstTokens: number[] = [];
-  readonly lastTokens: number[] = [];
-  /** By the word's number. It holds only the parts that spell what `term` was asked for. */
-  readonly parts = new Map<number, Part[]>();
+  /** The longest span, in tokens. */
+  readonly mostTokens: number;
+  readonly words: number;
+  // By word.
+  readonly terms: Int32Array;
+  readonly firstTokens: Int32Array;
+  readonly lastTokens: Int32Array;
+  /** The next word with the same term. */
+  readonly nextPlaces: Int32Array;
+  /** No span that starts in this word has more scored words. */
+  readonly room: Int32Array;
+  readonly mostRoom: number;
 
   readonly #text: string;
   /** In lower case, without the punctuation that the scorer drops. */
   readonly #plain: string;
-  readonly #tokens = { starts: [] as number[], ends: [] as number[] };
+  readonly #tokens: Stretches;
   /** Where tokens and words lie in `#plain`. A dropped token is empty there. */
-  readonly #plainTokens = { starts: [] as number[], ends: [] as number[] };
-  readonly #plainWords = { starts: [] as number[], ends: [] as number[] };
-  readonly #bySpelling = new Map<string, Term>();
-  /** The tokens at which a part can start, by the one and by the two units that follow. */
-  readonly #partStarts = new Map<string, number[]>();
+  readonly #plainTokens: Stretches;
+  readonly #plainWords: Stretches;
+  readonly #spellings: Spellings;
+  readonly #parts = new Map<number, Part[]>();
+  readonly #hasParts: Uint8Array;
+  // By term.
+  readonly #firstPlaces: Int32Array;
+  readonly #counts: Int32Array;
+  readonly #partPlaces = new Map<number, number[]>();
+  readonly #asked = new Map<string, number>();
+  /** The tokens at which a part can start, by their first unit. */
+  readonly #partStarts = new Map<number, number[]>();
 
-  constructor(text: string) {
+  constructor(text: string, mostTokens: number) {
+    this.mostTokens = mostTokens;
     this.#text = text;
     this.#plain = withoutCaseOrPunctuation(text);
+    this.#tokens = new Stretches(text.length);
+    this.#plainTokens = new Stretches(text.length);
+    this.#plainWords = new Stretches(this.#plain.length);
     this.#readTokens();
     this.#readWords();
+
+    const words = (this.words = this.#plainWords.length);
+    this.terms = new Int32Array(words);
+    this.firstTokens = new Int32Array(words);
+    this.lastTokens = new Int32Array(words);
+    this.nextPlaces = new Int32Array(words);
+    this.room = new Int32Array(words);
+    this.#hasParts = new Uint8Array(words);
+    this.#spellings = new Spellings(words + ARTICLES.length);
+    // They are the first terms.
+    for (const article of ARTICLES) this.#spellings.numberOf(article);
+    this.#firstPlaces = new Int32Array(words + ARTICLES.length).fill(NONE);
+    this.#counts = new Int32Array(words + ARTICLES.length);
+    this.#readTerms();
+    this.#matchTokens();
+    this.mostRoom = this.#measureRoom();
   }
 
   /** The text from one token to another. */
@@ -71,38 +125,52 @@ export class ScoredPassage {
     return this.#text.slice(this.#tokens.starts[firstToken], this.#tokens.ends[lastToken]);
   }
 
-  /** A scored word, with every place at which a span can hold it. */
-  term(spelling: string): Term {
-    const term = this.#termOf(spelling);
-    if (term.partsWereSought) return term;
-    term.partsWereSought = true;
-    const tokens = this.#plainTokens;
-    const words = this.#plainWords;
-    for (const firstToken of this.#partStarts.get(spelling.slice(0, 2)) ?? []) {
-      const start = tokens.starts[firstToken];
-      if (!this.#plain.startsWith(spelling, start)) continue;
-      const end = start + spelling.length;
-      const lastToken = countWhile(tokens.ends.length, (token) => tokens.ends[token] < end);
-      const word = countWhile(words.ends.length, (each) => words.ends[each] <= start);
-      if (tokens.ends[lastToken] !== end || end > words.ends[word] || this.terms[word] === term) continue;
-      const part = {
-        term,
-        firstToken,
-        lastToken,
-        opensWord: start === words.starts[word],
-        closesWord: end === words.ends[word],
-      };
-      append(this.parts, word, part);
-      if (term.places.at(-1) !== word) term.places.push(word);
-    }
+  isArticle(term: number): boolean {
+    return term < ARTICLES.length;
+  }
+
+  /** The term of a scored word; `NONE` when no span can hold it. */
+  term(spelling: string): number {
+    let term = this.#asked.get(spelling);
+    if (term === undefined) this.#asked.set(spelling, (term = this.#findParts(spelling)));
     return term;
   }
 
-  #termOf(spelling: string): Term {
-    let term = this.#bySpelling.get(spelling);
-    if (!term) {
-      term = { id: this.#bySpelling.size, isArticle: isArticle(spelling), places: [] };
-      this.#bySpelling.set(spelling, term);
+  /** Only the parts that spell what `term` was asked for. */
+  partsOf(word: number): Part[] {
+    return this.#hasParts[word] ? this.#parts.get(word)! : NO_PARTS;
+  }
+
+  firstPlace(term: number): number {
+    return this.#firstPlaces[term] ?? NONE;
+  }
+
+  /** The words that have the term as a part. */
+  partPlaces(term: number): number[] {
+    return this.#partPlaces.get(term) ?? [];
+  }
+
+  frequency(term: number): number {
+    return (this.#counts[term] ?? 0) + this.partPlaces(term).length;
+  }
+
+  #findParts(spelling: string): number {
+    const tokens = this.#plainTokens;
+    const words = this.#plainWords;
+    let term = this.#spellings.find(spelling) ?? NONE;
+    for (const firstToken of this.#partStarts.get(spelling.charCodeAt(0)) ?? []) {
+      const start = tokens.starts[firstToken];
+      const end = start + spelling.length;
+      const isLikely = this.#plain.charCodeAt(end - 1) === spelling.charCodeAt(spelling.length - 1);
+      if (!isLikely || !this.#plain.startsWith(spelling, start)) continue;
+      const lastToken = tokens.at(end - 1);
+      const word = words.at(start);
+      if (tokens.ends[lastToken] !== end || end > words.ends[word] || this.terms[word] === term) continue;
+      if (term === NONE) term = this.#counts.length + this.#partPlaces.size;
+      const opensWord = start === words.starts[word];
+      this.#hasParts[word] = 1;
+      append(this.#parts, word, { term, firstToken, lastToken, opensWord, closesWord: end === words.ends[word] });
+      append(this.#partPlaces, term, word);
     }
     return term;
   }
@@ -113,46 +181,78 @@ export class ScoredPassage {
     const canGrow = text.includes('İ');
     let shift = 0;
     forEachToken(text, { start: 0, end: text.length }, (start, end) => {
-      this.#tokens.starts.push(start);
-      this.#tokens.ends.push(end);
-      this.#plainTokens.starts.push(start + shift);
-      if (end === start + 1 && isScorerPunctuation(text[start])) shift--;
+      const plainStart = start + shift;
+      if (isScorerPunctuation(text.charCodeAt(start))) shift--;
       else if (canGrow) shift += text.slice(start, end).toLowerCase().length - (end - start);
-      this.#plainTokens.ends.push(end + shift);
+      this.#tokens.add(start, end);
+      this.#plainTokens.add(plainStart, end + shift);
     });
   }
 
   #readWords(): void {
-    const { starts, ends } = this.#plainTokens;
+    const plain = this.#plain;
+    let start = 0;
+    // An article can also end at a dash or a quotation mark, which the scorer keeps unless it is ASCII.
+    let mayHoldArticle = false;
+    for (let end = 0; end <= plain.length; end++) {
+      const code = end < plain.length ? plain.charCodeAt(end) : 32;
+      if (code >= 48 && code <= 122) continue;
+      if (!isScorerSpace(code)) {
+        mayHoldArticle = true;
+        continue;
+      }
+      if (mayHoldArticle) {
+        for (const { length } of splitAtArticles(plain.slice(start, end)))
+          this.#plainWords.add(start, (start += length));
+      } else if (start < end) {
+        this.#plainWords.add(start, end);
+      }
+      start = end + 1;
+      mayHoldArticle = false;
+    }
+  }
+
+  #readTerms(): void {
+    const { starts, ends } = this.#plainWords;
+    for (let word = this.words - 1; word >= 0; word--) {
+      const term = (this.terms[word] = this.#spellings.numberOf(this.#plain, starts[word], ends[word]));
+      this.nextPlaces[word] = this.#firstPlaces[term];
+      this.#firstPlaces[term] = word;
+      this.#counts[term]++;
+    }
+  }
+
+  #matchTokens(): void {
+    const { starts, ends, length: tokens } = this.#plainTokens;
     let first = 0;
-    for (const { index, 0: chunk } of scorerChunks(this.#plain)) {
-      let start = index;
-      for (const spelling of this.#bySpelling.has(chunk) ? [chunk] : splitAtArticles(chunk)) {
-        const end = start + spelling.length;
-        while (ends[first] <= start) first++;
-        let last = first;
-        while (ends[last] < end) last++;
-        const term = this.#termOf(spelling);
-        term.places.push(this.terms.length);
-        this.terms.push(term);
-        this.firstTokens.push(first);
-        this.lastTokens.push(last);
-        this.#plainWords.starts.push(start);
-        this.#plainWords.ends.push(end);
-        if (starts[first] !== start || ends[first] !== end) this.#notePartStarts(first, { start, end });
-        start = end;
+    for (let word = 0; word < this.words; word++) {
+      const start = this.#plainWords.starts[word];
+      const end = this.#plainWords.ends[word];
+      while (first < tokens - 1 && ends[first] <= start) first++;
+      let last = first;
+      while (last < tokens - 1 && ends[last] < end) last++;
+      this.firstTokens[word] = first;
+      this.lastTokens[word] = last;
+      if (starts[first] === start && ends[first] === end) continue;
+      for (let token = first; token <= last; token++) {
+        const isInWord = starts[token] >= start && starts[token] < Math.min(end, ends[token]);
+        if (isInWord) append(this.#partStarts, this.#plain.charCodeAt(starts[token]), token);
       }
     }
   }
 
-  #notePartStarts(firstToken: number, word: Span): void {
-    const { starts, ends } = this.#plainTokens;
-    for (let token = firstToken; starts[token] < word.end; token++) {
-      const start = starts[token];
-      if (start < word.start || start === ends[token]) continue;
-      if (ends[token] === start + 1) append(this.#partStarts, this.#plain[start], token);
-      if (start + 1 < word.end) append(this.#partStarts, this.#plain.slice(start, start + 2), token);
+  #measureRoom(): number {
+    const { words, terms, firstTokens, lastTokens } = this;
+    const canScore = (word: number): number =>
+      Number(!this.isArticle(terms[word]) || lastTokens[word] > firstTokens[word]);
+    let most = 0;
+    let room = 0;
+    for (let word = 0, beyond = 0; word < words; room -= canScore(word++)) {
+      while (beyond < words && firstTokens[beyond] < lastTokens[word] + this.mostTokens) room += canScore(beyond++);
+      this.room[word] = room;
+      most = Math.max(most, room);
     }
+    return most;
   }
 }
 

@@ -32,6 +32,8 @@ const BOOK = { passages: 1, words: 200_000 };
 const CASES = {
   'short-golds': {},
   'long-golds': { gold: 80 },
+  'short-golds-apart': { passages: 4000 },
+  'long-golds-apart': { passages: 4000, gold: 80 },
   'short-golds-shared': { passages: 40 },
   'long-golds-shared': { passages: 40, gold: 80 },
   repetitive: { style: 'repetitive' },

@@ -34,11 +34,11 @@ test.each([
 ])('the best span is that of an exhaustive search, in %s', (_, pieces) => {
   const golds = fc.array(fc.oneof(textOf(pieces, 4), textOf(pieces, 40)), { maxLength: 4 });
   const property = fc.property(textOf(pieces, 70), golds, fc.constantFrom(3, 8, 30), (passage, texts, mostTokens) => {
-    const scored = new ScoredPassage(passage);
+    const scored = new ScoredPassage(passage, mostTokens);
     for (const gold of [...texts, passage.slice(5, 60).toWellFormed()].map(scoredText)) {
       if (gold.words.length === 0) continue;
       const { exact, f1 } = tryEverySpan(passage, gold, mostTokens);
-      expect(bestSpan(scored, gold, mostTokens)).toEqual({ exact, f1: expect.closeTo(f1, 12) });
+      expect(bestSpan(scored, gold)).toEqual({ exact, f1: expect.closeTo(f1, 12) });
     }
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
