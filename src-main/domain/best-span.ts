@@ -5,7 +5,7 @@
  * round the places of the gold's rarest word, then of the next, and ends when the words that are left are too few to
  * make a better span. So it reads little of a long passage.
  */
-import { scoredWords, wordF1, type ScoredText } from './metrics.ts';
+import { normalizeAnswer, sharedF1, type ScoredText } from './metrics.ts';
 import { NONE, type ScoredPassage } from './scored-passage.ts';
 
 export interface BestSpan {
@@ -33,7 +33,7 @@ class Search {
   readonly #matched: number[] = [];
   /** No span that is still to be tried shares more words with the gold. */
   #mostShared = 0;
-  #best = { f1: 0, firstToken: 0, lastToken: 0 };
+  #best = { f1: 0, shared: 0, misses: 0 };
   #isExact = false;
 
   constructor(passage: ScoredPassage, gold: ScoredText) {
@@ -47,12 +47,13 @@ class Search {
     const terms = present.reduce((most, term) => Math.max(most, term + 1), 0);
     if (terms > unmatched.length) unmatched = new Int32Array(2 * terms);
     if (passage.words > triedIn.length) triedIn = new Int32Array(passage.words);
-    for (const term of present) unmatched[term]++;
+    const distinct = present.filter((term) => unmatched[term]++ === 0);
 
-    const rarestFirst = Array.from(new Set(present), (term) => ({ term, frequency: passage.frequency(term) }));
-    rarestFirst.sort((a, b) => a.frequency - b.frequency);
+    // A typed array sorts numbers several times as fast as any array sorts by a function.
+    const rarestFirst = new Float64Array(distinct.map((term) => passage.frequency(term) * terms + term)).sort();
     let left = present.length;
-    for (const { term } of rarestFirst) {
+    for (const rank of rarestFirst) {
+      const term = (rank % terms) | 0;
       this.#mostShared = Math.min(left, passage.mostRoom);
       let previous = NONE;
       for (let place = passage.firstPlace(term); place !== NONE && this.#canGain(); place = passage.nextPlaces[place]) {
@@ -65,12 +66,8 @@ class Search {
     }
     for (const term of present) unmatched[term] = 0;
 
-    if (this.#isExact || this.#best.f1 === 0) return { exact: this.#isExact, f1: Number(this.#isExact) };
-    return { exact: false, f1: wordF1(this.#wordsOf(this.#best), this.#gold.words, 'squad1') };
-  }
-
-  #wordsOf({ firstToken, lastToken }: { firstToken: number; lastToken: number }): string[] {
-    return scoredWords(this.#passage.slice(firstToken, lastToken));
+    const { shared, misses } = this.#best;
+    return { exact: this.#isExact, f1: sharedF1(shared, shared + misses, this.#gold.words.length) };
   }
 
   /** Whether a span that shares at most so many words with the gold, and has so many others, could be the best yet. */
@@ -146,7 +143,8 @@ class Search {
 
   #consider(shared: number, misses: number, firstToken: number, lastToken: number): void {
     const f1 = (2 * shared) / (shared + misses + this.#gold.words.length);
-    if (f1 > this.#best.f1) this.#best = { f1, firstToken, lastToken };
-    if (f1 === 1) this.#isExact ||= this.#wordsOf({ firstToken, lastToken }).join(' ') === this.#gold.normalized;
+    if (f1 > this.#best.f1) this.#best = { f1, shared, misses };
+    if (f1 === 1)
+      this.#isExact ||= normalizeAnswer(this.#passage.slice(firstToken, lastToken)) === this.#gold.normalized;
   }
 }

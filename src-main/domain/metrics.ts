@@ -38,9 +38,14 @@ export function wordF1(answer: string[], gold: string[], scoring: Scoring): numb
     unmatched.set(word, left - 1);
     shared++;
   }
+  return sharedF1(shared, answer.length, gold.length);
+}
+
+/** From the numbers of words. */
+export function sharedF1(shared: number, inAnswer: number, inGold: number): number {
   if (shared === 0) return 0;
-  const precision = shared / answer.length;
-  const recall = shared / gold.length;
+  const precision = shared / inAnswer;
+  const recall = shared / inGold;
   return (2 * precision * recall) / (precision + recall);
 }
 

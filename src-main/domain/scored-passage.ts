@@ -34,19 +34,26 @@ export interface Part {
 
 export const NONE = -1;
 const NO_PARTS: Part[] = [];
+const NO_PLACES: number[] = [];
+/** With the space after it. */
+const USUAL_TOKEN_LENGTH = 4;
 
 /** Stretches of a text, in order. */
 class Stretches {
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
+  starts: Int32Array;
+  ends: Int32Array;
   length = 0;
 
-  constructor(most: number) {
-    this.starts = new Int32Array(most);
-    this.ends = new Int32Array(most);
+  constructor(expected: number) {
+    this.starts = new Int32Array(expected);
+    this.ends = new Int32Array(expected);
   }
 
   add(start: number, end: number): void {
+    if (this.length === this.starts.length) {
+      this.starts = doubled(this.starts);
+      this.ends = doubled(this.ends);
+    }
     this.starts[this.length] = start;
     this.ends[this.length++] = end;
   }
@@ -90,16 +97,17 @@ export class ScoredPassage {
   readonly #counts: Int32Array;
   readonly #partPlaces = new Map<number, number[]>();
   readonly #asked = new Map<string, number>();
-  /** The tokens at which a part can start, by their first unit. */
+  /** The tokens at which a part can start, by their heads. */
   readonly #partStarts = new Map<number, number[]>();
 
   constructor(text: string, mostTokens: number) {
     this.mostTokens = mostTokens;
     this.#text = text;
     this.#plain = withoutCaseOrPunctuation(text);
-    this.#tokens = new Stretches(text.length);
-    this.#plainTokens = new Stretches(text.length);
-    this.#plainWords = new Stretches(this.#plain.length);
+    const expected = Math.ceil((text.length + 1) / USUAL_TOKEN_LENGTH);
+    this.#tokens = new Stretches(expected);
+    this.#plainTokens = new Stretches(expected);
+    this.#plainWords = new Stretches(expected);
     this.#readTokens();
     this.#readWords();
 
@@ -147,7 +155,7 @@ export class ScoredPassage {
 
   /** The words that have the term as a part. */
   partPlaces(term: number): number[] {
-    return this.#partPlaces.get(term) ?? [];
+    return this.#partPlaces.get(term) ?? NO_PLACES;
   }
 
   frequency(term: number): number {
@@ -158,11 +166,10 @@ export class ScoredPassage {
     const tokens = this.#plainTokens;
     const words = this.#plainWords;
     let term = this.#spellings.find(spelling) ?? NONE;
-    for (const firstToken of this.#partStarts.get(spelling.charCodeAt(0)) ?? []) {
+    for (const firstToken of this.#partStarts.get(headOf(spelling, 0, spelling.length)) ?? NO_PLACES) {
       const start = tokens.starts[firstToken];
       const end = start + spelling.length;
-      const isLikely = this.#plain.charCodeAt(end - 1) === spelling.charCodeAt(spelling.length - 1);
-      if (!isLikely || !this.#plain.startsWith(spelling, start)) continue;
+      if (!this.#plain.startsWith(spelling, start)) continue;
       const lastToken = tokens.at(end - 1);
       const word = words.at(start);
       if (tokens.ends[lastToken] !== end || end > words.ends[word] || this.terms[word] === term) continue;
@@ -235,8 +242,10 @@ export class ScoredPassage {
       this.lastTokens[word] = last;
       if (starts[first] === start && ends[first] === end) continue;
       for (let token = first; token <= last; token++) {
-        const isInWord = starts[token] >= start && starts[token] < Math.min(end, ends[token]);
-        if (isInWord) append(this.#partStarts, this.#plain.charCodeAt(starts[token]), token);
+        const at = starts[token];
+        if (at < start || at >= Math.min(end, ends[token])) continue;
+        if (ends[token] === at + 1) append(this.#partStarts, headOf(this.#plain, at, 1), token);
+        if (end > at + 1) append(this.#partStarts, headOf(this.#plain, at, 2), token);
       }
     }
   }
@@ -255,6 +264,16 @@ export class ScoredPassage {
     return most;
   }
 }
+
+function doubled(numbers: Int32Array): Int32Array {
+  const larger = new Int32Array(2 * numbers.length);
+  larger.set(numbers);
+  return larger;
+}
+
+/** Equal for texts that start with the same one or two units, and for few others. */
+const headOf = (text: string, at: number, units: number): number =>
+  (text.charCodeAt(at) * 31 + (units > 1 ? text.charCodeAt(at + 1) : 0)) % 1021;
 
 function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   const list = lists.get(key);

@@ -3,7 +3,6 @@ import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../domain/gold.ts';
 import type { Scoring } from '../../domain/types.ts';
 import { transaction } from '../../store/database.ts';
-import { recountDataset } from '../../store/dataset-counts.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
 import type { JobContext } from '../jobs/runner.ts';
@@ -116,16 +115,4 @@ function passageWriter(
     }
     return added;
   };
-}
-
-/** Brings a dataset's counts and fingerprint up to date, after a question was added to a small one or changed. */
-export function resurveyDataset(
-  workspace: Workspace,
-  id: number,
-  scoring = requireDataset(workspace, id).scoring,
-): void {
-  const survey = new Survey();
-  for (const passage of datasets.readNotedPassages(workspace.db, id)) survey.add(passage);
-  datasets.describeDataset(workspace.db, id, survey.finish(scoring));
-  recountDataset(workspace.db, id);
 }
