@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Passage, Question, Scoring } from '../domain/types.ts';
+import type { NotedQuestion, Passage, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { datasetFormat, fileOptions, type BlankCounts, type ColumnMapping, type DatasetFormat } from './formats.ts';
 import type { Recipe } from './recipe.ts';
@@ -57,16 +57,6 @@ export interface Dataset extends DatasetContents {
   experiment: string | null;
 }
 
-/** A question's line in the import report. A flagged answer is scored but not trained on. */
-export interface ImportNote {
-  outcome: 'repaired' | 'flagged';
-  message: string;
-}
-
-export interface NotedQuestion extends Question {
-  note?: ImportNote;
-}
-
 export interface NotedPassage extends Passage {
   questions: NotedQuestion[];
   /** The file that it is being read from, for messages. */
@@ -104,16 +94,6 @@ export interface ImportedPredictions {
   f1: number | null;
 }
 
-export interface QuestionSummary {
-  id: number;
-  key: string;
-  text: string;
-  domain: string;
-  state: Question['state'];
-  answers: string[];
-  outcome: ImportNote['outcome'] | null;
-}
-
 export interface TablePreview {
   headers: string[];
   columns: ColumnMapping;
@@ -144,26 +124,9 @@ export type InputFile = { path: string } & z.infer<typeof fileOptions>;
 const gold = z.enum(['corrected', 'imported']).default('corrected');
 export type GoldVersion = z.infer<typeof gold>;
 
-const questionFilter = z.object({
-  datasetId: rowId,
-  search: z.string().max(1000).default(''),
-  domain: z.string().optional(),
-  only: z.enum(['answered', 'unanswerable', 'unlabelled', 'repaired', 'flagged']).optional(),
-});
-export type QuestionFilter = z.infer<typeof questionFilter>;
-
 export const datasetCalls = {
   'datasets.list': returning<Dataset[]>()(noInput),
   'datasets.get': returning<Dataset>()(byId),
-  /** The ids of the questions that pass, in order. */
-  'datasets.find': returning<number[]>()(questionFilter),
-  'datasets.questions': returning<QuestionSummary[]>()(z.object({ ids: z.array(rowId).max(1000) })),
-  'datasets.question': returning<{
-    id: number;
-    question: NotedQuestion;
-    passage: Omit<Passage, 'questions'>;
-    corrected: boolean;
-  }>()(byId),
   /** How many of its golds have been corrected. */
   'datasets.corrections': returning<number>()(byId),
   'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(inputFile) })),

@@ -4,7 +4,7 @@ import type { Kind } from '../domain/kinds.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
 import type { Vocabulary } from '../domain/query/fields.ts';
 import { MAX_QUERY_LENGTH } from '../domain/query/syntax.ts';
-import type { Candidate, QuestionState, Span } from '../domain/types.ts';
+import type { Candidate, ImportNote, QuestionState, Span } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 
 export const MAX_RUNS = 20;
@@ -45,7 +45,13 @@ export interface AnswerScores {
   kind: Kind | null;
 }
 
-export interface QuestionRow {
+/** The question's line in the import report, if it has one. */
+export interface ImportReport {
+  importOutcome: ImportNote['outcome'] | null;
+  importNote: string | null;
+}
+
+export interface QuestionRow extends ImportReport {
   id: number;
   key: string;
   text: string;
@@ -59,6 +65,8 @@ export interface QuestionRow {
 
 export interface QuestionPage {
   total: number;
+  /** The place of the first row, from 0. */
+  offset: number;
   rows: QuestionRow[];
 }
 
@@ -79,12 +87,14 @@ export interface AnswerDetail extends AnswerScores {
   /** Against the first run's answer; needs no gold. */
   relation: Kind;
   accepted: boolean;
+  /** A model behind the run learnt from this question. */
+  trainedOn: boolean;
   confidence: number | null;
   nbest: Candidate[];
 }
 
 /** Offsets are in UTF-16 units of `passage.text`. `ceiling` is in percent. */
-export interface QuestionDetail extends GoldProperties {
+export interface QuestionDetail extends GoldProperties, ImportReport {
   id: number;
   datasetId: number;
   key: string;
@@ -96,8 +106,8 @@ export interface QuestionDetail extends GoldProperties {
   gold: Gold;
   imported: Gold;
   corrected: Gold | null;
-  importOutcome: 'repaired' | 'flagged' | null;
-  importNote: string | null;
+  /** The key of the question that it was generated from. */
+  original: string | null;
   answers: AnswerDetail[];
 }
 

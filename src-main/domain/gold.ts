@@ -1,5 +1,4 @@
-import type { ImportNote, NotedQuestion } from '../contract/datasets.ts';
-import type { Span } from './types.ts';
+import type { ImportNote, NotedQuestion, Span } from './types.ts';
 
 export const distinctSpans = (spans: Span[]): Span[] =>
   spans.length < 2 ? spans : [...new Map(spans.map((span) => [`${span.start}-${span.end}`, span])).values()];

@@ -1,12 +1,11 @@
 /** Finds where a file's gold answer lies in its passage, and says so when that is not where the file said. */
-import type { ImportNote } from '../contract/datasets.ts';
 import { countWhile } from './bisect.ts';
 import { PassageText } from './locate.ts';
 import { Miscounts } from './miscounts.ts';
 import { offsetMap, type OffsetMap } from './offsets.ts';
 import { remember } from './remember.ts';
 import { mergeSpans } from './spans.ts';
-import type { Span } from './types.ts';
+import type { ImportNote, Span } from './types.ts';
 
 /** An answer as a file gives it. Offsets should count code points, end exclusive. */
 export interface GivenAnswer {

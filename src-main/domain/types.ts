@@ -29,6 +29,16 @@ export interface Question {
   original?: string;
 }
 
+/** A question's line in the import report. A flagged answer is scored but not trained on. */
+export interface ImportNote {
+  outcome: 'repaired' | 'flagged';
+  message: string;
+}
+
+export interface NotedQuestion extends Question {
+  note?: ImportNote;
+}
+
 export interface Passage {
   domain: string;
   title: string;

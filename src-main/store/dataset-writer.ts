@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import type { NotedQuestion } from '../contract/datasets.ts';
-import type { Passage } from '../domain/types.ts';
+import type { NotedQuestion, Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
 

@@ -1,12 +1,5 @@
-import type {
-  Dataset,
-  DatasetContents,
-  DatasetOrigin,
-  ImportNote,
-  NotedPassage,
-  NotedQuestion,
-} from '../contract/datasets.ts';
-import type { Passage, QuestionState, Scoring } from '../domain/types.ts';
+import type { Dataset, DatasetContents, DatasetOrigin, NotedPassage } from '../contract/datasets.ts';
+import type { ImportNote, NotedQuestion, Passage, QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { currentCounts } from './dataset-counts.ts';
 

@@ -1,16 +1,43 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { datasetBench, qa, squad } from '../support/datasets.ts';
 import { launchWindow } from '../support/window.ts';
+import { openCore } from '../support/workspace.ts';
 
 const { file, folder } = datasetBench();
+const locks = squad(
+  ...Array.from({ length: 400 }, (_, i) => [
+    `Lock ${i} was built by the Weir family.`,
+    qa(`lock-${i}`, `Who built lock ${i}?`, ['Weir family', 23 + String(i).length]),
+  ]),
+);
+const mills = squad([
+  'The <b>mill</b> grinds rye.',
+  qa('rye', 'What is ground?', ['rye', 0]),
+  qa('owner', 'Who owns it?', ['the abbey', 0]),
+]);
+
 let window, page;
-beforeAll(async () => {
-  window = await launchWindow();
+afterEach(async () => {
+  expect(window.errors).toEqual([]);
+  await window.close();
+});
+
+async function open(workspace?) {
+  window = await launchWindow(workspace);
   ({ page } = window);
   await window.go('Datasets');
-});
+}
+
+async function openRiver() {
+  const core = openCore();
+  await core.run('datasets.import', {
+    files: [file(locks, 'river/locks.json'), file(mills, 'river/mills.json')],
+    name: 'river',
+  });
+  await open(core.workspace.folder);
+}
 
 const button = (name, within = page) => within.getByRole('button', { name, exact: true });
 const dialog = () => page.getByRole('dialog');
@@ -28,18 +55,8 @@ async function submit(name) {
 }
 
 test('imports files as domains with their predictions, and reports repairs, flags and stray ids', async () => {
+  await open();
   await page.getByText('No dataset yet').waitFor();
-  const locks = squad(
-    ...Array.from({ length: 400 }, (_, i) => [
-      `Lock ${i} was built by the Weir family.`,
-      qa(`lock-${i}`, `Who built lock ${i}?`, ['Weir family', 23 + String(i).length]),
-    ]),
-  );
-  const mills = squad([
-    'The <b>mill</b> grinds rye.',
-    qa('rye', 'What is ground?', ['rye', 0]),
-    qa('owner', 'Who owns it?', ['the abbey', 0]),
-  ]);
   await offer(
     file(locks, 'river/locks.json'),
     file(mills, 'river/mills.json'),
@@ -60,10 +77,9 @@ test('imports files as domains with their predictions, and reports repairs, flag
 });
 
 test('browses by keyboard and by search, with the gold marked', async () => {
-  const [list, question] = [
-    page.getByRole('group', { name: 'Questions' }),
-    page.getByRole('article', { name: 'Question' }),
-  ];
+  await openRiver();
+  const list = page.getByRole('group', { name: 'Questions' });
+  const question = page.getByRole('article', { name: 'Question' });
   await textOf(question).toContain('Who built lock 0?');
   await textOf(list).toContain('Who built lock 1?');
   await expect.poll(() => list.getByRole('button').count()).toBeLessThan(60);
@@ -75,13 +91,47 @@ test('browses by keyboard and by search, with the gold marked', async () => {
   await expect.poll(() => question.locator('mark').allInnerTexts()).toEqual(['rye']);
 });
 
+test('the search takes queries, ids and parts of words, and keeps the picked question', async () => {
+  await openRiver();
+  const browser = page.getByRole('region', { name: 'Browse' });
+  const search = browser.getByRole('searchbox', { name: 'Search' });
+  const total = browser.getByRole('status');
+  const question = page.getByRole('article', { name: 'Question' });
+
+  await search.fill('qtype:what');
+  await textOf(total).toBe('1 question');
+  await search.fill('lock-217');
+  await textOf(question).toContain('Who built lock 217?');
+  await search.fill('RIND');
+  await textOf(total).toBe('2 questions');
+  await textOf(browser).toContain('has:RIND');
+  await search.press('ArrowDown');
+  await textOf(question).toContain('Who owns it?');
+  expect(await window.accessibilityFindings()).toEqual([]);
+  await window.screenshot('datasets-search');
+  await search.fill('');
+  await textOf(total).toBe('402 questions');
+  await textOf(browser.locator('[aria-current=true]')).toContain('Who owns it?');
+  await textOf(question).toContain('Who owns it?');
+
+  await search.fill('qtipe:who');
+  await textOf(browser).toMatch(/No question matches.*qtype/s);
+  await window.screenshot('datasets-fault');
+  await search.fill('qtype:who');
+  await browser.getByLabel('Domain').selectOption('mills');
+  await textOf(total).toBe('1 question');
+  await browser.getByLabel('Show').selectOption('repaired');
+  await textOf(total).toBe('0 questions');
+});
+
 test('the import report opens in Compare', async () => {
+  await openRiver();
   await button('Review flagged').click();
   await textOf(page.getByRole('article', { name: 'Question' })).toContain('is not in the passage');
-  await window.go('Datasets');
 });
 
 test('maps the columns of a table', async () => {
+  await open();
   await offer(file('Frage;Absatz;Antwort\nWer backt?;Ida backt Brot.;Ida\n', 'quiz.csv'));
   await textOf(dialog()).toContain('no question or passage column');
   await expect.poll(() => button('Import', dialog()).isDisabled()).toBe(true);
@@ -95,6 +145,7 @@ test('maps the columns of a table', async () => {
 });
 
 test('preselects the dataset that predictions answer, and exports them', async () => {
+  await openRiver();
   await offer(file({ rye: 'rye', owner: 'abbey' }, 'second.json'));
   await textOf(dialog().locator('option:checked')).toContain('river (2 of 2 ids)');
   await page.keyboard.press('Enter');
@@ -107,12 +158,14 @@ test('preselects the dataset that predictions answer, and exports them', async (
 });
 
 test('offers to predict on the dataset', async () => {
+  await openRiver();
   await button('Predict…').click();
   await textOf(dialog().getByLabel('Dataset').locator('option:checked')).toContain('river');
   await submit('Cancel');
 });
 
 test('splits, and exports a part', async () => {
+  await openRiver();
   await button('Split…').click();
   await submit('Split');
   await textOf(page.getByRole('region', { name: 'river-held-out' })).toMatch(/80 questions.*seed 42/s);
@@ -124,6 +177,7 @@ test('splits, and exports a part', async () => {
 });
 
 test('a file that is dropped on any screen is offered for import', async () => {
+  await open();
   await window.go('Home');
   const dropped = file(squad(['Ida bakes.', qa('ida', 'Who bakes?', ['Ida', 0])]), 'bakery.json');
   const input = await page.context().newCDPSession(page);
@@ -138,6 +192,7 @@ test('a file that is dropped on any screen is offered for import', async () => {
 });
 
 test('names the fault of a bad file, and shows licences before any download', async () => {
+  await open();
   await offer(file('{"data": [{"title": "Cu', 'cut.json'));
   await textOf(dialog().getByRole('alert')).toContain('cut.json is cut short');
   await submit('Cancel');
@@ -145,5 +200,4 @@ test('names the fault of a bad file, and shows licences before any download', as
   await textOf(dialog().getByRole('row', { name: /RACE/ })).toContain('Non-commercial');
   expect(await window.accessibilityFindings()).toEqual([]);
   await submit('Cancel');
-  expect(window.errors).toEqual([]);
 });

@@ -43,13 +43,9 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBl
   const { id: datasetId, name, repaired, flagged } = dataset;
   const report: { id: string; outcome: string; message: string }[] = [];
   for (const only of (['flagged', 'repaired'] as const).filter((outcome) => dataset[outcome] > 0)) {
-    for (const id of (await core.call('datasets.find', { datasetId, only })).slice(
-      0,
-      REPORT_LINES.json - report.length,
-    )) {
-      const { question } = await core.call('datasets.question', { id });
-      report.push({ id: question.key, outcome: only, message: question.note?.message ?? '' });
-    }
+    const selection = { datasetId, query: `is:${only}` };
+    const { rows } = await core.call('questions.list', { selection, limit: REPORT_LINES.json - report.length });
+    report.push(...rows.map(({ key, importNote }) => ({ id: key, outcome: only, message: importNote ?? '' })));
   }
   for (const { path, columns, unusedColumns } of dataset.files) {
     if (!columns || columns.answer || unusedColumns.length === 0) continue;

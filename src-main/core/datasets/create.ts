@@ -1,7 +1,7 @@
-import type { DatasetOrigin, Dataset, NotedPassage, NotedQuestion } from '../../contract/datasets.ts';
+import type { DatasetOrigin, Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../domain/gold.ts';
-import type { Scoring } from '../../domain/types.ts';
+import type { NotedQuestion, Scoring } from '../../domain/types.ts';
 import { transaction } from '../../store/database.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';

@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
-import type { FilePreview, InputFile, NotedQuestion, TablePreview } from '../../contract/datasets.ts';
+import type { FilePreview, InputFile, TablePreview } from '../../contract/datasets.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
+import type { NotedQuestion } from '../../domain/types.ts';
 import { holdsPredictions, openDatasetFile, openPredictions } from '../../formats/recognise/open.ts';
 import { recognise } from '../../formats/recognise/recognise.ts';
 import { Source } from '../../formats/source.ts';

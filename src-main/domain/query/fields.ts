@@ -75,6 +75,7 @@ const fields = {
       flagged: 'The import could not place its gold',
       repaired: 'The import moved its gold',
       generated: 'Made by augmentation',
+      rejected: 'A variant that was rejected',
       corrected: 'Its gold was corrected',
       reviewed: 'Marked as reviewed',
       tagged: 'Has a tag',
@@ -162,7 +163,8 @@ const fields = {
   note: { group: 'Annotation', label: 'Note', help: 'A note holds this text', takes: 'text', runs: 'optional' },
   accepted: { ...ofRun('Accepted', "A verdict accepts the run's answer"), group: 'Annotation' },
 
-  text: text('Anywhere', 'Words in the question, passage or gold'),
+  text: text('Anywhere', 'Words in the question, passage or gold, or the id'),
+  has: text('Inside words', 'These characters in the id, question, passage or gold'),
   question: text('In the question', 'Words in the question'),
   passage: text('In the passage', 'Words in the passage or its title'),
   gold: text('In the gold', 'Words in the imported gold'),

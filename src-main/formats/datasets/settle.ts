@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import type { NotedQuestion } from '../../contract/datasets.ts';
 import type { BlankState } from '../../contract/formats.ts';
 import { distinctSpans, joinNotes } from '../../domain/gold.ts';
 import { AnswerPlacer, type PlacedAnswer } from '../../domain/place-answer.ts';
+import type { NotedQuestion } from '../../domain/types.ts';
 import { honourEdits } from './edited-export.ts';
 import { hasAnswer, isGiven, type GivenPassage, type GivenQuestion } from './given.ts';
 

@@ -25,6 +25,10 @@ export function questionColumns(corrected: boolean): QuestionColumns {
   };
 }
 
+/** SQL for a column of the gold that the slice scores against. */
+export const goldSql = ({ corrected }: { corrected: boolean }, column: 'answers' | 'spans'): string =>
+  corrected ? `ifnull((SELECT ${column} FROM gold_corrections WHERE question_id = f.id), q.${column})` : `q.${column}`;
+
 export interface AnswerColumns {
   alias: string;
   runId: number;

@@ -1,5 +1,5 @@
 /** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
-import type { FieldName } from '../../domain/query/fields.ts';
+import { FIELDS, type FieldName } from '../../domain/query/fields.ts';
 import type { CheckedTerm } from '../../domain/query/parse.ts';
 import { trainedOnSql } from '../lineage/runs.ts';
 import { OF_LIVING_RUN } from '../living.ts';
@@ -10,6 +10,7 @@ import {
   anyOf,
   closeSql,
   differSql,
+  goldSql,
   pairsOf,
   relationSql,
   voteSql,
@@ -19,6 +20,8 @@ import {
 
 export interface Scope {
   datasetId: number;
+  /** Whether corrected golds stand in for the imported ones. */
+  corrected: boolean;
   question: QuestionColumns;
   /** The runs being compared. */
   answers: AnswerColumns[];
@@ -78,6 +81,8 @@ const onRun = ({ runs }: CheckedTerm, scope: Scope): string =>
 const tagged = (term: CheckedTerm, scope: Scope, where: string): string =>
   listedIn('taggings', `${where} AND tag_id IN (SELECT id FROM tags WHERE ${among('name', term, scope)})`);
 
+const CASED_BEYOND_ASCII = /(?!\p{ASCII})\p{Changes_When_Casemapped}/u;
+
 /** GLOB is the one built-in match that can ignore case beyond ASCII: each character becomes a set of its cases. */
 function holds(column: string, { values }: Pick<CheckedTerm, 'values'>, { bind }: Scope): string {
   const literal = (character: string): string => {
@@ -86,7 +91,29 @@ function holds(column: string, { values }: Pick<CheckedTerm, 'values'>, { bind }
     return single.length > 1 || '*?['.includes(character) ? `[${single.join('')}]` : character;
   };
   const pattern = (value: string): string => `*${Array.from(value.replaceAll('\0', ' '), literal).join('')}*`;
-  return anyOf(values.map((value) => `${column} GLOB ${bind(pattern(value))}`));
+  // LIKE ignores case only in ASCII, and is several times as fast.
+  const like = (value: string): string => `%${value.replaceAll('\0', ' ').replace(/[%_\\]/g, '\\$&')}%`;
+  return anyOf(
+    values.map((value) =>
+      CASED_BEYOND_ASCII.test(value)
+        ? `${column} GLOB ${bind(pattern(value))}`
+        : `${column} LIKE ${bind(like(value))} ESCAPE '\\'`,
+    ),
+  );
+}
+
+type Place = 'id' | 'question' | 'gold' | 'passage';
+
+/** The characters as they are typed, which the index cannot find. `gold` is SQL for the list of answers. */
+function spelt(places: Place[], value: string, scope: Scope, gold = 'q.answers'): string {
+  const has = (column: string): string => holds(column, { values: [value] }, scope);
+  const tests: Record<Place, string> = {
+    id: has('q.key'),
+    question: has('q.text'),
+    gold: `EXISTS (SELECT 1 FROM json_each(${gold}) WHERE ${has('value')})`,
+    passage: `+f.passage_id IN (SELECT id FROM passages WHERE dataset_id = ${scope.datasetId} AND ${has('text')})`,
+  };
+  return anyOf(places.map((place) => tests[place]));
 }
 
 const HAS_WORD = /[\p{L}\p{N}]/u;
@@ -101,20 +128,13 @@ function indexed(what: 'question' | 'passage', match: string, { bind, datasetId 
 }
 
 const search =
-  (...places: ('question' | 'gold' | 'passage')[]): Condition =>
+  (...places: Exclude<Place, 'id'>[]): Condition =>
   ({ values }, scope) => {
     const inQuestion = places.filter((place) => place !== 'passage');
     const one = (value: string): string => {
-      const tests: string[] = [];
       // The index holds neither punctuation nor the words of scripts that are written without spaces.
-      if (!HAS_WORD.test(value) || UNSPACED.test(value)) {
-        const has = (column: string): string => holds(column, { values: [value] }, scope);
-        if (places.includes('question')) tests.push(has('q.text'));
-        if (places.includes('gold')) tests.push(`EXISTS (SELECT 1 FROM json_each(q.answers) WHERE ${has('value')})`);
-        const passages = `SELECT id FROM passages WHERE dataset_id = ${scope.datasetId} AND ${has('text')}`;
-        if (places.includes('passage')) tests.push(`+f.passage_id IN (${passages})`);
-        return anyOf(tests);
-      }
+      if (!HAS_WORD.test(value) || UNSPACED.test(value)) return spelt(places, value, scope);
+      const tests: string[] = [];
       const phrase = `"${value.replace(/["\p{Cc}]/gu, ' ')}"${value.endsWith('*') ? ' *' : ''}`;
       if (places.includes('passage')) tests.push(`+f.passage_id IN ${indexed('passage', phrase, scope)}`);
       if (inQuestion.length > 0) {
@@ -128,6 +148,14 @@ const search =
 const withKey = (column: string, term: CheckedTerm, scope: Scope): string =>
   `(SELECT ${column} FROM questions WHERE dataset_id = ${scope.datasetId} AND ${among('key', term, scope)})`;
 
+const ANNOTATED_STATES = {
+  corrected: 'f.corrected',
+  rejected: listedIn('rejections'),
+  reviewed: listedIn('reviews'),
+  tagged: listedIn('taggings', OF_LIVING_RUN),
+  noted: listedIn('notes', OF_LIVING_RUN),
+};
+
 const states = ({ state, unreachable }: QuestionColumns): Record<string, string> => ({
   answered: `${state} = 'answered'`,
   unanswerable: `${state} = 'unanswerable'`,
@@ -137,11 +165,12 @@ const states = ({ state, unreachable }: QuestionColumns): Record<string, string>
   flagged: `q.import_outcome = 'flagged'`,
   repaired: `q.import_outcome = 'repaired'`,
   generated: 'q.original IS NOT NULL',
-  corrected: 'f.corrected',
-  reviewed: listedIn('reviews'),
-  tagged: listedIn('taggings', OF_LIVING_RUN),
-  noted: listedIn('notes', OF_LIVING_RUN),
+  ...ANNOTATED_STATES,
 });
+
+/** Whether an annotation can change which questions the term picks, even against the imported gold. */
+export const readsAnnotations = ({ field, values }: CheckedTerm): boolean =>
+  FIELDS[field].group === 'Annotation' || (field === 'is' && values.some((value) => value in ANNOTATED_STATES));
 
 const CONDITIONS: Record<FieldName, Condition> = {
   domain: ofQuestion('domain', among),
@@ -199,7 +228,10 @@ const CONDITIONS: Record<FieldName, Condition> = {
   qtag: (term, scope) => tagged(term, scope, 'run_id IS NULL'),
   note: (term, scope) => listedIn('notes', `${onRun(term, scope)} AND ${holds('text', term, scope)}`),
 
-  text: search('question', 'gold', 'passage'),
+  text: (term, scope) =>
+    anyOf([search('question', 'gold', 'passage')(term, scope), `+f.id IN ${withKey('id', term, scope)}`]),
+  has: ({ values }, scope) =>
+    anyOf(values.map((value) => spelt(['id', 'question', 'gold', 'passage'], value, scope, goldSql(scope, 'answers')))),
   question: search('question'),
   passage: search('passage'),
   gold: search('gold'),

@@ -1,8 +1,8 @@
 /** A slice's questions: in order, and a page at a time. */
-import type { Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
+import type { ImportReport, Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
 import type { Kind } from '../../domain/kinds.ts';
 import type { Db } from '../database.ts';
-import { anyOf, pairsOf, sumOf } from './columns.ts';
+import { anyOf, goldSql, pairsOf, sumOf } from './columns.ts';
 import type { Slice } from './slice.ts';
 
 /**
@@ -43,10 +43,6 @@ export function orderSql(slice: Slice, order: Order): string {
   return keys[order] ? `${keys[order]}, f.id` : 'f.id';
 }
 
-/** SQL for a column of the gold that the slice scores against. */
-export const goldSql = ({ corrected }: Slice, column: 'answers' | 'spans'): string =>
-  corrected ? `ifnull((SELECT ${column} FROM gold_corrections WHERE question_id = f.id), q.${column})` : `q.${column}`;
-
 /** The columns of these questions, in the order of the ids. */
 export function rowsById<Row extends unknown[]>(slice: Slice, ids: number[], columns: string[]): Row[] {
   const sql = slice.sqlWhere(`${columns.join(', ')}, f.id`, 'f.id IN (SELECT value FROM json_each(?))');
@@ -57,7 +53,17 @@ export function rowsById<Row extends unknown[]>(slice: Slice, ids: number[], col
 
 export function questionRows(slice: Slice, ids: number[]): QuestionRow[] {
   type Answer = [text: string, missing: number, em: number | null, f1: number | null, kind: Kind | null];
-  type Row = [number, string, string, string, QuestionRow['state'], string, ...Answer[number][]];
+  type Row = [
+    number,
+    string,
+    string,
+    string,
+    QuestionRow['state'],
+    string,
+    ImportReport['importOutcome'],
+    string | null,
+    ...Answer[number][],
+  ];
   const perAnswer = slice.answers.map(({ text, missing, em, f1, kind }) => [
     text,
     missing,
@@ -66,22 +72,28 @@ export function questionRows(slice: Slice, ids: number[]): QuestionRow[] {
     kind,
   ]);
   const columns = ['f.id', 'q.key', 'q.text', 'f.domain', slice.question.state, goldSql(slice, 'answers')];
-  return rowsById<Row>(slice, ids, [...columns, ...perAnswer.flat()]).map(
-    ([id, key, text, domain, state, gold, ...rest]) => {
+  return rowsById<Row>(slice, ids, [...columns, 'q.import_outcome', 'q.import_note', ...perAnswer.flat()]).map(
+    ([id, key, text, domain, state, gold, importOutcome, importNote, ...rest]) => {
       const answers = perAnswer.map(({ length }, index) => {
         const [text, missing, em, f1, kind] = rest.slice(index * length, (index + 1) * length) as Answer;
         return { text, missing: missing === 1, em, f1, kind };
       });
-      return { id, key, text, domain, state, gold: JSON.parse(gold), answers };
+      return { id, key, text, domain, state, gold: JSON.parse(gold), importOutcome, importNote, answers };
     },
   );
 }
 
-type ImportReport = Pick<QuestionDetail, 'importOutcome' | 'importNote'>;
+type Source = ImportReport & Pick<QuestionDetail, 'original'>;
 
-export function importReport(db: Db, questionId: number): ImportReport {
-  const sql = 'SELECT import_outcome AS importOutcome, import_note AS importNote FROM questions WHERE id = ?';
-  return db.prepare<[number], ImportReport>(sql).get(questionId)!;
+export function questionSource(db: Db, questionId: number): Source {
+  const sql = 'SELECT import_outcome AS importOutcome, import_note AS importNote, original FROM questions WHERE id = ?';
+  return db.prepare<[number], Source>(sql).get(questionId)!;
+}
+
+export function wasTrainedOn(db: Db, runId: number, questionId: number): boolean {
+  return (
+    db.prepare('SELECT 1 FROM trained_on WHERE run_id = ? AND question_id = ?').get(runId, questionId) !== undefined
+  );
 }
 
 export function tagNames(db: Db): string[] {

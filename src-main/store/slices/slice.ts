@@ -1,4 +1,5 @@
 import type { Statement } from 'better-sqlite3';
+import type { Topic } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Selection } from '../../contract/slices.ts';
 import { isCircular, type CheckedTerm } from '../../domain/query/parse.ts';
@@ -6,7 +7,7 @@ import { answerId } from '../answers.ts';
 import type { Db } from '../database.ts';
 import type { ItemRef } from '../items.ts';
 import { allOf, answerColumns, questionColumns, type AnswerColumns, type QuestionColumns } from './columns.ts';
-import { conditionSql, type Scope } from './conditions.ts';
+import { conditionSql, readsAnnotations, type Scope } from './conditions.ts';
 
 /** SQLite joins at most 64 tables. */
 const MAX_RUNS_JOINED = 50;
@@ -28,6 +29,8 @@ export class Slice {
   readonly circular: boolean;
   /** Whether any gold differs from the imported one. */
   readonly corrected: boolean;
+  /** Its questions and their orders stay as they are until one of these changes. */
+  readonly topics: Topic[];
   readonly question: QuestionColumns;
   /** In the order of `runs`. */
   readonly answers: AnswerColumns[];
@@ -42,6 +45,8 @@ export class Slice {
     this.runs = runs;
     this.circular = isCircular(terms);
     this.corrected = gold === 'corrected' && hasCorrections(db, dataset.id);
+    // The tags and notes on a run's answers go when the run does.
+    this.topics = this.corrected || terms.some(readsAnnotations) ? ['dataset', 'annotation', 'run'] : ['dataset'];
     this.question = questionColumns(this.corrected);
     const joinable: AnswerColumns[] = (this.#joinable = []);
     const join = (runId: number): AnswerColumns => {
@@ -54,6 +59,7 @@ export class Slice {
     const names = new Map<string | number, string>();
     const scope: Scope = {
       datasetId: dataset.id,
+      corrected: this.corrected,
       question: this.question,
       answers: this.answers,
       answerOf(name) {

@@ -1,7 +1,6 @@
 /** The columns of the comparison CSV. */
 import type { CsvColumn } from '../../contract/slices.ts';
-import type { AnswerColumns } from './columns.ts';
-import { goldSql } from './questions.ts';
+import { goldSql, type AnswerColumns } from './columns.ts';
 import type { Slice } from './slice.ts';
 
 export interface TableColumn {

@@ -1,8 +1,13 @@
 <!-- A dataset's questions: a searchable virtual list, and the chosen one in its passage. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { VList, type VListHandle } from 'virtua/svelte';
-  import type { Dataset, QuestionFilter } from '../../../src-main/contract/datasets.ts';
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import type { SelectionInput } from '../../../src-main/contract/slices.ts';
+  import { queryFault } from '../../../src-main/domain/query/parse.ts';
+  import { term } from '../../../src-main/domain/query/syntax.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
+  import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import { isForField } from '../../state/keys.ts';
@@ -15,12 +20,14 @@
   /** Rows are loaded for the page in view and the one on either side. */
   const PAGE = 60;
   const KINDS = ['answered', 'unanswerable', 'unlabelled', 'repaired', 'flagged'] as const;
+  const TOPICS = ['dataset', 'annotation', 'run'] as const;
 
   let search = $state('');
   let domain = $state<string>();
-  let only = $state<QuestionFilter['only']>();
+  let only = $state<(typeof KINDS)[number]>();
   let page = $state(0);
-  let pickedId = $state<number>();
+  /** Null until the user picks a question. */
+  let picked = $state<number | null>(null);
   let list = $state<VListHandle>();
 
   const sizes = $derived({
@@ -29,23 +36,59 @@
     answered: dataset.current.labelled - dataset.current.unanswerable,
   });
   const kinds = $derived(KINDS.filter((kind) => sizes[kind] > 0 && sizes[kind] < dataset.questions));
-  const found = query('datasets.find', () => ({ datasetId: dataset.id, search, domain, only }), [
-    'dataset',
-    'annotation',
+  const filters = $derived([
+    ...(domain === undefined ? [] : [term('domain', domain)]),
+    ...(only ? [term('is', only)] : []),
+    // The counts of the states leave rejected variants out.
+    ...(only && only !== 'repaired' && only !== 'flagged' ? ['-is:rejected'] : []),
   ]);
-  const ids = $derived(found.value ?? []);
-  const near = query(
-    'datasets.questions',
-    () => ({ ids: ids.slice(Math.max(0, page - 1) * PAGE, (page + 2) * PAGE) }),
-    ['dataset', 'annotation'],
-  );
-  const rows = $derived(new Map(near.value?.map((row) => [row.id, row])));
-  const place = $derived(Math.max(0, ids.indexOf(pickedId ?? 0)));
+  const sliceOf = (...terms: string[]): SelectionInput => ({
+    datasetId: dataset.id,
+    gold: 'corrected',
+    query: terms.join(' '),
+  });
+
+  const typed = $derived(search.trim());
+  const vocabulary = query('slices.vocabulary', () => ({ selection: sliceOf() }), [...TOPICS]);
+  const fault = $derived(vocabulary.value ? queryFault(typed, vocabulary.value) : null);
+  const asQuery = query('slices.summary', () => (typed && !fault ? { selection: sliceOf(...filters, typed) } : null), [
+    ...TOPICS,
+  ]);
+  /** The search as it is applied. Half a word, or text that is no query, is looked for letter by letter. */
+  let applied = $state('');
+  $effect(() => {
+    const next = !typed || asQuery.value?.questions ? typed : term('has', typed);
+    if (!asQuery.loading) applied = next;
+  });
+  const isSpelt = $derived(applied !== typed && applied === term('has', typed));
+  const selection = $derived(sliceOf(...filters, applied));
+
+  const offset = $derived(Math.max(0, page - 1) * PAGE);
+  const near = query('questions.list', () => ({ selection, offset, limit: 3 * PAGE }), [...TOPICS]);
+  const total = $derived(near.value?.total ?? 0);
+  const places = $derived(new Array<undefined>(total));
+  const place = $derived(Math.max(0, Math.min(picked ?? 0, total - 1)));
+  const current = query('questions.list', () => ({ selection, offset: place, limit: 1 }), [...TOPICS]);
+  const currentId = $derived(current.value?.rows.at(0)?.id);
+
+  // The picked question stays picked for as long as the search finds it.
+  $effect(() => {
+    const asked = selection;
+    const id = untrack(() => (picked === null ? undefined : currentId));
+    if (id === undefined) return;
+    call('questions.position', { selection: asked, id }).then(
+      (position) => {
+        if (asked !== selection) return;
+        picked = position;
+        list?.scrollToIndex(position ?? 0, { align: 'nearest' });
+      },
+      () => (picked = null),
+    );
+  });
 
   function pick(index: number): void {
-    const within = Math.min(Math.max(index, 0), ids.length - 1);
-    pickedId = ids[within];
-    list?.scrollToIndex(within, { align: 'nearest' });
+    picked = Math.min(Math.max(index, 0), total - 1);
+    list?.scrollToIndex(picked, { align: 'nearest' });
   }
 
   function move(event: KeyboardEvent): void {
@@ -76,7 +119,7 @@
       class="grow"
       type="search"
       aria-label="Search"
-      placeholder="Search questions, answers, passages and ids"
+      placeholder="Search text and ids, or filter: qtype:why len>20"
       maxlength="1000"
       data-find
       bind:value={search}
@@ -96,36 +139,40 @@
       </select>
     {/if}
     <span class="total muted small number" role="status">
-      {found.value ? plural(ids.length, 'question') : 'Loading…'}
+      {near.value ? plural(total, 'question') : near.error ? '' : 'Loading…'}
     </span>
   </div>
-  {#if ids.length > 0}
+  {#if isSpelt && total > 0}
+    <p class="hint muted small truncate">Found letter by letter, as <code>{applied}</code></p>
+  {/if}
+  {#if near.value && total > 0}
+    {const { offset: first, rows } = $derived(near.value)}
     <div class="panes">
       <div class="list">
         <VList
           bind:this={list}
-          data={ids}
+          data={places}
           itemSize={ROW_HEIGHT}
           onscroll={(offset) => (page = Math.floor(offset / ROW_HEIGHT / PAGE))}
           role="group"
           aria-label="Questions"
           tabindex={0}
         >
-          {#snippet children(id, index)}
-            {const row = $derived(rows.get(id))}
+          {#snippet children(_, index)}
+            {const row = $derived(rows[index - first])}
             <button
               class="list-item"
               style:height="{ROW_HEIGHT}px"
               tabindex="-1"
               aria-current={index === place}
-              onclick={() => (pickedId = id)}
+              onclick={() => (picked = index)}
             >
               <span class="question truncate">{row?.text ?? '…'}</span>
               {#if row}
                 <span class="row small muted">
-                  <span class="grow truncate">{row.state === 'answered' ? row.answers.join(' · ') : row.state}</span>
-                  {#if row.outcome}<span class={['badge', row.outcome === 'flagged' && 'warn']}>
-                      {row.outcome}
+                  <span class="grow truncate">{row.state === 'answered' ? row.gold.join(' · ') : row.state}</span>
+                  {#if row.importOutcome}<span class={['badge', row.importOutcome === 'flagged' && 'warn']}>
+                      {row.importOutcome}
                     </span>{/if}
                   {#if dataset.domains.length > 1}<span class="domain truncate">{row.domain}</span>{/if}
                 </span>
@@ -134,10 +181,13 @@
           {/snippet}
         </VList>
       </div>
-      <QuestionDetail id={ids[place]} />
+      {#if currentId !== undefined}<QuestionDetail selection={sliceOf()} id={currentId} />{/if}
     </div>
-  {:else if found.value}
-    <EmptyState title="No question matches" text="Search for other words, or widen the filters." />
+  {:else if near.value || near.error}
+    <EmptyState
+      title="No question matches"
+      text={(fault ?? near.error)?.message ?? 'Search for other words, or widen the filters.'}
+    />
   {/if}
 </section>
 
@@ -153,6 +203,11 @@
   }
   .filters {
     padding: 8px 12px;
+    border-bottom: 1px solid var(--border);
+  }
+  .hint {
+    flex: none;
+    padding: 4px 12px;
     border-bottom: 1px solid var(--border);
   }
   select {

@@ -1,6 +1,6 @@
 <!-- A file's first questions as they will be imported. -->
 <script lang="ts">
-  import type { NotedQuestion } from '../../../src-main/contract/datasets.ts';
+  import type { NotedQuestion } from '../../../src-main/domain/types.ts';
 
   const { examples }: { examples: (NotedQuestion & { passage: string })[] } = $props();
 </script>

@@ -1,43 +1,45 @@
 <script lang="ts">
+  import type { SelectionInput } from '../../../src-main/contract/slices.ts';
   import { query } from '../../api/query.svelte.ts';
   import Passage from '../../components/Passage.svelte';
 
-  const { id }: { id: number } = $props();
+  const { selection, id }: { selection: SelectionInput; id: number } = $props();
 
   const STATES = {
     unanswerable: 'The passage holds no answer.',
     unlabelled: 'No gold answer: it is neither scored nor trained on.',
   };
-  const detail = query('datasets.question', () => ({ id }), ['dataset', 'annotation']);
+  const detail = query('questions.detail', () => ({ selection, id }), ['dataset', 'annotation']);
 </script>
 
 {#if detail.value}
-  {const { question, passage, corrected } = $derived(detail.value)}
+  {const question = $derived(detail.value)}
+  {const { gold, passage, corrected } = $derived(question)}
   <article aria-label="Question">
     <header>
       <h3>{question.text}</h3>
       <p class="row wrap">
-        {#if question.state === 'answered'}
-          {#each question.answers as answer, i (i)}<span class="gold">{answer}</span>{/each}
+        {#if gold.state === 'answered'}
+          {#each gold.answers as answer, i (i)}<span class="gold">{answer}</span>{/each}
         {:else}
-          <span class="muted">{STATES[question.state]}</span>
+          <span class="muted">{STATES[gold.state]}</span>
         {/if}
         {#if corrected}<span class="badge">corrected</span>{/if}
       </p>
       <p class="muted small truncate">
         <code>{question.key}</code>
-        · {[passage.domain, question.original && `generated from ${question.original}`, passage.title]
+        · {[question.domain, question.original && `generated from ${question.original}`, passage.title]
           .filter(Boolean)
           .join(' · ')}
       </p>
-      {#if question.note}<p class={['notice small', question.note.outcome === 'flagged' && 'warn']}>
-          {question.note.message}
+      {#if question.importNote}<p class={['notice small', question.importOutcome === 'flagged' && 'warn']}>
+          {question.importNote}
         </p>{/if}
     </header>
     {#key detail.value.id}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
       <div class="passage" role="group" aria-label="Passage" tabindex="0">
-        <Passage text={passage.text} golds={question.spans} focus={question.spans.at(0)} />
+        <Passage text={passage.text} golds={gold.spans} focus={gold.spans.at(0)} />
       </div>
     {/key}
   </article>

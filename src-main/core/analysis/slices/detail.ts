@@ -5,7 +5,7 @@ import { relate } from '../../../domain/kinds.ts';
 import { goldProperties, questionType } from '../../../domain/properties.ts';
 import { storedAnswer, storedCandidates } from '../../../store/answers.ts';
 import { correctedGold, datasetScoring, passageTitle, storedQuestion } from '../../../store/facts.ts';
-import { importReport } from '../../../store/slices/questions.ts';
+import { questionSource, wasTrainedOn } from '../../../store/slices/questions.ts';
 import { passageCache } from '../../datasets/facts.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { resolveSelection } from './open.ts';
@@ -32,7 +32,7 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
   return {
     ...rest,
     ...properties,
-    ...importReport(db, id),
+    ...questionSource(db, id),
     ceiling: percent(properties.ceiling),
     type: questionType(question.text),
     passage: { id: passageId, title: passageTitle(db, passageId), text: passage.text },
@@ -51,6 +51,7 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
       near: percent(near),
       relation: relate(explanations[0], explanations[index]),
       accepted: stored[index]?.accepted ?? false,
+      trainedOn: wasTrainedOn(db, runs[index].id, id),
       confidence: stored[index]?.confidence ?? null,
       nbest: storedCandidates(db, runs[index].id, id).map((candidate) => ({
         ...candidate,

@@ -20,7 +20,7 @@ export const sliceHandlers: Handlers<typeof sliceCalls> = {
   'questions.list'(workspace, { selection, order, offset, limit }) {
     const slice = openSlice(workspace, selection);
     const ids = orderedIds(slice, order);
-    return { total: ids.length, rows: questionRows(slice, ids.slice(offset, offset + limit)) };
+    return { total: ids.length, offset, rows: questionRows(slice, ids.slice(offset, offset + limit)) };
   },
 
   'questions.position'(workspace, { selection, order, id }) {

@@ -5,7 +5,6 @@ import { orderSql } from '../../../store/slices/questions.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 
 const LISTS_KEPT = 8;
-const READS_ANNOTATIONS = /corrected|accepted|taggings|notes|reviews/;
 
 const recent = new WeakMap<Db, Map<string, number[]>>();
 
@@ -17,8 +16,7 @@ export function orderedIds(slice: Slice, order: Order): number[] {
   const orderBy = orderSql(slice, order);
   const sql = slice.sql(orderBy);
   const revisions = readRevisions(slice.db);
-  const annotations = READS_ANNOTATIONS.test(sql) && [revisions.get('annotation'), revisions.get('run')];
-  const key = JSON.stringify([sql, slice.parameters, revisions.get('dataset'), annotations]);
+  const key = JSON.stringify([sql, slice.parameters, slice.topics.map((topic) => revisions.get(topic))]);
 
   const lists = recent.get(slice.db) ?? new Map<string, number[]>();
   const ids = lists.get(key) ?? slice.questionIds(orderBy);

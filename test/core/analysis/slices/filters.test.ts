@@ -77,6 +77,14 @@ const CASES = [
   ['answer@tuned:ZOË', 'sells'],
   ['"\'; DROP TABLE answers; --" "mill\\" OR \\"café"', ''],
   ['accepted:any', ''],
+  ['trained:any', ''],
+  ['among:6', 'built year fire cost bakes opens sells'],
+  ['year', 'year'],
+  ['has:IGHTNIN', 'built year fire cost'],
+  ['has:AFÉ', 'bakes opens sells'],
+  ['has:ells', 'sells'],
+  ['has:%,_,"\\\\"', ''],
+  ['is:rejected', ''],
   ['text:NEAR(mill', ''],
 ];
 
