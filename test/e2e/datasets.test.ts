@@ -183,9 +183,13 @@ test('a file that is dropped on any screen is offered for import', async () => {
   const input = await page.context().newCDPSession(page);
   const data = { items: [], files: [dropped], dragOperationsMask: 1 };
   const drag = (type) => input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
-  await drag('dragEnter');
-  await drag('dragOver');
-  await page.getByText('Drop to import').waitFor();
+  // A window that has only just opened can miss the first events, as it would of a real drag, which keeps sending them.
+  const isOffered = async () => {
+    await drag('dragEnter');
+    await drag('dragOver');
+    return page.getByText('Drop to import').isVisible();
+  };
+  await expect.poll(isOffered).toBe(true);
   await drag('drop');
   await submit('Import');
   await textOf(page.getByRole('region', { name: 'bakery' })).toContain('1 question on 1 passage');

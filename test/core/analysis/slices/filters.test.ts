@@ -82,7 +82,7 @@ const CASES = [
   ['year', 'year'],
   ['has:IGHTNIN', 'built year fire cost'],
   ['has:AFÉ', 'bakes opens sells'],
-  ['has:ells', 'sells'],
+  ['has:fir', 'fire'],
   ['has:%,_,"\\\\"', ''],
   ['is:rejected', ''],
   ['text:NEAR(mill', ''],
