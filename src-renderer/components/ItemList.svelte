@@ -9,11 +9,11 @@
     items: Item[];
     /** The ids of those that stay in sight while the rest is folded away. */
     chosen?: (number | null | undefined)[];
+    unfolded?: boolean;
     row: Snippet<[Item]>;
   }
-  const { items, chosen = [], row }: Props = $props();
+  let { items, chosen = [], unfolded = $bindable(false), row }: Props = $props();
 
-  let unfolded = $state(false);
   const own = $derived(items.filter(({ experiment }) => experiment === null));
   const made = $derived(items.filter(({ experiment }) => experiment !== null));
 </script>

@@ -23,7 +23,8 @@
     ...attributes
   }: Props = $props();
 
-  const MORE = Symbol('made by experiments');
+  /** No item has this value: a name holds no control character. */
+  const MORE = '\nmore';
   let select: HTMLSelectElement;
   let showsAll = $state(false);
   let asking = $state(false);
@@ -33,7 +34,7 @@
 
   async function choose(chosen: Value | typeof MORE): Promise<void> {
     if (chosen !== MORE) {
-      value = chosen;
+      value = chosen as Value;
       return;
     }
     // The binding puts the select back to `value` only after it has seen another.

@@ -43,6 +43,9 @@ class SelectionState {
   readonly loaded = $derived(allRuns.value !== undefined && allDatasets.value !== undefined);
   readonly datasets = $derived(allDatasets.value ?? []);
   readonly allRuns = $derived(allRuns.value ?? []);
+  /** Without what experiments made, which is never a default. */
+  readonly ownDatasets = $derived(this.datasets.filter(({ experiment }) => experiment === null));
+  readonly ownRuns = $derived(this.allRuns.filter(({ experiment }) => experiment === null));
 
   /** Those that are still in the workspace. */
   readonly #chosenRuns = $derived(
@@ -50,9 +53,9 @@ class SelectionState {
   );
 
   readonly dataset: Dataset | undefined = $derived.by(() => {
-    const wanted = [this.#chosenRuns.at(0)?.datasetId, this.#wantedDataset, this.allRuns.at(-1)?.datasetId];
+    const wanted = [this.#chosenRuns.at(0)?.datasetId, this.#wantedDataset, this.ownRuns.at(-1)?.datasetId];
     return (
-      wanted.flatMap((id) => this.datasets.find((dataset) => dataset.id === id) ?? []).at(0) ?? this.datasets.at(-1)
+      wanted.flatMap((id) => this.datasets.find((dataset) => dataset.id === id) ?? []).at(0) ?? this.ownDatasets.at(-1)
     );
   });
 
@@ -62,7 +65,7 @@ class SelectionState {
   readonly runs: Run[] = $derived(
     this.#wantedRuns === '' || this.#chosenRuns.length > 0
       ? this.#chosenRuns.filter(({ datasetId }) => datasetId === this.dataset?.id).slice(0, MAX_RUNS)
-      : startingModelsFirst(this.datasetRuns.slice(-RUNS_AT_FIRST)),
+      : startingModelsFirst(this.datasetRuns.filter(({ experiment }) => experiment === null).slice(-RUNS_AT_FIRST)),
   );
 
   readonly query = $derived(this.#params.query ?? '');

@@ -4,12 +4,12 @@ import type { Results } from '../../contract/experiment-results.ts';
 import type { Estimate } from '../../contract/experiments.ts';
 import type { CallInput } from '../../contract/index.ts';
 import type { Core } from '../../core/index.ts';
-import { EDITED_SINCE, resultCells, resultNotes } from '../../present/experiments.ts';
+import { EDITED_SINCE, resultNotes, resultsTable } from '../../present/experiments.ts';
 import { showValue, bytes } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { confirm } from '../confirm.ts';
 import { RepeatableOption } from '../repeats.ts';
-import { table } from '../table.ts';
+import { table, tableText } from '../table.ts';
 
 type Settings = [setting: string, value: string][];
 
@@ -216,8 +216,7 @@ async function finish(shell: Shell, input: CallInput<'experiments.start'>): Prom
 }
 
 function resultsText(results: Results): string {
-  const [header, ...rows] = resultCells(results);
-  return [table(header, rows), '', ...resultNotes(results)].join('\n');
+  return [tableText(resultsTable(results)), '', ...resultNotes(results)].join('\n');
 }
 
 function estimateText({ trials, rows, summary }: Estimate): string {

@@ -1,6 +1,5 @@
 /** What an experiment's page shows beside its table: trials, notes, curves and disk use. */
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Experiment, RowCurves } from '../../contract/experiments.ts';
 import type { Evaluation, Model } from '../../contract/models.ts';
 import { thinLosses } from '../../domain/curves.ts';
@@ -8,6 +7,7 @@ import { spreadOf } from '../../domain/statistics/seeds.ts';
 import { showValue, plural } from '../../present/wording.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
+import { bytesIn } from '../models/fill-model.ts';
 import { getModel, listModels } from '../models/models.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { isEditedSince } from './frozen-edits.ts';
@@ -16,16 +16,9 @@ import { requireExperiment, stateFolder } from './stored.ts';
 
 const NOTES_SHOWN = 12;
 
-/** A running training replaces its files meanwhile, so one that has gone counts as nothing. */
-export async function stateBytes(workspace: Workspace, id: number): Promise<number> {
-  const sizeOf = async (path: string): Promise<number> => {
-    const found = await stat(path).catch(() => undefined);
-    if (!found?.isDirectory()) return found?.size ?? 0;
-    const names = await readdir(path).catch(() => []);
-    const sizes = await Promise.all(names.map((name) => sizeOf(join(path, name))));
-    return sizes.reduce((sum, size) => sum + size, 0);
-  };
-  return sizeOf(stateFolder(workspace, id));
+export function stateBytes(workspace: Workspace, id: number): number {
+  const folder = stateFolder(workspace, id);
+  return existsSync(folder) ? bytesIn(folder) : 0;
 }
 
 export function describeExperiment(workspace: Workspace, id: number): Experiment {

@@ -6,6 +6,7 @@ import { getDataset } from '../../store/datasets.ts';
 import type { DatasetEdits } from '../../store/edits.ts';
 import { findWork, type Inputs, type OutsideFiles } from '../../store/experiments.ts';
 import { resourcesOf } from '../augment/resources.ts';
+import { hasUnanswerable } from '../models/abstaining.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { formerModel, formerVectors, isUnchangedSince } from './format-1.ts';
 import { findDataset } from './inputs.ts';
@@ -98,12 +99,12 @@ export class FinishedWork {
   }
 
   runWork(model: ModelStep, set: DataStep): Work {
-    const dataset = getDataset(this.#workspace.db, this.dataset(set) ?? 0);
+    const datasetId = this.dataset(set);
     const isForeign = model.kind === 'given' && typeof this.given(model.name) === 'string';
     // In format 1 such a model never abstained, so those runs are not the same.
-    const mayAbstain = isForeign && dataset && dataset.unanswerable + dataset.current.unanswerable > 0;
+    const mayAbstain = isForeign && datasetId && hasUnanswerable(this.#workspace, datasetId, this);
     const how = [predictionOf(model), ...(mayAbstain ? ['may abstain'] : [])];
-    return this.#workOn(model, 'run', (weights) => keyOf('predict', weights, dataset?.id, ...how));
+    return this.#workOn(model, 'run', (weights) => keyOf('predict', weights, datasetId, ...how));
   }
 
   /**

@@ -1,7 +1,7 @@
 /** A set that is reported on picks no checkpoint: a share of the training passages does. */
 import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { DataRef, ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
-import { showValue } from '../../present/wording.ts';
+import { showData } from '../../present/experiment-plan.ts';
 import { passageUnits } from '../lineage/families.ts';
 import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -72,7 +72,7 @@ export function describePicking(workspace: Workspace, spec: ExperimentSpec, setU
   const stages = setUps.flatMap(({ stages }) => stages);
   const ways = new Map(stages.map((stage) => [JSON.stringify([stage.data, stage.val, stage.holdout]), stage]));
   const lines = [...ways.values()].map(({ data, val, holdout }) => {
-    const training = data === undefined ? 'the training set' : `"${showValue(data)}"`;
+    const training = data === undefined ? 'the training set' : `"${showData(data)}"`;
     if (holdout > 0) {
       return `${Number((holdout * 100).toPrecision(3))}% of ${training} is held out to pick the checkpoints.`;
     }
@@ -83,7 +83,7 @@ export function describePicking(workspace: Workspace, spec: ExperimentSpec, setU
     }
     const isReported = evaluationSets(spec).some((set) => overlap(workspace, val, set));
     const warning = isReported ? ' It is also reported on, which flatters those scores.' : '';
-    return `"${showValue(val)}" picks the checkpoints.${warning}`;
+    return `"${showData(val)}" picks the checkpoints.${warning}`;
   });
   return [...new Set(lines)];
 }

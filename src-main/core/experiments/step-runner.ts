@@ -106,15 +106,20 @@ export class StepRunner {
     const work = this.finished.modelWork(step);
     const worker = this.#worker.get();
     const options = { worker, stateFolder: this.#stateFolder(work), saveEverySeconds: this.#experiment.spec.saveEvery };
+    let isTrained = false;
     try {
       return await this.#make(work, job, async () => {
         if (plainId) input.settings = await withFixedSteps(workspace, { ...input, datasetId: plainId }, job, worker);
         const name = freeName(workspace, 'model', this.#names.get(step)!);
-        return trainModel(workspace, { ...input, name }, job, options);
+        const model = await trainModel(workspace, { ...input, name }, job, options);
+        isTrained = true;
+        return model;
       });
     } catch (error) {
-      // Going on would end the same way, as with a loss that turned NaN, and a state takes a gigabyte.
-      if (toFailure(error).kind === 'refused') rmSync(options.stateFolder, { recursive: true, force: true });
+      // A state takes a gigabyte, and is of no use if its loss turned NaN or its starting files changed under it.
+      const { kind } = toFailure(error);
+      if (kind === 'refused' || (kind === 'conflict' && isTrained))
+        rmSync(options.stateFolder, { recursive: true, force: true });
       throw error;
     }
   }

@@ -2,6 +2,7 @@
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
   import ItemMenu from '../../components/ItemMenu.svelte';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { jobs } from '../../state/jobs.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
@@ -16,7 +17,8 @@
   const augmentations = query('augment.list', () => ({}), ['dataset', 'annotation']);
   const dataset = $derived(
     selection.datasets.find(({ id }) => id === route.id('dataset')) ??
-      selection.datasets.find(({ generated, trainable }) => generated === 0 && trainable > 0) ??
+      selection.ownDatasets.find(({ generated, trainable }) => generated === 0 && trainable > 0) ??
+      selection.ownDatasets.at(0) ??
       selection.datasets.at(0),
   );
   const offered = $derived(
@@ -24,7 +26,14 @@
       ({ id }) => tab === 'variants' || selection.allRuns.some((run) => run.datasetId === id),
     ),
   );
-  const made = $derived(offered.find(({ id }) => id === route.id('made')) ?? offered.at(-1));
+  const offeredSets = $derived(selection.datasets.filter(({ id }) => offered.some((other) => other.id === id)));
+  const madeId = $derived(
+    (
+      offeredSets.find(({ id }) => id === route.id('made')) ??
+      offeredSets.findLast(({ experiment }) => experiment === null)
+    )?.id,
+  );
+  const made = $derived(offered.find(({ id }) => id === madeId));
   /** Those under way, and the latest one if it failed. */
   const tests = $derived(
     jobs.all
@@ -41,14 +50,19 @@
         <button type="button" aria-pressed={tab === name} onclick={() => route.push({ tab: name })}>{title}</button>
       {/each}
     </div>
+    {#if tab !== 'recipe' && offeredSets.length > 0}
+      <div class="made">
+        <ItemSelect
+          aria-label="Augmented dataset"
+          items={offeredSets}
+          bind:value={() => madeId ?? null, (id) => route.replace({ made: id })}
+          onchange={({ currentTarget }) => currentTarget.blur()}
+        >
+          {#snippet before()}{#if !made}<option value={null}>Choose…</option>{/if}{/snippet}
+        </ItemSelect>
+      </div>
+    {/if}
     {#if tab !== 'recipe' && made}
-      <select
-        aria-label="Augmented dataset"
-        bind:value={() => made?.id, (id) => route.replace({ made: id })}
-        onchange={({ currentTarget }) => currentTarget.blur()}
-      >
-        {#each offered as { id, name } (id)}<option value={id}>{name}</option>{/each}
-      </select>
       <ItemMenu kind="dataset" id={made.id} name={made.name} />
       <span class="grow"></span>
       {#if tab === 'variants'}
@@ -100,7 +114,7 @@
   h1 {
     margin-right: 8px;
   }
-  select {
+  .made :global(select) {
     max-width: 320px;
   }
 </style>

@@ -16,7 +16,7 @@
   const { shape } = recipeSettings;
   const labelOf = (key: keyof Recipe): string => settingOf(shape[key]).label;
   const uses = (name: Technique): boolean => draft.techniques.includes(name);
-  const scoredRuns = $derived(selection.allRuns.filter(({ f1 }) => f1 !== null).map(({ name }) => name));
+  const scoredRuns = $derived(selection.ownRuns.filter(({ f1 }) => f1 !== null).map(({ name }) => name));
 
   function toggle(toggled: Technique): void {
     draft.techniques = technique.options.filter((name) => uses(name) !== (name === toggled));

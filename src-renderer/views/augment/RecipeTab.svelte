@@ -5,6 +5,7 @@
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { jobs } from '../../state/jobs.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
@@ -57,9 +58,7 @@
     <div class="settings stack">
       <label class="field">
         <span>Dataset</span>
-        <select bind:value={() => datasetId, (id) => route.replace({ dataset: id })}>
-          {#each selection.datasets as { id, name } (id)}<option value={id}>{name}</option>{/each}
-        </select>
+        <ItemSelect items={selection.datasets} bind:value={() => datasetId, (id) => route.replace({ dataset: id })} />
       </label>
       <RecipeFields bind:draft />
     </div>

@@ -22,7 +22,10 @@
   let ticked = $state<number[]>([]);
   let predicts = $state(false);
   let recorded = $state.raw<Run>();
-  const runIds = $derived(ticked.filter((id) => runs.some((run) => run.id === id)));
+  let showsAll = $state(false);
+  const own = $derived(runs.filter(({ experiment }) => experiment === null));
+  const listed = $derived(showsAll ? runs : own);
+  const runIds = $derived(ticked.filter((id) => listed.some((run) => run.id === id)));
   const problems = $derived(runs.flatMap(({ id }) => idProblems.get(id) ?? []));
 
   function madeBy({ model, origin }: Run): string {
@@ -48,13 +51,13 @@
     <span class="muted small grow truncate">
       {runs.length === 0
         ? "None yet. Predict with a model, or import a model's answers."
-        : runs.length > 1
+        : listed.length > 1
           ? 'Tick the runs to compare.'
           : ''}
     </span>
     <button class="button" onclick={pickPredictions}>Import predictions…</button>
     <button class="button" onclick={() => (predicts = true)}>Predict…</button>
-    {#if runs.length > 0}
+    {#if own.length + runIds.length > 0}
       <button class="button" onclick={() => open('report')}>Report</button>
       <button class="button" onclick={() => open('compare')}>
         Compare{runIds.length > 0 ? ` ${runIds.length}` : ''}
@@ -77,7 +80,12 @@
       <button class="link" onclick={() => idProblems.delete(result.id)}>Dismiss</button>
     </div>
   {/each}
-  {#if runs.length > 0}
+  {#if own.length < runs.length}
+    <label class="row muted">
+      <input type="checkbox" bind:checked={showsAll} />Made by experiments ({count(runs.length - own.length)})
+    </label>
+  {/if}
+  {#if listed.length > 0}
     <div class="runs">
       <table>
         <thead>
@@ -88,7 +96,7 @@
           </tr>
         </thead>
         <tbody>
-          {#each runs as run (run.id)}
+          {#each listed as run (run.id)}
             <tr>
               <th scope="row">
                 <label class="row">

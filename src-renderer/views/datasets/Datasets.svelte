@@ -3,6 +3,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import EmptyState from '../../components/EmptyState.svelte';
+  import ItemList from '../../components/ItemList.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { imports } from '../../state/imports.svelte.ts';
   import { jobs } from '../../state/jobs.svelte.ts';
@@ -13,7 +14,9 @@
   import ImportDialog from './ImportDialog.svelte';
 
   const datasets = $derived(selection.datasets);
-  const chosen = $derived(datasets.find(({ id }) => id === route.id('dataset')) ?? datasets.at(0));
+  const chosen = $derived(
+    datasets.find(({ id }) => id === route.id('dataset')) ?? selection.ownDatasets.at(0) ?? datasets.at(0),
+  );
   const runsByDataset = $derived(Map.groupBy(selection.allRuns, ({ datasetId }) => datasetId));
   const arriving = $derived(jobs.unfinished('datasets.import', 'datasets.fetch', 'datasets.split'));
   let showsCatalogue = $state(false);
@@ -32,22 +35,24 @@
   {#if chosen || arriving.length > 0}
     <div class="split">
       <aside aria-label="Datasets">
-        {#each datasets as { id, name, questions, current, generated, flagged } (id)}
-          {const runs = $derived(runsByDataset.get(id)?.length)}
-          <button
-            class="list-item"
-            aria-current={id === chosen?.id}
-            onclick={() => route.go('datasets', { dataset: id })}
-          >
-            <span class="row">
-              <span class="name grow truncate" title={name}>{name}</span>
-              {#if flagged > 0}<span class="badge warn">{count(flagged)} flagged</span>{/if}
-              {#if generated > 0}<span class="badge">augmented</span>{/if}
-              {#if current.labelled === 0}<span class="badge">unlabelled</span>{/if}
-            </span>
-            <span class="muted small">{plural(questions, 'question')}{runs ? ` · ${plural(runs, 'run')}` : ''}</span>
-          </button>
-        {/each}
+        <ItemList items={datasets} chosen={[chosen?.id]}>
+          {#snippet row({ id, name, questions, current, generated, flagged })}
+            {const runs = $derived(selection.ownRuns.filter(({ datasetId }) => datasetId === id).length)}
+            <button
+              class="list-item"
+              aria-current={id === chosen?.id}
+              onclick={() => route.go('datasets', { dataset: id })}
+            >
+              <span class="row">
+                <span class="name grow truncate" title={name}>{name}</span>
+                {#if flagged > 0}<span class="badge warn">{count(flagged)} flagged</span>{/if}
+                {#if generated > 0}<span class="badge">augmented</span>{/if}
+                {#if current.labelled === 0}<span class="badge">unlabelled</span>{/if}
+              </span>
+              <span class="muted small">{plural(questions, 'question')}{runs ? ` · ${plural(runs, 'run')}` : ''}</span>
+            </button>
+          {/snippet}
+        </ItemList>
         {#each arriving as job (job.id)}
           <div class="arriving"><JobProgress {job} /></div>
         {/each}

@@ -1,47 +1,25 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { ModelRef } from '../../../src-main/contract/models.ts';
+  import { showData } from '../../../src-main/present/experiment-plan.ts';
   import { query } from '../../api/query.svelte.ts';
-  import ModelField from '../train/ModelField.svelte';
+  import Mistake from '../../components/Mistake.svelte';
   import DatasetField from './DatasetField.svelte';
   import PlanPanel from './PlanPanel.svelte';
+  import ReportedSets from './ReportedSets.svelte';
   import SettingList from './SettingList.svelte';
   import StageCard from './StageCard.svelte';
-  import { blankExperiment, draft } from './draft.svelte.ts';
+  import StartField from './StartField.svelte';
+  import { draft } from './draft.svelte.ts';
+  import { Mistakes } from './mistakes.ts';
 
   const presets = query('experiments.presets', () => ({}));
-  const datasetList = query('datasets.list', () => ({}), ['dataset']);
-  const models = query('models.list', () => ({}), ['model']);
-  const datasets = $derived(datasetList.value ?? []);
-  const stages = $derived(draft.spec.stages.map(({ name }) => name));
+  const review = query('experiments.review', () => ({ spec: draft.spec }), ['dataset', 'model', 'run']);
+  const mistakes = $derived(new Mistakes(review.value?.mistakes ?? []));
 
-  const modelNamed = (name: string): ModelRef => models.value?.find((model) => model.name === name)?.id ?? name;
-
-  function setModel(ref: ModelRef): void {
-    draft.spec.from = models.value?.find(({ id }) => id === ref)?.name ?? String(ref);
-  }
-
-  /** The datasets that the user has chosen stay. */
   function startFrom(menu: HTMLSelectElement): void {
-    const preset = structuredClone(presets.value?.find(({ name }) => name === menu.value) ?? blankExperiment());
-    for (const field of ['data', 'val'] as const) {
-      if (typeof draft.spec[field] === 'string') preset[field] = draft.spec[field];
-    }
-    draft.spec = preset;
+    draft.startFrom(presets.value?.find(({ name }) => name === menu.value));
     menu.selectedIndex = 0;
   }
-
-  function addStage(): void {
-    draft.spec.stages.push({ ...blankExperiment().stages[0], name: `stage-${stages.length + 1}` });
-  }
-
-  function reportOn(name: string, wanted: boolean): void {
-    const { evaluate, val } = draft.spec;
-    const sets = evaluate.length > 0 || val === undefined ? evaluate : [val];
-    draft.spec.evaluate = wanted ? [...sets, name] : sets.filter((set) => set !== name);
-  }
-  const isReported = (name: string): boolean =>
-    draft.spec.evaluate.length > 0 ? draft.spec.evaluate.includes(name) : draft.spec.val === name;
 </script>
 
 <div class="page">
@@ -56,57 +34,60 @@
     </div>
     {#if draft.spec.description}<p class="muted">{draft.spec.description}</p>{/if}
     <div class="pairs">
-      <label class="field"><span>Name</span><input bind:value={draft.spec.name} /></label>
-      <ModelField label="Starting model" bind:value={() => modelNamed(draft.spec.from), setModel} />
-      <DatasetField label="Training set" empty="Choose…" {datasets} bind:value={draft.spec.data} />
-      <DatasetField label="Validation set" empty="Choose…" {datasets} bind:value={draft.spec.val} />
-    </div>
-    <details>
-      <summary>Report on other sets</summary>
-      <div class="sets">
-        {#each datasets as { id, name } (id)}
-          <label class="row">
-            <input type="checkbox" bind:checked={() => isReported(name), (wanted) => reportOn(name, wanted)} />
-            <span class="truncate">{name}</span>
-          </label>
-        {/each}
+      <div class="field">
+        <label class="field"><span>Name</span><input bind:value={draft.spec.name} /></label>
+        <Mistake problem={mistakes.at('name')} />
       </div>
-    </details>
+      <StartField bind:value={draft.spec.from} mistake={mistakes.at('from')} />
+      <DatasetField label="Training set" empty="Choose…" mistake={mistakes.at('data')} bind:value={draft.spec.data} />
+      <DatasetField label="Validation set" empty="Choose…" mistake={mistakes.at('val')} bind:value={draft.spec.val} />
+    </div>
+    {#if Object.keys(draft.presetsOwn).length > 0}
+      <p class="muted small">
+        The preset was written for {Object.values(draft.presetsOwn).map(showData).join('; ')}.
+        <button type="button" class="link" onclick={() => Object.assign(draft.spec, draft.presetsOwn)}>
+          Use that instead
+        </button>
+      </p>
+    {/if}
+    <ReportedSets mistake={mistakes.at('evaluate')} />
   </section>
 
-  {#each draft.spec.stages.keys() as index (index)}
-    <StageCard
-      bind:stage={draft.spec.stages[index]}
-      number={stages.length > 1 ? index + 1 : null}
-      {datasets}
-      onremove={() => draft.spec.stages.splice(index, 1)}
-    />
+  {#each draft.spec.stages as stage, index (stage)}
+    <StageCard {index} mistakes={mistakes.within('stages', index)} />
   {/each}
   <div>
-    <button type="button" class="link" onclick={addStage}>Add a stage that goes on from the best checkpoint</button>
+    <button type="button" class="link" onclick={() => draft.addStage()}>
+      Add a stage that goes on from the best checkpoint
+    </button>
+    <Mistake problem={mistakes.exactly('stages')} />
   </div>
 
   <section class="card" aria-label="Named rows">
     <div class="row">
       <h2>Named rows</h2>
       <span class="muted grow">The set-up above, with some settings changed.</span>
-      <button
-        type="button"
-        class="button"
-        onclick={() => draft.spec.rows.push({ name: `row ${draft.spec.rows.length + 1}`, set: {} })}
-      >
-        Add a row
-      </button>
+      <button type="button" class="button" onclick={() => draft.addRow()}>Add a row</button>
     </div>
     {#each draft.spec.rows as row, index (row)}
       <div class="named">
-        <input aria-label="Name of row {index + 1}" bind:value={row.name} />
-        <SettingList bind:settings={row.set} {stages} label="Change a setting" />
+        <div class="field name">
+          <input
+            aria-label="Name of row {index + 1}"
+            bind:value={() => row.name, (name) => draft.renameRow(index, name)}
+          />
+          <Mistake problem={mistakes.at('rows', index, 'name')} />
+        </div>
+        <SettingList
+          bind:settings={row.set}
+          label="Change a setting"
+          mistakes={mistakes.within('rows', index, 'set')}
+        />
         <button
           type="button"
           class="button icon"
           aria-label="Remove the row {row.name}"
-          onclick={() => draft.spec.rows.splice(index, 1)}
+          onclick={() => draft.removeRow(index)}
         >
           <Trash />
         </button>
@@ -117,7 +98,7 @@
   <section class="card" aria-label="Sweep">
     <div class="row">
       <h2>Sweep</h2>
-      <span class="muted grow">More rows, from values separated by commas.</span>
+      <span class="muted grow">More rows, from several values of a setting.</span>
       <div class="segmented" role="group" aria-label="Kind of sweep">
         {#each [['grid', 'Grid'], ['one-at-a-time', 'One at a time']] as const as [mode, label] (mode)}
           <button
@@ -130,10 +111,16 @@
         {/each}
       </div>
     </div>
-    <SettingList bind:settings={draft.spec.sweep.settings} several {stages} label="Vary a setting" />
+    <SettingList
+      bind:settings={draft.spec.sweep.settings}
+      several
+      label="Vary a setting"
+      mistakes={mistakes.within('sweep', 'settings')}
+    />
+    <Mistake problem={mistakes.exactly('sweep')} />
   </section>
 </div>
-<PlanPanel />
+<PlanPanel estimate={review.value?.estimate ?? null} {mistakes} failure={review.error} />
 
 <style>
   .page {
@@ -144,11 +131,8 @@
     grid-template-columns: 1fr 1fr;
     gap: 10px;
   }
-  .sets {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(200px, 1fr));
-    gap: 4px 10px;
-    margin-top: 8px;
+  .name {
+    flex: 0 0 170px;
   }
   .named {
     display: flex;

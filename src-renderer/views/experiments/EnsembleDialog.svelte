@@ -1,10 +1,13 @@
 <!-- Makes a new run from several runs, by vote, or from several models, by their span probabilities. -->
 <script lang="ts">
+  import type { Run } from '../../../src-main/contract/runs.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import { runJob } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
+  import ItemList from '../../components/ItemList.svelte';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { jobs } from '../../state/jobs.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -12,21 +15,19 @@
 
   const { runIds = [], onclose }: { runIds?: number[]; onclose(): void } = $props();
 
-  const datasets = query('datasets.list', () => ({}), ['dataset']);
-  const runs = query('runs.list', () => ({}), ['run']);
   const models = query('models.list', () => ({}), ['model']);
   let byVote = $state(true);
   let name = $state('ensemble');
   let jobId = $state<number>();
   const job = $derived(jobs.unfinished().find(({ id }) => id === jobId));
 
-  const given = $derived(runs.value?.filter(({ id }) => runIds.includes(id)) ?? []);
+  const given = $derived(selection.allRuns.filter(({ id }) => runIds.includes(id)));
   let chosenDataset = $state<number>();
-  const datasetId = $derived(chosenDataset ?? (given[0] ?? runs.value?.at(-1))?.datasetId ?? datasets.value?.[0]?.id);
-  const candidates = $derived(
+  const datasetId = $derived(chosenDataset ?? given.at(0)?.datasetId ?? selection.dataset?.id);
+  const candidates: Pick<Run, 'id' | 'name' | 'experiment' | 'f1'>[] = $derived(
     byVote
-      ? (runs.value ?? []).filter((run) => run.datasetId === datasetId)
-      : (models.value ?? []).filter(({ checkpoint }) => checkpoint).map(({ id, name }) => ({ id, name, f1: null })),
+      ? selection.allRuns.filter((run) => run.datasetId === datasetId)
+      : (models.value ?? []).filter(({ checkpoint }) => checkpoint).map((model) => ({ ...model, f1: null })),
   );
 
   let ticked = $state<Record<string, boolean>>({});
@@ -70,24 +71,25 @@
   <div class="row">
     <label class="field grow">
       <span>Dataset</span>
-      <select bind:value={() => datasetId, (id) => id && (chosenDataset = id)}>
-        {#each datasets.value ?? [] as { id, name } (id)}<option value={id}>{name}</option>{/each}
-      </select>
+      <ItemSelect items={selection.datasets} bind:value={() => datasetId, (id) => id && (chosenDataset = id)} />
     </label>
     <label class="field grow"><span>Name of the new run</span><input bind:value={name} required /></label>
   </div>
   <div class="members" role="group" aria-label="Members">
-    {#each candidates as { id, name, f1 } (id)}
-      <label class="row">
-        <input type="checkbox" bind:checked={() => isTicked(id), (on) => (ticked[keyOf(id)] = on)} />
-        <span class="truncate grow">{name}</span>
-        {#if f1 !== null}<span class="muted number">F1 {score(f1, 2)}</span>{/if}
-      </label>
-    {:else}
+    <ItemList items={candidates} chosen={members}>
+      {#snippet row({ id, name, f1 })}
+        <label class="row">
+          <input type="checkbox" bind:checked={() => isTicked(id), (on) => (ticked[keyOf(id)] = on)} />
+          <span class="truncate grow">{name}</span>
+          {#if f1 !== null}<span class="muted number">F1 {score(f1, 2)}</span>{/if}
+        </label>
+      {/snippet}
+    </ItemList>
+    {#if candidates.length === 0}
       <p class="muted">
         {byVote ? 'This dataset has no runs. Predict on it, or import predictions.' : 'Train two models first.'}
       </p>
-    {/each}
+    {/if}
   </div>
   {#if job}<JobProgress {job} />{/if}
 </Dialog>

@@ -7,6 +7,8 @@
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { route } from '../../state/route.svelte.ts';
+  import LongPlanDialog from './LongPlanDialog.svelte';
+  import MadeItems from './MadeItems.svelte';
   import ResultsView from './ResultsView.svelte';
   import Trials from './Trials.svelte';
   import { draft } from './draft.svelte.ts';
@@ -21,6 +23,14 @@
   const live = $derived(job?.state === 'running' ? (job.progress?.detail as LiveTrial | undefined) : undefined);
   const tab = $derived(route.params.tab ?? 'Results');
   let removing = $state(false);
+  let asking = $state<{ warning: string; seeds: number[] }>();
+
+  async function addSeed(known: number[]): Promise<void> {
+    const seeds = [Math.max(...known) + 1];
+    const { confirmation } = await call('experiments.estimateSeeds', { id, seeds });
+    if (confirmation) asking = { warning: confirmation, seeds };
+    else await call('experiments.start', { id, addSeeds: seeds });
+  }
 </script>
 
 <div class="page">
@@ -47,7 +57,7 @@
         type="button"
         class="button"
         title="Runs every row with one more seed"
-        onclick={() => call('experiments.start', { id, addSeeds: [Math.max(...spec.seeds) + 1] })}
+        onclick={() => addSeed(spec.seeds)}
       >
         Add a seed
       </button>
@@ -59,7 +69,7 @@
     {#if job}<div class="card"><JobProgress {job} /></div>{/if}
     <div class="row">
       <div class="segmented" role="group" aria-label="View">
-        {#each ['Results', 'Trials'] as title (title)}
+        {#each ['Results', 'Trials', 'What it made'] as title (title)}
           <button type="button" aria-pressed={tab === title} onclick={() => route.replace({ tab: title })}>
             {title}
           </button>
@@ -73,7 +83,16 @@
     {#if experiment.editedSince}
       <p class="notice">{EDITED_SINCE} For a table with the edits, choose Edit a copy and start that.</p>
     {/if}
-    {#if tab === 'Trials'}<Trials {experiment} {live} />{:else}<ResultsView {id} />{/if}
+    {#if tab === 'Trials'}<Trials {experiment} {live} />{:else if tab === 'What it made'}<MadeItems
+        {experiment}
+      />{:else}<ResultsView {id} />{/if}
+    {#if asking}
+      <LongPlanDialog
+        warning={asking.warning}
+        onstart={() => call('experiments.start', { id, addSeeds: asking?.seeds })}
+        onclose={() => (asking = undefined)}
+      />
+    {/if}
     {#if removing}
       <Dialog
         title="Remove {name}?"
@@ -82,7 +101,10 @@
         onsubmit={() => call('experiments.remove', { id })}
         onclose={() => (removing = false)}
       >
-        <p>Its table goes, and so does a half-done training. Its datasets, models and runs stay in the workspace.</p>
+        <p>
+          Its table goes, and so does a half-done training. Its datasets, models and runs stay in the workspace, under
+          “Made by experiments”.
+        </p>
       </Dialog>
     {/if}
   {:else if loaded.error}

@@ -17,6 +17,9 @@
   const shown = $derived(
     building ? undefined : (experiments.find(({ id }) => id === route.id('id')) ?? experiments[0]),
   );
+  $effect(() => {
+    if (building) void draft.recallChoices();
+  });
   let combining = $state(false);
 
   function status({ id, planned, done, failed }: ExperimentSummary): string {

@@ -1,39 +1,68 @@
 <!-- What the experiment in the builder would cost, and the button that starts it. -->
 <script lang="ts">
+  import type { Failure } from '../../../src-main/contract/errors.ts';
+  import { experimentSpec, trialSeed } from '../../../src-main/contract/experiment-file.ts';
+  import type { Estimate } from '../../../src-main/contract/experiments.ts';
   import { roughly } from '../../../src-main/present/experiments.ts';
   import { bytes, count } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
-  import { query } from '../../api/query.svelte.ts';
+  import Mistake from '../../components/Mistake.svelte';
+  import SettingField from '../../components/SettingField.svelte';
   import { route } from '../../state/route.svelte.ts';
+  import LongPlanDialog from './LongPlanDialog.svelte';
+  import ValueList from './ValueList.svelte';
   import { draft } from './draft.svelte.ts';
+  import type { Mistakes } from './mistakes.ts';
 
-  const plan = query('experiments.estimate', () => ({ spec: draft.spec }), ['dataset', 'model']);
-  const estimate = $derived(plan.value);
-  const baselines = $derived(estimate?.rows ?? [draft.spec.baseline ?? []].flat());
+  interface Props {
+    estimate: Estimate | null;
+    mistakes: Mistakes;
+    failure: Failure | null;
+  }
+  const { estimate, mistakes, failure }: Props = $props();
+
+  const KEEP = experimentSpec.shape.keep.unwrap().shape;
+  const baselines = $derived(
+    new Set([...(estimate?.rows ?? draft.spec.rows.map(({ name }) => name)), ...[draft.spec.baseline ?? []].flat()]),
+  );
+  const canStart = $derived(!mistakes.any && estimate?.needs.length === 0);
   let starting = $state(false);
+  let warning = $state<string | null>(null);
+
+  const nextSeed = (): number => Math.max(0, ...draft.spec.seeds.filter(Number.isInteger)) + 1;
 
   async function start(): Promise<void> {
+    const { id } = await call('experiments.create', { spec: draft.spec });
+    await call('experiments.start', { id });
+    route.go('experiments', { id });
+  }
+
+  async function startOrAsk(): Promise<void> {
     starting = true;
     try {
-      const { id } = await call('experiments.create', { spec: draft.spec });
-      await call('experiments.start', { id });
-      route.go('experiments', { id });
+      // The estimate on show can be a keystroke behind.
+      warning = (await call('experiments.estimate', { spec: draft.spec })).confirmation;
+      if (!warning) await start();
     } finally {
       starting = false;
     }
   }
+
+  const showMistake = (): void => document.querySelector('.mistake')?.scrollIntoView({ block: 'center' });
 </script>
 
 <section class="plan stack" aria-label="Plan">
   <h2>Plan</h2>
-  <div class="pairs">
-    <label class="field">
-      <span>Seeds</span>
-      <input
-        value={draft.spec.seeds.join(', ')}
-        onchange={(event) => (draft.spec.seeds = event.currentTarget.value.match(/[^\s,]+/g)?.map(Number) ?? [])}
-      />
-    </label>
+  <div class="field">
+    <span>Seeds</span>
+    <ValueList label="Seed" width="52px" bind:values={draft.spec.seeds} next={nextSeed}>
+      {#snippet field(index, label)}
+        <SettingField schema={trialSeed} bare {label} placeholder="" bind:value={draft.spec.seeds[index]} />
+      {/snippet}
+    </ValueList>
+    <Mistake problem={mistakes.exactly('seeds')} />
+  </div>
+  <div class="field">
     <label class="field">
       <span>Baseline</span>
       <select bind:value={() => draft.spec.baseline ?? null, (name) => (draft.spec.baseline = name ?? undefined)}>
@@ -41,25 +70,22 @@
         {#each baselines as name (name)}<option value={name}>{name}</option>{/each}
       </select>
     </label>
-    <label class="field">
-      <span>Keep checkpoints of</span>
-      <select bind:value={draft.spec.keep.seeds}>
-        <option value="best">Best seed</option>
-        <option value="all">All seeds</option>
-      </select>
-    </label>
-    <label class="field">
-      <span>Disk budget, GB</span>
-      <input type="number" min="0" step="any" bind:value={draft.spec.keep.gigabytes} />
-    </label>
+    <Mistake problem={mistakes.at('baseline')} />
+  </div>
+  <div class="pairs">
+    <SettingField schema={KEEP.seeds} bind:value={draft.spec.keep.seeds} />
+    <SettingField schema={KEEP.gigabytes} bind:value={draft.spec.keep.gigabytes} />
   </div>
 
   <div class="row">
-    <button type="button" class="button primary" disabled={starting || estimate?.needs.length !== 0} onclick={start}>
-      Start
-    </button>
-    <button type="button" class="button" onclick={() => draft.saveFile()}>Save as file…</button>
+    <button type="button" class="button primary" disabled={starting || !canStart} onclick={startOrAsk}>Start</button>
+    <button type="button" class="button" disabled={!estimate} onclick={() => draft.saveFile()}>Save as file…</button>
   </div>
+  {#if mistakes.any}
+    <p class="notice bad">
+      Mend what is marked in red first. <button type="button" class="link" onclick={showMistake}>Show</button>
+    </p>
+  {/if}
   {#if estimate}
     <dl>
       <div>
@@ -68,7 +94,7 @@
       </div>
       <div>
         <dt>Time, about</dt>
-        <dd>{estimate.seconds ? roughly(estimate.seconds) : '–'}</dd>
+        <dd class={{ bad: estimate.confirmation }}>{estimate.seconds ? roughly(estimate.seconds) : '–'}</dd>
       </div>
       <div>
         <dt>Disk at most</dt>
@@ -78,16 +104,15 @@
     <div class="stack muted" role="status">
       {#each estimate.summary as line (line)}<p>{line}</p>{/each}
     </div>
-  {:else if plan.error}
-    <p class="notice bad" role="alert">{plan.error.message.replace(/^spec\./gm, '')}</p>
-  {/if}
-  {#if estimate}
     <h3>Rows</h3>
     <ol class="small">
       {#each estimate.rows as name (name)}<li>{name}</li>{/each}
     </ol>
+  {:else if failure}
+    <p class="notice bad" role="alert">{failure.message}</p>
   {/if}
 </section>
+{#if warning}<LongPlanDialog {warning} onstart={start} onclose={() => (warning = null)} />{/if}
 
 <style>
   .plan {

@@ -1,59 +1,81 @@
 <!-- Settings with a value each, as a row has them, or with several, as a sweep has. -->
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
-  import { technique } from '../../../src-main/contract/recipe.ts';
-  import { showValue } from '../../../src-main/present/wording.ts';
-  import { labelOf, readValue, settingMenu, settingNamed } from './settings.ts';
+  import Minus from '@lucide/svelte/icons/circle-minus';
+  import { settingOf } from '../../../src-main/contract/setting.ts';
+  import Mistake from '../../components/Mistake.svelte';
+  import NamedSetting from './NamedSetting.svelte';
+  import ValueList from './ValueList.svelte';
+  import { draft } from './draft.svelte.ts';
+  import type { Mistakes } from './mistakes.ts';
+  import { labelOf, schemaOf, settingMenu } from './settings.ts';
 
   interface Props {
+    /** Null stands for a setting's default. */
     settings: Record<string, unknown>;
     several?: boolean;
-    stages: string[];
     /** Of the menu that adds one. */
     label: string;
+    mistakes: Mistakes;
   }
-  let { settings = $bindable(), several = false, stages, label }: Props = $props();
+  let { settings = $bindable(), several = false, label, mistakes }: Props = $props();
 
-  const textOf = (value: unknown): string =>
-    several ? (value as unknown[]).map(showValue).join(', ') : showValue(value);
+  const WIDTHS = { number: '84px', boolean: '84px', choice: '170px', text: undefined, list: undefined };
+  const stages = $derived(draft.spec.stages.map(({ name }) => name));
+  const valuesOf = (name: string): unknown[] => settings[name] as unknown[];
 
-  function read(name: string, text: string): unknown {
-    const setting = settingNamed(name);
-    return several ? text.split(',').map((part) => readValue(setting, part)) : readValue(setting, text);
-  }
-
-  function hint(name: string): string | undefined {
-    const setting = settingNamed(name);
-    if (setting?.key === 'techniques') return `${technique.options.join(', ')} or none; join several with +`;
-    return setting?.kind === 'boolean' ? 'yes or no' : (setting?.choices?.join(', ') ?? setting?.help);
+  function usualOf(name: string): unknown {
+    return name === 'from' ? draft.spec.from : (structuredClone(settingOf(schemaOf(name)).usual) ?? null);
   }
 
+  /** A yes-or-no setting is added to be turned round. */
   function add(menu: HTMLSelectElement): void {
-    const { kind, usual = null } = settingNamed(menu.value) ?? {};
-    const first = kind === 'boolean' ? !usual : usual;
-    settings[menu.value] = several ? [...new Set([usual, first])] : first;
+    const usual = usualOf(menu.value);
+    const values = typeof usual === 'boolean' ? [usual, !usual] : [usual];
+    settings[menu.value] = several ? values : values.at(-1);
     menu.value = '';
   }
 </script>
 
 <div class="settings">
-  {#each Object.entries(settings) as [name, value] (name)}
-    <div class="row">
-      <label class="row grow" title={hint(name)}>
-        <span class="name muted truncate">{labelOf(name)}</span>
-        <input
-          class="grow"
-          value={textOf(value)}
-          onchange={(event) => (settings[name] = read(name, event.currentTarget.value))}
-        />
-      </label>
+  {#each Object.keys(settings) as name (name)}
+    <div class="setting" role="group" aria-label={labelOf(name)}>
+      <span class="name muted" title={settingOf(schemaOf(name)).help}>{labelOf(name)}</span>
+      <div class="grow">
+        {#if several}
+          <ValueList
+            label={labelOf(name)}
+            width={WIDTHS[settingOf(schemaOf(name)).kind]}
+            next={() => usualOf(name)}
+            bind:values={() => valuesOf(name), (values) => (settings[name] = values)}
+          >
+            {#snippet field(index, label)}
+              <NamedSetting
+                {name}
+                {label}
+                mistake={mistakes.at(name, index)}
+                value={valuesOf(name)[index]}
+                onchange={(value) => (valuesOf(name)[index] = value ?? usualOf(name))}
+              />
+            {/snippet}
+          </ValueList>
+          <Mistake problem={mistakes.exactly(name)} />
+        {:else}
+          <NamedSetting
+            {name}
+            label={labelOf(name)}
+            mistake={mistakes.at(name)}
+            value={settings[name]}
+            onchange={(value) => (settings[name] = value ?? null)}
+          />
+        {/if}
+      </div>
       <button
         type="button"
         class="button icon"
         aria-label="Remove {labelOf(name)}"
         onclick={() => delete settings[name]}
       >
-        <X />
+        <Minus />
       </button>
     </div>
   {/each}
@@ -75,8 +97,14 @@
     gap: 4px;
     min-width: 0;
   }
+  .setting {
+    display: flex;
+    align-items: flex-start;
+    gap: 8px;
+  }
   .name {
-    flex: 0 0 150px;
+    flex: 0 0 120px;
+    padding-top: 4px;
   }
   select {
     width: 150px;

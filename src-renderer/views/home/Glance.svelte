@@ -9,7 +9,7 @@
   const { dataset }: { dataset: Dataset } = $props();
 
   const QUESTIONS_SHOWN = 10;
-  const runs = $derived(selection.allRuns.filter(({ datasetId }) => datasetId === dataset.id).slice(-2));
+  const runs = $derived(selection.ownRuns.filter(({ datasetId }) => datasetId === dataset.id).slice(-2));
   const runIds = $derived(runs.map(({ id }) => id));
   const slice = $derived({ runIds, query: runs.length > 1 ? 'differ:any' : '' });
   const page = query('questions.list', () => ({ selection: slice, limit: QUESTIONS_SHOWN }), ['run', 'dataset']);

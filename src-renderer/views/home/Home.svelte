@@ -9,32 +9,32 @@
   import SampleCard from './SampleCard.svelte';
 
   const models = query('models.list', () => ({}), ['model']);
-  const latest = $derived(selection.datasets.find(({ id }) => id === selection.allRuns.at(-1)?.datasetId));
+  const latest = $derived(selection.datasets.find(({ id }) => id === selection.ownRuns.at(-1)?.datasetId));
 
   const steps: { screen: ScreenName; title: string; text: string; held: string }[] = $derived([
     {
       screen: 'datasets',
       title: 'Import',
       text: 'Drop labelled questions or predictions anywhere on this window.',
-      held: plural(selection.datasets.length, 'dataset'),
+      held: plural(selection.ownDatasets.length, 'dataset'),
     },
     {
       screen: 'augment',
       title: 'Augment',
       text: 'Make more training questions, with every answer span intact.',
-      held: `${selection.datasets.filter(({ origin }) => origin.kind === 'augment').length} augmented`,
+      held: `${selection.ownDatasets.filter(({ origin }) => origin.kind === 'augment').length} augmented`,
     },
     {
       screen: 'train',
       title: 'Fine-tune',
       text: 'Train DistilBERT on this machine, and predict with it.',
-      held: plural(models.value?.length ?? 0, 'model'),
+      held: plural(models.value?.filter(({ experiment }) => experiment === null).length ?? 0, 'model'),
     },
     {
       screen: 'compare',
       title: 'Compare',
       text: 'See where runs disagree, why, and whether the gain is real.',
-      held: plural(selection.allRuns.length, 'run'),
+      held: plural(selection.ownRuns.length, 'run'),
     },
   ]);
 </script>

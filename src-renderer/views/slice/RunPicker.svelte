@@ -3,6 +3,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
   import { plural, score } from '../../../src-main/present/wording.ts';
+  import ItemList from '../../components/ItemList.svelte';
   import RunMark from '../../components/RunMark.svelte';
   import { shortNames } from '../../components/short-names.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -15,6 +16,8 @@
   const offered = $derived(
     selection.datasetRuns.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
   );
+  let unfolded = $state(false);
+  const inSight = $derived(offered.filter(({ experiment }) => unfolded || experiment === null));
 
   const choose = (runIds: number[]): void => selection.change({ runIds });
 </script>
@@ -38,41 +41,43 @@
   {:else}
     <div class="row head">
       <input class="grow" type="search" placeholder="Find a run" aria-label="Find a run" bind:value={search} />
-      <button type="button" class="button" onclick={() => choose(offered.slice(-MAX_RUNS).map((run) => run.id))}>
-        {offered.length > MAX_RUNS ? `Latest ${MAX_RUNS}` : 'All'}
+      <button type="button" class="button" onclick={() => choose(inSight.slice(-MAX_RUNS).map((run) => run.id))}>
+        {inSight.length > MAX_RUNS ? `Latest ${MAX_RUNS}` : 'All'}
       </button>
       <button type="button" class="button" onclick={() => choose([])}>None</button>
     </div>
-    {#each offered as run (run.id)}
-      {const index = $derived(chosen.indexOf(run.id))}
-      <div class="row">
-        <label class="menu-item grow">
-          <input
-            type="checkbox"
-            aria-label={run.name}
-            checked={index >= 0}
-            disabled={index < 0 && chosen.length === MAX_RUNS}
-            onchange={() => choose(index < 0 ? [...chosen, run.id] : chosen.toSpliced(index, 1))}
-          />
-          <span class="mark">
-            {#if index >= 0}<RunMark {index} />{/if}
-          </span>
-          <span class="grow truncate" title={run.name}>{run.name}</span>
-          {#if run.missing > 0}<span class="badge warn">{plural(run.missing, 'missing', 'missing')}</span>{/if}
-          {#if run.f1 !== null}<span class="muted small number">EM {score(run.em)} · F1 {score(run.f1)}</span>{/if}
-        </label>
-        <button
-          type="button"
-          class="button icon"
-          title="Put first"
-          aria-label="Put {run.name} first"
-          disabled={index < 1}
-          onclick={() => choose([run.id, ...chosen.toSpliced(index, 1)])}
-        >
-          <ArrowUp />
-        </button>
-      </div>
-    {/each}
+    <ItemList items={offered} {chosen} bind:unfolded>
+      {#snippet row(run)}
+        {const index = $derived(chosen.indexOf(run.id))}
+        <div class="row">
+          <label class="menu-item grow">
+            <input
+              type="checkbox"
+              aria-label={run.name}
+              checked={index >= 0}
+              disabled={index < 0 && chosen.length === MAX_RUNS}
+              onchange={() => choose(index < 0 ? [...chosen, run.id] : chosen.toSpliced(index, 1))}
+            />
+            <span class="mark">
+              {#if index >= 0}<RunMark {index} />{/if}
+            </span>
+            <span class="grow truncate" title={run.name}>{run.name}</span>
+            {#if run.missing > 0}<span class="badge warn">{plural(run.missing, 'missing', 'missing')}</span>{/if}
+            {#if run.f1 !== null}<span class="muted small number">EM {score(run.em)} · F1 {score(run.f1)}</span>{/if}
+          </label>
+          <button
+            type="button"
+            class="button icon"
+            title="Put first"
+            aria-label="Put {run.name} first"
+            disabled={index < 1}
+            onclick={() => choose([run.id, ...chosen.toSpliced(index, 1)])}
+          >
+            <ArrowUp />
+          </button>
+        </div>
+      {/snippet}
+    </ItemList>
   {/if}
 </div>
 

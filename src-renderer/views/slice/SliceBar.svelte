@@ -6,6 +6,7 @@
   import { narrowQuery, term } from '../../../src-main/domain/query/syntax.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
+  import ItemSelect from '../../components/ItemSelect.svelte';
   import { selection } from '../../state/selection.svelte.ts';
   import ExportDialog from './ExportDialog.svelte';
   import FilterBuilder from './FilterBuilder.svelte';
@@ -48,17 +49,17 @@
 <header class="toolbar">
   <h1>{title}</h1>
   {#if selection.dataset}
-    <select
-      aria-label="Dataset"
-      value={selection.dataset.id}
-      onchange={(event) =>
-        selection.change({ datasetId: Number(event.currentTarget.value), runIds: undefined, query: '' })}
-    >
-      {#each selection.datasets as { id, name } (id)}
-        {const runs = $derived(selection.allRuns.filter(({ datasetId }) => datasetId === id).length)}
-        <option value={id}>{name} ({plural(runs, 'run')})</option>
-      {/each}
-    </select>
+    <div class="dataset">
+      <ItemSelect
+        aria-label="Dataset"
+        items={selection.datasets}
+        toText={({ id, name }) =>
+          `${name} (${plural(selection.allRuns.filter(({ datasetId }) => datasetId === id).length, 'run')})`}
+        bind:value={
+          () => selection.dataset?.id, (datasetId) => selection.change({ datasetId, runIds: undefined, query: '' })
+        }
+      />
+    </div>
     {#if blind}
       <span class="muted grow truncate">{plural(selection.runs.length, 'run')}, names hidden</span>
     {:else}
@@ -112,7 +113,10 @@
 {/if}
 
 <style>
-  select {
+  .dataset {
+    display: contents;
+  }
+  .dataset :global(select) {
     max-width: 220px;
   }
   .filters {
