@@ -28,7 +28,8 @@ export function digitPassages(prefix, count) {
 }
 
 export async function addDataset(core, name, passages) {
-  return (await createDataset(core.workspace, { name, origin: { kind: 'import' } }, passages, quietJob())).id;
+  return (await createDataset(core.workspace, { name, origin: { kind: 'import', files: [] } }, passages, quietJob()))
+    .id;
 }
 
 /** A workspace with the datasets `train` and `val`, and a tiny model's folder. */

@@ -2,7 +2,7 @@
   import type { AskedAnswer } from '../../../src-main/contract/models.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
-  import { shortName } from '../train/names.ts';
+  import { shortName } from '../../../src-main/present/models.ts';
   import ShadedPassage from './ShadedPassage.svelte';
 
   const { answer, passage, index }: { answer: AskedAnswer; passage: string; index: number } = $props();

@@ -8,7 +8,7 @@
   import Dialog from '../../components/Dialog.svelte';
   import RunMark from '../../components/RunMark.svelte';
   import ModelField from '../train/ModelField.svelte';
-  import { shortName } from '../train/names.ts';
+  import { shortName } from '../../../src-main/present/models.ts';
   import { asking } from './asking.svelte.ts';
 
   const list = query('models.list', () => ({}), ['model']);

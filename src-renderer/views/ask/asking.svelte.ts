@@ -3,7 +3,7 @@ import { DEFAULT_MODEL, MAX_MODELS_ASKED, type AskedAnswer, type ModelRef } from
 import type { Run } from '../../../src-main/contract/runs.ts';
 import type { QuestionDetail } from '../../../src-main/contract/slices.ts';
 import { call } from '../../api/index.ts';
-import { refOf } from '../train/names.ts';
+import { refOf } from '../../../src-main/present/models.ts';
 
 interface Asked {
   models: ModelRef[];
