@@ -36,8 +36,8 @@ async function submit(summary) {
 
 test("a half-labelled workbook's blanks are unlabelled", async () => {
   await offer(file(await workbook({ Quiz: ROWS }), 'half.xlsx'));
-  expect(await choice().inputValue()).toBe('unlabelled');
-  expect(await dialog().innerText()).toContain('The file has 2 blank answers.');
+  await expect.poll(() => choice().inputValue()).toBe('unlabelled');
+  await expect.poll(() => dialog().innerText()).toContain('The file has 2 blank answers.');
   expect(await window.accessibilityFindings()).toEqual([]);
   await window.screenshot('import-blanks');
   await submit('Imported half: 3 questions on 1 passage (2 unlabelled). 2 blank answers became unlabelled.');
@@ -53,12 +53,14 @@ test('the user can say that blanks mean no answer', async () => {
 test('a file with blanks and empty lists keeps them apart', async () => {
   const rows = [['Ines'], [], null].map((answers, i) => ({ question: `Q${i}?`, context: 'Ines rows.', answers }));
   await offer(file(lines(...rows), 'mixed.jsonl'));
-  expect(await choice().locator('option:checked').innerText()).toContain('an empty list of answers is unanswerable');
+  await expect
+    .poll(() => choice().locator('option:checked').innerText())
+    .toContain('an empty list of answers is unanswerable');
   await submit('1 blank answer became unlabelled, and 1 blank answer became unanswerable.');
 });
 
 test('a table without blanks offers no choice', async () => {
   await offer(file(tsv(ROWS.slice(0, 2)), 'full.tsv'));
-  expect(await choice().count()).toBe(0);
+  await expect.poll(() => choice().count()).toBe(0);
   await submit('Imported full: 1 question on 1 passage.');
 });

@@ -21,6 +21,11 @@ export interface Sheet {
 
 export type WorkbookCells = Sheet[] | 'too-many-merged-cells';
 
+interface Position {
+  row: number;
+  column: number;
+}
+
 type Worksheet = (typeof workbook.sheets)[number];
 
 const workbook = await convertBinary(await readFile(workerData as string), 'workbook.xlsx', {
@@ -32,7 +37,7 @@ const workbook = await convertBinary(await readFile(workerData as string), 'work
 /** A passage stands in many rows. As one object, it is copied to the other thread once. */
 const texts = new Map<string, SheetCell>();
 
-function position(address: string): { row: number; column: number } {
+function position(address: string): Position {
   const digits = address.search(/\d/);
   const column = [...address.slice(0, digits)].reduce((sum, letter) => sum * 26 + parseInt(letter, 36) - 9, 0);
   return { row: Number(address.slice(digits)), column: column - 1 };
@@ -51,7 +56,7 @@ function toCell({ v: value, f: formula, s: style = 0 }: Worksheet['cells'][strin
   return text === '' ? undefined : texts.get(text);
 }
 
-const mergesOf = ({ merges = [] }: Worksheet) => merges.map((range) => range.split(':').map(position));
+const mergesOf = ({ merges = [] }: Worksheet): Position[][] => merges.map((range) => range.split(':').map(position));
 
 function toSheet(sheet: Worksheet): Sheet {
   const rows: Sheet['rows'] = new Map();

@@ -25,6 +25,8 @@ async function readSheets(source: Source): Promise<Sheet[]> {
     throw source.pastLimit(`is past the limit of ${count(LIMITS.mergedCells)} merged cells`);
   } catch (error) {
     source.signal?.throwIfAborted();
+    if ((error as { code?: string }).code === 'ERR_WORKER_OUT_OF_MEMORY')
+      throw source.pastLimit('has more cells than fit in memory. Save the sheet as CSV');
     throw error instanceof UserError ? error : source.error(UNREADABLE);
   } finally {
     await thread?.on('error', () => {}).terminate();
