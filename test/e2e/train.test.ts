@@ -96,7 +96,7 @@ test('a training that is discarded from the list of jobs leaves nothing, and the
   await button('New training').click();
   await expect.poll(() => field('Steps').inputValue()).toBe('1000000');
   expect([await chosen('Training set'), await chosen('Validation set')]).toEqual(['train', 'val']);
-  expect(await field('Hub name or folder').inputValue()).toBe(from);
+  await expect.poll(() => field('Hub name or folder').inputValue()).toBe(from);
   expect(window.errors).toEqual([]);
 });
 
@@ -123,20 +123,20 @@ test('mistakes show in the forms before anything starts', async () => {
   await field('Hub name or folder').fill('lab/tunde');
   await field('Hub name or folder').blur();
   await mistake('is not on the hub');
-  expect(await button('Start training').isDisabled()).toBe(true);
+  await expect.poll(() => button('Start training').isDisabled()).toBe(true);
   await window.screenshot('train-mistakes');
   expect(await window.accessibilityFindings()).toEqual([]);
 
   await core.run('predict', { name: 'taken', models: ['tuned'], datasetId: validationId });
   await button('Predict with any model…').click();
   await expect.poll(() => chosen('Model', dialog())).toBe('tuned');
-  expect(await chosen('Dataset', dialog())).toBe('val');
+  await expect.poll(() => chosen('Dataset', dialog())).toBe('val');
   await field('Name of the run').fill('taken');
   await mistake('A run named "taken" exists already', dialog());
   await dialog().getByText('Advanced').click();
   await field('Window length', dialog()).fill('600');
   await mistake('longer than the 512', dialog());
-  expect(await button('Predict', dialog()).isDisabled()).toBe(true);
+  await expect.poll(() => button('Predict', dialog()).isDisabled()).toBe(true);
   await window.screenshot('predict-mistakes');
   expect(window.errors).toEqual([]);
 });
