@@ -43,7 +43,7 @@ test('a preset keeps the model and data, and a plan of days is confirmed first',
   await choose('Start from a preset', 'wordnet-substitution');
   await region('Plan').getByText('9 trials in 3 rows').waitFor();
   await region('Plan').getByText('20% of "train" is held out').waitFor();
-  expect(await field('Hub name or folder').inputValue()).toBe(from);
+  await expect.poll(() => field('Hub name or folder').inputValue()).toBe(from);
   expect([await chosen('Training set'), await chosen('Validation set')]).toEqual(['train', 'val']);
   await window.screenshot('experiment-preset');
 
@@ -63,6 +63,24 @@ test('a preset keeps the model and data, and a plan of days is confirmed first',
   await button('Cancel').click();
   expect(await core.call('experiments.list', {})).toEqual([]);
   expect(window.errors).toEqual([]);
+});
+
+test('a seed that takes days is added only once that is confirmed', async () => {
+  const stages = [{ train: { maxSteps: 1e9, learningRate: 1e30 } }];
+  const spec = { name: 'long', from, data: 'train', val: 'val', stages, seeds: [1] };
+  const { id } = await core.call('experiments.create', { spec });
+  const seeds = async () => (await core.call('experiments.get', { id })).spec.seeds;
+  await open();
+  await button('Add a seed').click();
+  await page
+    .getByRole('dialog')
+    .getByText(/It will take about [\d,]+ days/)
+    .waitFor();
+  expect(await seeds()).toEqual([1]);
+  await button('Start it').click();
+  // The loss turns NaN at once, which ends both trials.
+  await page.getByText('2 failed', { exact: true }).waitFor();
+  expect(await seeds()).toEqual([1, 2]);
 });
 
 test('a mistake shows beside its field, in words, and keeps the experiment from starting', async () => {

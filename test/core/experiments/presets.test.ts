@@ -56,8 +56,8 @@ test.each(Object.entries(ROWS))('%s runs to its table of %i rows', async (source
   const { id, trials, notes } = await runExperiment(core, { ...spec, seeds: [1] });
   expect(trials.map(({ state, failure }) => failure ?? state)).toEqual(Array(rows).fill('done'));
 
-  // These passages have one sentence each.
-  if (source === 'augmentation-grid') expect(notes.join()).toContain('6 trainings: Its recipe made no variant');
+  // Six rows swap sentences in passages of one, and two more happen to draw no edit in so few words.
+  if (source === 'augmentation-grid') expect(notes.join()).toContain('8 trainings: Its recipe made no variant');
 
   const results = await core.call('experiments.results', { id });
   expect(results.rows.filter(({ f1 }) => Number.isFinite(f1.mean))).toHaveLength(rows);

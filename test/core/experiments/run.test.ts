@@ -135,7 +135,7 @@ describe('a finished experiment', () => {
   test('makes a run again from its record, with the same training', async () => {
     const trial = trialsOf(ODD_NAME).find(({ bytes }) => bytes === 0);
     const record = await core.call('runs.record', { runId: trial.runs[0].id });
-    expect(JSON.stringify(record.steps)).toMatch(/techniques swap\+delete.*learningRate 0.005.*Spanwise \d/);
+    expect(JSON.stringify(record.steps)).toMatch(/Techniques: .*swap.*delet.*Learning rate: 0.005.*Spanwise \d/);
     const again = await core.run('rerun', { runId: trial.runs[0].id, name: 'again' });
     expect(again.differ).toBe(0);
     expect((await modelOf(again)).losses).toEqual((await modelOf(trial)).losses);
