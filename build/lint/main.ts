@@ -7,6 +7,9 @@ import { packageScript } from '../setup/tools.ts';
 
 const eslint = [packageScript('eslint/bin/eslint.js'), '--max-warnings=0'];
 
+// Without it, TypeScript's program is built anew for each component.
+const env = { ...process.env, SVELTE_ESLINT_PARSER_EXPERIMENTAL_TS_SYS_HOOK: '1' };
+
 /** Two lanes of about equal length, which run side by side. */
 const LANES: Record<string, string[]>[] = [
   {
@@ -28,7 +31,7 @@ export async function lint(): Promise<void> {
     LANES.map(async (lane) => {
       for (const [name, args] of Object.entries(lane)) {
         console.error(`Checking with ${name}…`);
-        const [status] = await once(spawn(process.execPath, args, { cwd: appRoot, stdio: 'inherit' }), 'exit');
+        const [status] = await once(spawn(process.execPath, args, { cwd: appRoot, env, stdio: 'inherit' }), 'exit');
         if (status !== 0) failed.push(name);
       }
     }),
