@@ -6,6 +6,8 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
+    // So that no test comes to lean on the one before it. The seed is fixed, so that a failure repeats.
+    sequence: { shuffle: { files: false, tests: true }, seed: 1 },
     // A tiny model gains nothing from threads, and crawls when they fight other tests for the cores.
     env: { TF_NUM_INTRAOP_THREADS: '1' },
     projects: [
