@@ -66,12 +66,6 @@ export function resultsTable(
   return { title: name, columns: labels.map((label) => ({ label })), rows: rows.map(cellsOf) };
 }
 
-/** The table as text, header first. */
-export function resultCells(results: Results): string[][] {
-  const { columns, rows } = resultsTable(results);
-  return [columns.map(({ label }) => label), ...rows.map((cells) => cells.map(({ text }) => text))];
-}
-
 /** Unrounded, one number to a cell. */
 export function resultsGrid({ settings, rows, baseline, sets, set, trainedOn }: Results): Grid {
   const metrics = ['em', 'f1'] as const;

@@ -91,10 +91,10 @@ test('a robustness test shows the flips, which can be set aside', async () => {
 
   const pairs = page.getByRole('table', { name: 'Loss by technique' }).getByRole('cell').nth(1);
   await pairs.waitFor();
-  await expect.poll(() => pairs.textContent()).toBe('24');
+  await expect.poll(() => pairs.innerText()).toBe('24');
   await page.getByRole('table', { name: 'Answers' }).waitFor();
   await button('The edit destroyed the evidence X').click();
-  await expect.poll(() => pairs.textContent()).toBe('23');
+  await expect.poll(() => pairs.innerText()).toBe('23');
   expect(await rejectedKeys('mills-robustness')).toHaveLength(1);
   expect(await window.accessibilityFindings()).toEqual([]);
 });

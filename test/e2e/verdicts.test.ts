@@ -65,5 +65,7 @@ test('questions that a run learnt from are set aside, counted and one click away
   await page.getByRole('button', { name: '10 trained on' }).click();
   await page.getByRole('heading', { name: 'Compare', level: 1 }).waitFor();
   await expect.poll(() => page.getByRole('search', { name: 'Slice' }).innerText()).toContain('10 of 25 questions');
+  await expect.poll(() => page.getByRole('article').getByText('trained on').count()).toBe(1);
+  await window.screenshot('compare-trained-on');
   expect(window.errors).toEqual([]);
 });

@@ -106,7 +106,7 @@
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
         <td>
           <div class={['runs', review.answers.length > 6 && group.length > 2 && 'many', review.blind && 'many']}>
-            {#each group as { runId, run, label, mark, confidence } (mark)}
+            {#each group as { runId, run, label, mark, confidence, trainedOn } (mark)}
               {const names = $derived(tagsOf(runId))}
               <button
                 class="run"
@@ -119,6 +119,9 @@
                 <RunMark index={mark} />
                 <span class="truncate name">{label}</span>
                 {#if question.annotations.notes.some((note) => note.runId === runId)}<MessageSquare />{/if}
+                {#if trainedOn}<span class="badge warn" title="Its model learnt from this question">
+                    trained on
+                  </span>{/if}
                 {#if confidence !== null}<span class="small muted name">{score(100 * confidence, 0)}%</span>{/if}
               </button>
             {/each}

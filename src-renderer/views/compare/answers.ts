@@ -21,7 +21,15 @@ export type AnswerGroup = ShownAnswer[];
 export function showAnswers({ id, answers }: QuestionDetail, secret: string | null): ShownAnswer[] {
   const labels = shortNames(answers.map(({ run }) => run));
   if (secret === null) return answers.map((answer, mark) => ({ ...answer, mark, label: labels[mark] }));
-  const hidden = { run: '', label: '', confidence: null, nbest: [], occurrences: null, inferred: false };
+  const hidden = {
+    run: '',
+    label: '',
+    confidence: null,
+    nbest: [],
+    occurrences: null,
+    inferred: false,
+    trainedOn: false,
+  };
   return shuffle([...answers], seededRandom(secret, id)).map((answer, mark) => ({ ...answer, ...hidden, mark }));
 }
 
