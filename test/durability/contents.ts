@@ -6,9 +6,14 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { Core } from '../../src-main/core/index.ts';
 
-/** Logs, caches and what is known by content: a killed job may have added to them without having made anything. */
-const NOT_COUNTED =
-  /^(sqlite_|\w+_search_)|^(jobs|revisions|reserved_names|imported_files|partial_files|file_digests|lookups|kinship|question_sets|trainings)$/;
+/** Logs, caches, preferences and what is known by content: a killed job may have added to them and made nothing. */
+const INCIDENTAL = [
+  ...['jobs', 'revisions', 'reserved_names', 'imported_files', 'partial_files', 'last_choices'],
+  ...['file_digests', 'lookups', 'kinship', 'question_sets', 'trainings'],
+];
+/** The undo history is among the values below, without its forgotten steps, which any edit may clear away. */
+const HISTORY = ['annotation_steps', 'annotation_changes'];
+const isCounted = (table) => !/^(sqlite_|\w+_search_)/.test(table) && ![...INCIDENTAL, ...HISTORY].includes(table);
 
 const VALUES = [
   'SELECT name, state, fingerprint, contents FROM datasets',
@@ -19,7 +24,8 @@ const VALUES = [
   'SELECT name, position FROM tags',
   'SELECT name, count(*) FROM taggings JOIN tags ON id = tag_id GROUP BY name',
   'SELECT text FROM notes',
-  'SELECT label, undone FROM annotation_steps',
+  `SELECT label, undone, owner, (SELECT count(*) FROM annotation_changes WHERE step_id = s.id)
+  FROM annotation_steps s WHERE NOT forgotten`,
   'SELECT seed, run_count, failure, steps FROM trials',
 ];
 
@@ -43,7 +49,7 @@ export async function contentsOf(folder) {
     for (const table of ['datasets', 'models', 'runs'])
       assert.deepEqual(column(`SELECT name FROM ${table} WHERE state = 'building' OR owner IS NOT NULL`), []);
     const tables = column(`SELECT name FROM sqlite_schema WHERE type = 'table'`);
-    const counted = tables.filter((name) => !NOT_COUNTED.test(name));
+    const counted = tables.filter(isCounted);
     rows = Object.fromEntries(counted.map((name) => [name, column(`SELECT count(*) FROM ${name}`)[0]]));
     values = VALUES.map((sql) => db.prepare(sql).raw().all().map(String).sort());
     models = new Map(db.prepare('SELECT CAST(id AS TEXT), name FROM models WHERE bytes > 0').raw().all());

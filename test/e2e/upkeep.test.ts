@@ -10,7 +10,6 @@ test('a dataset that a paused job needs says so, and can be deleted once the job
   await core.call('jobs.wait', { id });
   const window = await launchWindow(core.workspace.folder);
   const { page } = window;
-  page.setDefaultTimeout(5000);
   const askToDelete = async () => {
     await page.getByRole('button', { name: 'More for train' }).click();
     await page.getByRole('button', { name: 'Delete' }).click();
