@@ -51,7 +51,7 @@
 {#if obstacles.length > 0}
   <Dialog title="{name} cannot be deleted yet" onclose={() => (obstacles = [])}>
     {#each obstacles as line (line)}<p>{line}</p>{/each}
-    <p class="muted">View › Jobs lists them.</p>
+    <p class="muted">View › Jobs can resume or cancel a job.</p>
   </Dialog>
 {/if}
 {#if consequences.length > 0}

@@ -56,6 +56,7 @@ function ofExperiment({ id }: { id: number }, db: Db, { state }: Job): Need[] {
   return [
     ...given('dataset', inputs?.datasets),
     ...given('model', inputs?.models),
+    ...given('run', inputs?.runs),
     ...made('dataset'),
     ...made('model'),
   ];
@@ -71,7 +72,7 @@ function ofDemo({ from }: { from: ModelRef }, db: Db): Need[] {
   return [['model', from], ...sample.map(({ id }): Need => ['dataset', id])];
 }
 
-const NEEDS: { [Kind in JobKind]?: (input: ParsedOf<(typeof jobKinds)[Kind]>, db: Db, job: Job) => Need[] } = {
+const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db: Db, job: Job) => Need[] } = {
   'datasets.import': nothing,
   'datasets.fetch': nothing,
   'datasets.export': ({ datasetId }) => [['dataset', datasetId]],
@@ -99,7 +100,7 @@ const NEEDS: { [Kind in JobKind]?: (input: ParsedOf<(typeof jobKinds)[Kind]>, db
 };
 
 function jobsWith(db: Db, isWanted: (need: Need) => boolean): Job[] {
-  return unfinishedJobs(db).filter((job) => NEEDS[job.kind as JobKind]?.(job.input as never, db, job).some(isWanted));
+  return unfinishedJobs(db).filter((job) => NEEDS[job.kind as JobKind](job.input as never, db, job).some(isWanted));
 }
 
 /** The queued, running and paused jobs that read the item. */
