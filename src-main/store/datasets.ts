@@ -99,13 +99,3 @@ function pagedPassages(db: Db, datasetId: number, convert: typeof toQuestion): I
     },
   };
 }
-
-/** The files that the ready datasets were imported from. */
-export function sourceFiles(db: Db): { dataset: string; path: string }[] {
-  return db
-    .prepare<[], { dataset: string; path: string }>(
-      `SELECT d.name AS dataset, f.value ->> 'path' AS path
-      FROM datasets d, json_each(d.origin, '$.files') f WHERE d.state = 'ready' AND f.type = 'object'`,
-    )
-    .all();
-}

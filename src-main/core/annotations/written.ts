@@ -20,7 +20,8 @@ import { forEachInTurns } from '../jobs/turns.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { traceDataset, traceWrittenQuestion } from '../lineage/families.ts';
 import { takeStepsAtOnce } from '../lineage/steps.ts';
-import { requireDataset, discardItem, freeName, together } from '../workspace/items.ts';
+import { discardItem } from '../workspace/discard.ts';
+import { requireDataset, freeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
 

@@ -7,7 +7,7 @@ import { markedQuestions, type MarkedQuestion } from '../../store/lineage/marks.
 import { describeExposure, readCheckpointsTried } from '../../store/lineage/runs.ts';
 import { saveQuestionSet, saveTraining } from '../../store/lineage/trainings.ts';
 import * as old from '../../store/lineage/untraced.ts';
-import { checkpointFolder } from '../workspace/items.ts';
+import { checkpointFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { traceRun } from './exposure.ts';
 import { Families, markOf, traceDataset, traceWrittenQuestion } from './families.ts';

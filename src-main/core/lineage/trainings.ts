@@ -5,7 +5,7 @@ import type { Passage } from '../../domain/types.ts';
 import { transaction, type Db } from '../../store/database.ts';
 import * as trainings from '../../store/lineage/trainings.ts';
 import { batches } from '../jobs/batches.ts';
-import { checkpointFolder } from '../workspace/items.ts';
+import { checkpointFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { weightsDigest } from './content.ts';
 import { Families } from './families.ts';

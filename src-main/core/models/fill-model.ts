@@ -10,7 +10,7 @@ import { transaction } from '../../store/database.ts';
 import { describeModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { recordTraining } from '../lineage/trainings.ts';
-import { checkpointFolder } from '../workspace/items.ts';
+import { checkpointFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { notesOnChangedData, spoolsOf, type TrainingPlan } from './training-plan.ts';
 

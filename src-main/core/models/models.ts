@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { UserError } from '../../contract/errors.ts';
 import type { Curves, Model } from '../../contract/models.ts';
 import * as models from '../../store/models.ts';
-import { checkpointFolder } from '../workspace/items.ts';
+import { checkpointFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 function withFolder(workspace: Workspace, model: models.StoredModel): Model {

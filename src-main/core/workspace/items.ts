@@ -14,9 +14,6 @@ import { discardItem } from './discard.ts';
 import { modelsWithFolder } from './folders.ts';
 import type { Workspace } from './workspace.ts';
 
-export { discardItem } from './discard.ts';
-export { checkpointFolder } from './folders.ts';
-
 const NAMES_SUGGESTED = 12;
 
 interface Made extends items.ItemRef {

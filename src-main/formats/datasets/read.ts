@@ -50,6 +50,8 @@ export function readDataset(source: Source, found: DatasetLayout, options: FileO
   async function emptyListState(most: number): Promise<BlankState> {
     const needsVersion = found.format === 'squad' || found.format === 'haystack';
     const facts: FileFacts = {};
+    // The progress shown is that of the first reading.
+    const { position } = source;
     let holdsAnswers = false;
     let seen = 0;
     for await (const { questions } of read(facts)) {
@@ -57,6 +59,7 @@ export function readDataset(source: Source, found: DatasetLayout, options: FileO
       seen += questions.length;
       if (seen >= most || (holdsAnswers && (!needsVersion || facts.scoring))) break;
     }
+    source.position = position;
     return holdsAnswers && (!needsVersion || facts.scoring === 'squad2') ? 'unanswerable' : 'unlabelled';
   }
 

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { CSV_COLUMNS } from '../../../src-main/contract/slices.ts';
 import { rescoreQuestion } from '../../../src-main/core/datasets/facts.ts';
-import { discardItem } from '../../../src-main/core/workspace/items.ts';
+import { discardItem } from '../../../src-main/core/workspace/discard.ts';
 import { readPredictions } from '../../../src-main/store/answers.ts';
 import { addDataset, addExample, addRun, CAFE, goldIn, quietJob } from '../../support/runs.ts';
 import { openCore, tempFolder } from '../../support/workspace.ts';
