@@ -21,6 +21,7 @@ export async function adoptOldState(folder: string, hashesAndSettings: unknown[]
     }
   }
   for (const name of await readdir(folder)) {
-    if (/^(state|best|end|model)-/.test(name) && !kept.includes(name)) await rm(join(folder, name), { recursive: true });
+    if (/^(state|best|end|model)-/.test(name) && !kept.includes(name))
+      await rm(join(folder, name), { recursive: true });
   }
 }
