@@ -66,6 +66,10 @@ const resultsInput = byId.extend({ set: z.int().min(0).default(0), baseline: z.s
 
 export const resultCalls = {
   'experiments.results': returning<Results>()(resultsInput),
+  /** The runs and the query with which to compare these rows. */
+  'experiments.openRows': returning<{ runIds: number[]; query: string }>()(
+    resultsInput.extend({ rows: z.array(z.string()) }),
+  ),
   /** The file's extension gives the format. */
   'experiments.export': returning<void>()(resultsInput.extend({ file: filePath })),
   'experiments.seedNoise': returning<SeedNoise>()(

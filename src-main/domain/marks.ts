@@ -1,3 +1,5 @@
+import { withoutEndMarker } from './no-answer-markers.ts';
+
 /**
  * A mark is a number that stands for a passage or a question wherever it turns up. Letter case, accents, spacing and
  * sentence punctuation play no part in it. Workspaces store marks, so how they are made must never change.
@@ -37,6 +39,7 @@ function hash(text: string, seed: Mark): Mark {
   return (scramble(high + scramble(low)) >>> 11) * 2 ** 32 + (scramble(low + scramble(high + 1)) >>> 0);
 }
 
-export const passageMark = (text: string): Mark => hash(fold(text), 0);
+/** Format 1 imported a passage with its no-answer marker. */
+export const passageMark = (text: string): Mark => hash(fold(withoutEndMarker(text)), 0);
 
 export const questionMark = (passage: Mark, question: string): Mark => hash(fold(question), passage);

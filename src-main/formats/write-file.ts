@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { appendFileSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { UserError } from '../contract/errors.ts';
 
 type Chunk = string | Uint8Array;
@@ -32,12 +33,24 @@ export function destinationOf(path: string): string {
   return isLink ? destinationOf(resolve(folder, readlinkSync(entry))) : entry;
 }
 
+function descriptorOf(path: string): number | undefined {
+  const number = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1];
+  return number === undefined ? { '/dev/stdout': 1, '/dev/stderr': 2 }[path] : Number(number);
+}
+
 /** Writes a file whole or not at all: after an error, a cancel or a crash, what was there before is still there. */
 export async function writeFileAtomic(path: ExportPath, content: Content, signal?: AbortSignal): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw new UserError('bad-input', `${path} is a folder. Name a file to write.`);
   // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
   if (existing && !existing.isFile()) return writeFile(path, content, { signal });
+  const descriptor = descriptorOf(path);
+  // The shell has opened this file, perhaps to add to it.
+  if (descriptor !== undefined) {
+    for await (const chunk of Readable.from(content instanceof Uint8Array ? [content] : content, { signal }))
+      appendFileSync(descriptor, chunk as Chunk);
+    return;
+  }
 
   const target = destinationOf(path);
   const partial = partialIn(dirname(target));

@@ -51,6 +51,10 @@ export async function backUpDatabase({ from, to }: { from: string; to: string })
       DELETE FROM jobs WHERE state IN ('queued', 'running') AND NOT resumable;
       UPDATE jobs SET state = 'paused', stop = NULL, failure = NULL WHERE state IN ('queued', 'running', 'paused');
       DELETE FROM partial_files`);
+    // If this database is put back, it must not take a model that was finished since for an abandoned one.
+    copy.exec('DELETE FROM models WHERE owner IS NOT NULL');
+    // So that it is told from the database whose log it may be put beside.
+    copy.pragma('journal_mode = DELETE');
     const select = `SELECT id, name, bytes, nullif(weights, '') AS weights, state = 'deleted' AS isTrashed
       FROM models LEFT JOIN trainings ON model_id = id WHERE owner IS NULL AND bytes > 0`;
     return copy.prepare<[], KeptCheckpoint>(select).all();

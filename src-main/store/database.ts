@@ -1,26 +1,34 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { UserError } from '../contract/errors.ts';
+import { refuseEmptied, refuseForeignLog } from './lost-database.ts';
 import { migrations } from './migrations/index.ts';
 
 export type Db = Database.Database;
 
 export const DATABASE_FILE = 'spanwise.db';
 const BUSY_TIMEOUT_MS = 60_000;
-/** SQLite's smallest page. It takes a file of one byte for an empty one. */
-const LEAST_BYTES = 512;
 
 const watchers = new Set<(milliseconds: number) => void>();
+
+/** The real path of each database that this process has opened. */
+const opened = new Map<Db, string>();
+
+function isOpenHere(file: string): boolean {
+  for (const db of opened.keys()) if (!db.open) opened.delete(db);
+  return [...opened.values()].includes(realpathSync(file));
+}
 
 export function openDatabase(folder: string, steps: readonly string[] = migrations): Db {
   const file = join(folder, DATABASE_FILE);
   // Lies there while the database is being made, the only time at which it may be empty.
   const newMark = `${file}-new`;
-  // Before SQLite opens it, which would take it for new and delete its log.
   refuseEmptied(file, newMark);
   if (!existsSync(file)) writeFileSync(newMark, '');
+  else if (!isOpenHere(file)) refuseForeignLog(file);
   const db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+  opened.set(db, realpathSync(file));
   try {
     const format = formatOf(db);
     if (format > steps.length) {
@@ -86,21 +94,6 @@ function takeWriteLock(db: Db): void {
 }
 
 const isBusy = (error: unknown): boolean => error instanceof Database.SqliteError && /^SQLITE_BUSY/.test(error.code);
-
-function refuseEmptied(file: string, newMark: string): void {
-  const loss = (): string | undefined => {
-    const size = statSync(file, { throwIfNoEntry: false })?.size;
-    if (size === undefined) return existsSync(`${file}-wal`) ? 'is missing beside its log' : undefined;
-    return size < LEAST_BYTES ? 'has been emptied' : undefined;
-  };
-  // Looked at twice: another process may have made it, and removed the mark, in between.
-  const found = loss() && !existsSync(newMark) && loss();
-  if (!found) return;
-  throw new UserError(
-    'system',
-    `The workspace's database is damaged: ${file} ${found}. Nothing was changed. Put it back from a backup, or choose another folder.`,
-  );
-}
 
 /** When two processes make one workspace at once, SQLite fails the second without waiting for the first. */
 function useWriteAheadLog(db: Db): void {

@@ -37,12 +37,11 @@ export function unfinishedItems(db: Db, kind: ItemKind): { id: number; owner: st
     .all();
 }
 
-/** The next model gets a higher id than this. */
-export function skipModelIds(db: Db, upTo: number): void {
-  const { changes } = db
-    .prepare(`UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'models'`)
-    .run(BigInt(upTo));
-  if (changes === 0) db.prepare(`INSERT INTO sqlite_sequence VALUES ('models', ?)`).run(BigInt(upTo));
+/** The next row gets an id above those that are taken: by folders that a database from a backup knows nothing of. */
+export function skipIds(db: Db, table: 'models' | 'jobs' | 'experiments', taken: number[]): void {
+  const upTo = BigInt(Math.max(0, ...taken));
+  const { changes } = db.prepare('UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?').run(upTo, table);
+  if (changes === 0) db.prepare('INSERT INTO sqlite_sequence VALUES (?, ?)').run(table, upTo);
 }
 
 export function modelsWithoutCheckpoint(db: Db): number[] {

@@ -22,11 +22,14 @@ test("a workspace made in a project's folder leaves the project's files alone", 
   expect(paths.map((path) => readFileSync(join(folder, path), 'utf8'))).toEqual(paths.map(() => 'mine'));
 });
 
-test.each(['models', 'experiments'])('no workspace is made where it would write over numbered %s', (name) => {
-  const folder = folderWith([`${name}/2/result.json`]);
-  expect(() => openCore(folder)).toThrow(join(name, '2'));
-  expect(readdirSync(folder)).toEqual([name]);
-});
+test.each(['models', 'experiments', 'job-state'])(
+  'no workspace is made where it would write over numbered %s',
+  (name) => {
+    const folder = folderWith([`${name}/2/result.json`]);
+    expect(() => openCore(folder)).toThrow(join(name, '2'));
+    expect(readdirSync(folder)).toEqual([name]);
+  },
+);
 
 test.each(['spanwise.db', 'spanwise.db-shm'])('%s is not opened as an input file', async (name) => {
   await expect(Source.open(join(openCore().workspace.folder, name))).rejects.toThrow("is a workspace's database");

@@ -1,7 +1,9 @@
 /**
  * Every kind of write, as the kill test does it on a copy of one workspace. `act` gets the open core and the places
  * of its files; `prepare` runs before, and is never killed. `weight` is its share of the kills, 4 unless it is slow.
+ * A job that the kill leaves paused is resumed, unless the activity `isNoJob`.
  */
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -90,6 +92,37 @@ export const ACTIVITIES = {
   robustness: {
     weight: 1,
     act: (core) => core.run('robustness', { name: 'new', models: ['tuned'], datasetId: small(core), recipe: RECIPE }),
+  },
+  'keep a stopped training': {
+    weight: 1,
+    isNoJob: true,
+    async prepare(core) {
+      const settings = { ...TRAINING, maxSteps: 1_000_000 };
+      const input = { name: 'new', from: 'tuned', datasetId: small(core), validationId: core.idOf('dataset', 'held') };
+      const { id } = await core.call('jobs.start', { kind: 'train', input: { ...input, settings } });
+      const stepOf = ({ progress }) => (progress?.unit === 'steps' ? progress.done : 0);
+      while (stepOf(core.queue.get(id)) < 3) await once(core.workspace, 'change');
+      await core.call('jobs.pause', { id });
+      await core.call('jobs.wait', { id });
+    },
+    act: async (core) => core.call('trainings.keep', { jobId: (await core.call('trainings.saved', {}))[0].jobId }),
+  },
+  'did it help': {
+    weight: 1,
+    keepsFinishedParts: true,
+    act: (core) =>
+      core.run('did-it-help', { modelId: core.idOf('model', 'tuned'), datasetId: core.idOf('dataset', 'held') }),
+  },
+  rerun: {
+    weight: 1,
+    keepsFinishedParts: true,
+    prepare: (core) => core.run('predict', { name: 'once', models: ['tuned'], datasetId: small(core) }),
+    act: (core) => core.run('rerun', { name: 'new', runId: core.idOf('run', 'once') }),
+  },
+  'the demo': {
+    weight: 1,
+    keepsFinishedParts: true,
+    act: (core, { inputs }) => core.run('sample.tune', { from: join(inputs, 'tiny') }),
   },
   'an experiment that prunes': {
     weight: 1,

@@ -55,9 +55,9 @@ export class Killer {
     this.#root = root;
   }
 
-  /** Tells whether the write had been lost whole or kept whole, or, for an experiment, in part. */
+  /** Tells whether the write had been lost whole or kept whole, or, for a job that makes several things in turn, in part. */
   async kill(activity, seed) {
-    const { keepsFinishedParts, act } = ACTIVITIES[activity];
+    const { keepsFinishedParts, isNoJob, act } = ACTIVITIES[activity];
     const { start, before, after, gaps } = await this.#rehearsal(activity);
     // Every gap between two moments is as likely as any other, however short it is.
     const random = seededRandom('kill', activity, seed);
@@ -75,7 +75,7 @@ export class Killer {
 
       if (!isKept) {
         await withCore(places.workspace, async (core) => {
-          if (paused.length === 0) return act(core, places);
+          if (isNoJob || paused.length === 0) return act(core, places);
           await core.call('jobs.resume', { id: paused[0] });
           assert.equal((await core.call('jobs.wait', { id: paused[0] })).state, 'done');
         });

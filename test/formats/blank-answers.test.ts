@@ -129,3 +129,18 @@ test('a preview counts the blanks, and says whether it saw them all', async () =
     { blanks: { unlabelled: 0, unanswerable: 0 }, isWhole: false },
   ]);
 });
+
+test.each([
+  ['nan', '', 'unlabelled'],
+  ['NA', '', 'unlabelled'],
+  ['None', '', 'unlabelled'],
+  ['-', '', 'unlabelled'],
+  ['N/A', '-1', 'unlabelled'],
+  ['nan', '0', 'unlabelled'],
+  ['null', '', 'answered'],
+  ['-', '16', 'answered'],
+])('the cell "%s" with the offset "%s" is %s where the passage has its letters', async (cell, start, state) => {
+  const passage = 'Nonetheless well-known financial DNA tests - all null.';
+  const table = `question,context,answer,answer_start\nWhy?,${passage},${cell},${start}\nWho?,${passage},tests,\n`;
+  expect(states(await importContent(table))).toEqual([state, 'answered']);
+});

@@ -78,6 +78,7 @@ async function questions({ core, run }: Shell, runs: string[], options: Question
   const size = `${count(total)} of ${plural(of, 'question')}`;
 
   if (csv || save) {
+    if (csv) await core.call('exports.check', { files: [resolve(csv)] });
     const slice = save && (await core.call('slices.save', { name: save, query: selection.query, replace }));
     const written = csv && (await run('slices.export', { selection, order, columns, file: resolve(csv) }));
     const lines = [slice && `Saved "${slice.name}": ${size}.`, written && `Wrote ${size} to ${csv}.`];

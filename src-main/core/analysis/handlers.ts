@@ -5,11 +5,14 @@ import { requireExperiment } from '../experiments/stored.ts';
 import type { Handlers } from '../jobs/define.ts';
 import { exportTarget } from '../workspace/export-target.ts';
 import { resultsOf, seedNoise } from './experiment-results.ts';
+import { openRows } from './experiment-rows.ts';
 import { scoreRun } from './score.ts';
 
 export const analysisHandlers: Handlers<typeof scoreCalls & typeof resultCalls> = {
   'runs.score': (workspace, { id, ...slice }) => scoreRun(workspace, id, slice),
   'experiments.results': (workspace, input) => resultsOf(workspace, requireExperiment(workspace, input.id), input),
+  'experiments.openRows': async (workspace, input) =>
+    openRows(workspace, await resultsOf(workspace, requireExperiment(workspace, input.id), input), input.rows),
   'experiments.export': async (workspace, input) =>
     writeResults(
       exportTarget(workspace, input.file),

@@ -8,7 +8,9 @@ import { experimentSpec, type ExperimentSpec } from '../../contract/experiment-f
 import type { Job } from '../../contract/jobs.ts';
 import { describeNeeds } from '../../present/experiment-plan.ts';
 import * as store from '../../store/experiments.ts';
+import { skipIds } from '../../store/items.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
+import { numberedFolders } from '../workspace/folders.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkExperiment } from './check.ts';
@@ -63,6 +65,7 @@ export async function createExperiment(workspace: Workspace, spec: ExperimentSpe
       const wanted = { name, spec: { ...spec, name }, setUps, inputs };
       const earlier = store.getExperiment(db, ids.get(name) ?? 0);
       if (!earlier) {
+        skipIds(db, 'experiments', numberedFolders(join(workspace.folder, 'experiments')));
         const id = store.insertExperiment(db, wanted);
         store.addTrials(db, id, plan.trials);
         return id;

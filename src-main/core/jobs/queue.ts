@@ -6,10 +6,11 @@ import type { Signature } from '../../contract/define.ts';
 import { toFailure, UserError, type Failure } from '../../contract/errors.ts';
 import type { Job, JobState } from '../../contract/jobs.ts';
 import { transaction } from '../../store/database.ts';
+import { skipIds } from '../../store/items.ts';
 import * as jobs from '../../store/jobs.ts';
 import { isAlive, livingOwners, ownersIn } from '../../store/owners.ts';
 import { releaseNames, reserveName } from '../../store/reserved-names.ts';
-import { jobStateFolder } from '../workspace/folders.ts';
+import { jobsWithState, jobStateFolder } from '../workspace/folders.ts';
 import { asJob, requireFreeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { progressMeter } from './progress.ts';
@@ -73,6 +74,7 @@ export class JobQueue {
     const { heavy } = runner;
     const resumable = runner.resumable === true || (lasting && heavy);
     return workspace.write('job', () => {
+      skipIds(workspace.db, 'jobs', jobsWithState(workspace));
       const added = this.get(jobs.insertJob(workspace.db, { ...job, heavy, resumable }));
       this.#reserveNames(added);
       return added;

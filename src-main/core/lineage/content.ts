@@ -1,6 +1,6 @@
 /** Models and vectors are known by what their files hold, so that moving one changes nothing and replacing one does. */
 import { createHash, hash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -45,6 +45,28 @@ const holdsWeights = (name: string): boolean => name.endsWith('.safetensors');
 /** What a model has learnt lies in its weights alone. */
 export async function weightsDigest(workspace: Workspace, folder: string, signal?: AbortSignal): Promise<string> {
   return digestOfFiles(workspace, await filesIn(folder, holdsWeights), signal);
+}
+
+/** For where nothing can be awaited. It stops at the first difference. */
+export function haveSameWeights(a: string, b: string): boolean {
+  const namesIn = (folder: string): string[] =>
+    existsSync(folder) ? readdirSync(folder).filter(holdsWeights).sort() : [];
+  const names = namesIn(a);
+  if (names.length === 0 || names.join() !== namesIn(b).join()) return false;
+  return names.every((name) => haveSameBytes(join(a, name), join(b, name)));
+}
+
+function haveSameBytes(...files: [string, string]): boolean {
+  const handles = files.map((file) => openSync(file, 'r'));
+  const buffers = files.map(() => Buffer.alloc(CHUNK_BYTES));
+  try {
+    for (;;) {
+      const [a, b] = handles.map((handle, i) => buffers[i].subarray(0, readSync(handle, buffers[i])));
+      if (!a.equals(b) || a.length === 0) return a.equals(b);
+    }
+  } finally {
+    for (const handle of handles) closeSync(handle);
+  }
 }
 
 /** Of every file that decides what a model answers. */

@@ -38,7 +38,7 @@ export function* traceRun(db: Db, { id, datasetId, origin, trainingIds = [] }: T
   const { trainedOn, picks } =
     origin.kind === 'predicted'
       ? yield* exposureOfModels(db, datasetId, trainingIds)
-      : exposureOfRuns(db, sourceRuns(db, { id, datasetId, origin }));
+      : exposureOfRuns(db, datasetId, sourceRuns(db, { id, datasetId, origin }));
   for (let done = 0; done < trainedOn.length; done += ROWS_PER_TRANSACTION) {
     transaction(db, () => runs.insertTrainedOn(db, id, trainedOn.slice(done, done + ROWS_PER_TRANSACTION)));
     yield;
@@ -53,8 +53,8 @@ function sourceRuns(db: Db, { id, datasetId, origin }: TracedRun): number[] {
   return twin === undefined ? [] : [twin];
 }
 
-const exposureOfRuns = (db: Db, runIds: number[]): Exposure => ({
-  trainedOn: runs.readTrainedOn(db, runIds),
+const exposureOfRuns = (db: Db, datasetId: number, runIds: number[]): Exposure => ({
+  trainedOn: runs.readTrainedOnIn(db, runIds, datasetId),
   picks: runs.readCheckpointsTried(db, runIds),
 });
 

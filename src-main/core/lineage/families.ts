@@ -3,14 +3,12 @@
  * from it by augmenting or rewording. Such a family is named by the mark of its root.
  */
 import { passageMark, questionMark, type Mark } from '../../domain/marks.ts';
-import { scoredWords, wordF1 } from '../../domain/metrics.ts';
 import { transaction, type Db } from '../../store/database.ts';
 import * as marks from '../../store/lineage/marks.ts';
+import { isRewording, isStillLike } from './rewording.ts';
 import type { Steps } from './steps.ts';
 
 const ROWS_PER_TRANSACTION = 4000;
-/** The word F1 from which two questions count as worded alike. */
-const ALIKE = 0.5;
 
 type Question = Pick<marks.MarkedQuestion, 'text' | 'passage'>;
 
@@ -81,12 +79,16 @@ function* joinVariants(db: Db, datasetId: number): Steps {
   const made: Mark[] = [];
   const sources: Mark[] = [];
   // Where a file brought variants without their original, the first stands in for it.
-  const standIns = new Map<string, Question>();
+  const standIns = new Map<string, Question & { id: number }>();
   for (const page of marks.generatedQuestions(db, datasetId)) {
-    for (const { original, originalText, originalPassage, ...variant } of page) {
-      if (originalText === null && !standIns.has(original)) standIns.set(original, variant);
+    for (const { original, originalId, originalText, originalPassage, ...variant } of page) {
+      if (originalId === null && !standIns.has(original)) standIns.set(original, variant);
       const source =
-        originalText === null ? standIns.get(original)! : { text: originalText, passage: originalPassage! };
+        originalId === null
+          ? standIns.get(original)!
+          : { id: originalId, text: originalText!, passage: originalPassage! };
+      // A user's file may mean something else by `original_id`, such as the document that a passage is from.
+      if (!variant.key.startsWith(`${original}~`) && !isStillLike(db, variant.id, source.id)) continue;
       made.push(markOf(variant), variant.passage);
       sources.push(markOf(source), source.passage);
     }
@@ -104,23 +106,15 @@ function* joinVariants(db: Db, datasetId: number): Steps {
   }
 }
 
-const overlap = (a: string, b: string): number => wordF1(scoredWords(a), scoredWords(b), 'squad1');
-
 /**
  * Puts a question that the user wrote into the family of those that it rewords: the question that it was edited from,
- * if it kept that one's wording or its answer, and any on the same passage that it shares both with.
+ * if it is still like that one, and any on the same passage whose wording and answer it shares.
  */
 export function traceWrittenQuestion(db: Db, questionId: number, editedFromId?: number): void {
   const written = marks.wordingOf(db, questionId)!;
-  const isWordedAlike = (other: marks.Wording): boolean => overlap(written.text, other.text) >= ALIKE;
-  const sharesAnswer = (other: marks.Wording): boolean =>
-    written.answers.some((answer) => other.answers.some((known) => overlap(answer, known) >= ALIKE));
-
-  const sources = marks
-    .wordingsOnPassage(db, written.passage)
-    .filter((other) => isWordedAlike(other) && sharesAnswer(other));
-  const editedFrom = editedFromId === undefined ? undefined : marks.wordingOf(db, editedFromId);
-  if (editedFrom && (isWordedAlike(editedFrom) || sharesAnswer(editedFrom))) sources.push(editedFrom);
+  const sources = marks.wordingsOnPassage(db, written.passage).filter((other) => isRewording(written, other));
+  if (editedFromId !== undefined && isStillLike(db, questionId, editedFromId))
+    sources.push(marks.wordingOf(db, editedFromId)!);
 
   const families = new Families(db);
   transaction(db, () => {

@@ -7,8 +7,9 @@ import { markedQuestions, type MarkedQuestion } from '../../store/lineage/marks.
 import { describeExposure, readCheckpointsTried } from '../../store/lineage/runs.ts';
 import { saveQuestionSet, saveTraining } from '../../store/lineage/trainings.ts';
 import * as old from '../../store/lineage/untraced.ts';
-import { checkpointFolder } from '../workspace/folders.ts';
+import { checkpointFolder, modelsWithFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { haveSameWeights } from './content.ts';
 import { traceRun } from './exposure.ts';
 import { Families, markOf, traceDataset, traceWrittenQuestion } from './families.ts';
 import { takeStepsAtOnce } from './steps.ts';
@@ -37,11 +38,27 @@ function traceOldDataset({ db }: Workspace, id: number): void {
   }
 }
 
-/** A checkpoint of the workspace may have been named by its folder. */
+/** By workspace and folder. Every seed of an experiment starts from the same one. */
+const twins = new WeakMap<Workspace, Map<string, number | null>>();
+
+/** A checkpoint of the workspace may have been named by its folder, or by a copy of that. */
 function trainingIdOf(workspace: Workspace, source: ModelSource): number | null {
   if (source.kind === 'workspace') return source.id;
+  if (source.kind !== 'folder') return null;
   const id = Number(/\d+$/.exec(source.name)?.[0]);
-  return source.name === checkpointFolder(workspace, id) ? id : null;
+  if (source.name === checkpointFolder(workspace, id)) return id;
+  const known = twins.get(workspace) ?? twins.set(workspace, new Map()).get(workspace)!;
+  if (!known.has(source.name)) known.set(source.name, twinOf(workspace, source.name));
+  return known.get(source.name)!;
+}
+
+function twinOf(workspace: Workspace, folder: string): number | null {
+  try {
+    return modelsWithFolder(workspace).find((id) => haveSameWeights(folder, checkpointFolder(workspace, id))) ?? null;
+  } catch {
+    // A folder that cannot be read any more must not keep the workspace from opening.
+    return null;
+  }
 }
 
 /** The labelled questions of a training set, less the families that the leak check kept out. */

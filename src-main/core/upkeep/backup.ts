@@ -1,17 +1,19 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { cp, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { toFailure, UserError } from '../../contract/errors.ts';
 import { syncFolder } from '../../engine/durable.ts';
 import { readModelFolder } from '../../engine/model-folder.ts';
 import { destinationOf, partialIn } from '../../formats/write-file.ts';
 import { dropCheckpointInBackup, type KeptCheckpoint } from '../../store/backup.ts';
 import { modelsWithoutCheckpoint } from '../../store/items.ts';
+import { getJob } from '../../store/jobs.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { runInWorker } from '../jobs/worker.ts';
 import { weightsDigest } from '../lineage/content.ts';
 import { workspaceAround } from '../workspace/export-target.ts';
-import { checkpointFolder } from '../workspace/folders.ts';
+import { checkpointFolder, jobStateFolder, jobsWithState } from '../workspace/folders.ts';
 import { expectPartialsIn } from '../workspace/partial-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -45,6 +47,7 @@ export async function backUp(
       job.report({ phase: 'Copying and checking', done, total: checkpoints.length, unit: 'models' });
       if (await copyCheckpoint(workspace, checkpoint, staging, job.signal)) models++;
     }
+    for (const id of jobsWithState(workspace)) await copySavedWork(workspace, id, staging, job.signal);
     await syncFolder(staging);
     job.signal.throwIfAborted();
     await rename(staging, folder);
@@ -90,6 +93,24 @@ async function copyCheckpoint(
     dropCheckpointInBackup(staging, id);
     return false;
   }
+}
+
+/** A running job replaces its files at any moment, so only a stopped one's are copied. */
+async function copySavedWork(workspace: Workspace, jobId: number, staging: string, signal: AbortSignal): Promise<void> {
+  const job = getJob(workspace.db, jobId);
+  if (!job || job.state === 'running' || job.state === 'done') return;
+  const original = jobStateFolder(workspace, jobId);
+  const copy = jobStateFolder({ folder: staging }, jobId);
+  const hasMovedOn = (): boolean => !existsSync(original) || !isDeepStrictEqual(job, getJob(workspace.db, jobId));
+  try {
+    await cp(original, copy, { recursive: true, filter: () => !signal.aborted });
+  } catch (error) {
+    if (!hasMovedOn()) throw error;
+  }
+  signal.throwIfAborted();
+  if (hasMovedOn()) return rm(copy, { recursive: true, force: true });
+  const folders = readdirSync(copy, { recursive: true, withFileTypes: true }).filter((entry) => entry.isDirectory());
+  for (const { parentPath, name } of folders) await syncFolder(join(parentPath, name));
 }
 
 const sizeOf = (folder: string): number =>

@@ -92,7 +92,7 @@ export function buildItem<Result>(
     const id = transaction(db, () => {
       requireFreeName(workspace, kind, name);
       // A database that was put back from an older copy does not know the models that were made since.
-      if (kind === 'model') items.skipModelIds(db, Math.max(0, ...modelsWithFolder(workspace)));
+      if (kind === 'model') items.skipIds(db, 'models', modelsWithFolder(workspace));
       const inserted = insert();
       items.setItemOwner(db, kind, inserted, workspace.owner.id);
       return inserted;

@@ -15,9 +15,9 @@ interface Events {
   close: [];
 }
 
-/** A workspace replaces and removes the numbered folders in these two, so a new one must not find any there. */
+/** A workspace replaces and removes the numbered folders in these, so a new one must not find any there. */
 function requireRoom(folder: string): void {
-  for (const parent of ['models', 'experiments'].map((name) => join(folder, name))) {
+  for (const parent of ['models', 'experiments', 'job-state'].map((name) => join(folder, name))) {
     const [taken] = numberedFolders(parent);
     if (taken && !existsSync(join(folder, DATABASE_FILE))) {
       throw new UserError(

@@ -1,4 +1,4 @@
-import { isMarker, withoutEndMarker } from '../no-answer-markers.ts';
+import { isMarker, withoutEndMarker } from '../../domain/no-answer-markers.ts';
 import type { FileAnswer, GivenPassage, GivenQuestion } from './given.ts';
 
 /** Takes the marker off a passage's end, where a model could pick it, and reads it as "no answer" in the golds. */

@@ -26,6 +26,13 @@ const record = extras.extend({
 
 const cellList = (cell: unknown): unknown => (typeof cell === 'string' ? (cell ? parseCell(cell) : null) : cell);
 
+/** R, pandas and a failed lookup each write a word of their own into a blank cell. */
+function standsForBlank(cell: string, passage: string, start = -1): boolean {
+  if (cell === '' || !MISSING.test(cell)) return false;
+  if (cell === '-') return start < 0 || [...passage][start] !== '-';
+  return !new RegExp(`(?<![\\p{L}\\p{N}])${cell}(?![\\p{L}\\p{N}])`, 'u').test(passage);
+}
+
 /** Gives a function that reads a row as a passage with one question. */
 function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMapping): (row: Row) => GivenPassage {
   const further = furtherAnswers(headers, mapping);
@@ -81,10 +88,8 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
         if (end !== undefined) return { text: spanText(spelled, passage) || undefined, start, end };
         // SubjQA's texts are tokenised, and so differ from the passage between their offsets.
         if (i === 0 && places.end !== undefined) return { text: spelled, start, end: places.end, loose: true };
-        if (start !== undefined) return { text: spelled, start };
-        // R, pandas and a failed lookup each write a word of their own into a blank cell.
-        const isBlank = isHandMade && MISSING.test(spelled.trim()) && !passage.includes(spelled.trim());
-        return { text: isBlank ? '' : tidy(spelled) };
+        if (isHandMade && standsForBlank(spelled.trim(), passage, start)) return { text: '' };
+        return start === undefined ? { text: tidy(spelled) } : { text: spelled, start };
       }),
     };
     if (own.state === 'unanswerable' && !isImpossible && !own.exported_answers && hasAnswer(given))

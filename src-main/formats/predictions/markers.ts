@@ -1,5 +1,5 @@
+import { isMarker, looksLikeMarker } from '../../domain/no-answer-markers.ts';
 import type { Prediction } from '../../domain/types.ts';
-import { isMarker, looksLikeMarker } from '../no-answer-markers.ts';
 
 /** A model that was trained on passages with a no-answer marker abstains by naming it. */
 export function withoutMarkers(prediction: Prediction, passageOf: (key: string) => string | undefined): Prediction {

@@ -54,14 +54,15 @@ export function questionsOnPassages(db: Db, passageIds: number[]): MarkedQuestio
 
 export interface GeneratedQuestion extends MarkedQuestion {
   original: string;
-  /** Both are null when the dataset lacks the original. */
+  /** All three are null when the dataset lacks the original. */
+  originalId: number | null;
   originalText: string | null;
   originalPassage: Mark | null;
 }
 
 export function* generatedQuestions(db: Db, datasetId: number): Generator<GeneratedQuestion[]> {
   const page = db.prepare<[number, number], GeneratedQuestion>(`
-    SELECT ${MARKED}, q.original, o.text AS originalText, op.mark AS originalPassage
+    SELECT ${MARKED}, q.original, o.id AS originalId, o.text AS originalText, op.mark AS originalPassage
     FROM questions q INDEXED BY questions_by_dataset JOIN passage_marks p ON p.id = q.passage_id
     LEFT JOIN questions o ON o.dataset_id = q.dataset_id AND o.key = q.original
     LEFT JOIN passage_marks op ON op.id = o.passage_id
@@ -83,6 +84,12 @@ function wordings(db: Db, condition: string, value: number): Wording[] {
 }
 
 export const wordingOf = (db: Db, questionId: number): Wording | undefined => wordings(db, 'q.id = ?', questionId)[0];
+
+export const passageTextOf = (db: Db, questionId: number): string =>
+  db
+    .prepare<[number], string>('SELECT p.text FROM questions q JOIN passages p ON p.id = q.passage_id WHERE q.id = ?')
+    .pluck()
+    .get(questionId)!;
 
 /** In any dataset. */
 export const wordingsOnPassage = (db: Db, passage: Mark): Wording[] => wordings(db, 'p.mark = ?', passage);

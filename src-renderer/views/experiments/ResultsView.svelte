@@ -2,7 +2,6 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { RESULT_FORMATS, type ResultFormat } from '../../../src-main/contract/experiment-results.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
-  import { term } from '../../../src-main/domain/query/syntax.ts';
   import { resultNotes } from '../../../src-main/present/experiments.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -22,17 +21,14 @@
   const results = $derived(loaded.value);
   const chosen = new SvelteSet<string>();
   const chosenRows = $derived(results?.rows.filter(({ name, runIds }) => chosen.has(name) && runIds.length > 0) ?? []);
-  /** The first seed stands for its row: the best one would flatter it. */
-  const compared = $derived(chosenRows.length === 1 ? chosenRows[0].runIds : chosenRows.map(({ runIds }) => runIds[0]));
+  const opened = $derived(chosenRows.length === 1 ? chosenRows[0].runIds.length : chosenRows.length);
   const voters = $derived(chosenRows.flatMap(({ runIds }) => runIds));
-  /** Rows that are picked out of the table keep its correction. */
-  const among = $derived.by(() => {
-    const comparisons = results?.rows.filter(({ gain }) => gain).length ?? 0;
-    return comparisons > 1 && chosenRows.length > 1 && chosenRows.length <= comparisons
-      ? term('among', comparisons)
-      : '';
-  });
   let combining = $state(false);
+
+  async function openInCompare(): Promise<void> {
+    const rows = chosenRows.map(({ name }) => name);
+    selection.open('compare', await call('experiments.openRows', { ...asked, rows }));
+  }
 
   async function exportAs(format: ResultFormat): Promise<void> {
     const filters = [{ name: RESULT_FORMATS[format], extensions: [format] }];
@@ -67,8 +63,8 @@
       type="button"
       class="button"
       title="The first seed of each selected row, or every seed of one row"
-      disabled={compared.length === 0 || compared.length > MAX_RUNS}
-      onclick={() => selection.open('compare', { runIds: compared, query: among })}
+      disabled={opened === 0 || opened > MAX_RUNS}
+      onclick={openInCompare}
     >
       Open in Compare
     </button>

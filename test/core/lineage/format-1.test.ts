@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openCore, root, tempFolder } from '../../support/workspace.ts';
 
@@ -9,12 +10,15 @@ import { openCore, root, tempFolder } from '../../support/workspace.ts';
  * among 3 checkpoints. `child` went on from it, on a rewording of one question of `dev`. `tuned` and its data are in
  * the trash. In the experiment, `dev` picked each of two seeds among 2 checkpoints.
  */
-function openOldWorkspace() {
+function openOldWorkspace(change) {
   const folder = tempFolder();
   writeFileSync(
     join(folder, 'spanwise.db'),
     gunzipSync(readFileSync(join(root, 'test/fixtures/format-1-trained.db.gz'))),
   );
+  const db = new Database(join(folder, 'spanwise.db'));
+  change?.(db, folder);
+  db.close();
   return openCore(folder);
 }
 
@@ -42,4 +46,28 @@ test("a format-1 experiment keeps its table, and a run's members their dependent
     (await core.call('items.dependents', { kind, id: core.idOf(kind, name) })).kept.map((item) => item.name);
   expect(await kept('model', 'child')).toEqual(['after', 'picked']);
   expect(await kept('run', 'after')).toEqual(['vote']);
+});
+
+test('a run that was predicted with a copy of a checkpoint has learnt what that model did', async () => {
+  const copy = tempFolder();
+  const core = openOldWorkspace((db, folder) => {
+    const id = db.prepare(`SELECT id FROM models WHERE name = 'child'`).pluck().get();
+    for (const place of [copy, join(folder, 'models', String(id))]) {
+      mkdirSync(place, { recursive: true });
+      writeFileSync(join(place, 'model.safetensors'), 'The same weights');
+    }
+    const source = JSON.stringify([{ kind: 'folder', name: copy }]);
+    db.prepare(`UPDATE runs SET origin = json_set(origin, '$.models', json(?)) WHERE name = 'after'`).run(source);
+  });
+  expect(await core.call('runs.score', { id: core.idOf('run', 'after') })).toMatchObject({ trainedOn: 20 });
+});
+
+test('a report says so when format 1 removed a model for good, and only then', async () => {
+  const warningsOf = async (core) => {
+    const selection = { runIds: ['before', 'after'].map((name) => core.idOf('run', name)) };
+    return JSON.stringify(await core.call('report.sections', { selection }));
+  };
+  expect(await warningsOf(openOldWorkspace())).not.toContain('may have learnt');
+  const purged = openOldWorkspace((db) => db.exec(`DELETE FROM models WHERE name = 'child'`));
+  expect(await warningsOf(purged)).toContain('may have learnt');
 });

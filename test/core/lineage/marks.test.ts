@@ -4,6 +4,7 @@ import { passageMark, questionMark } from '../../../src-main/domain/marks.ts';
 test.each([
   ['Mara built the mill.', '  MARA  built\r\nthe mill '],
   ['a well-known "café"', 'A well - known “cafe\u0301”'],
+  ['Mara built the mill. CANNOTANSWER', 'Mara built the mill.'],
   ['Straße', 'STRASSE'],
   ['ΟΔΟΣ', 'οδος'],
   ['東京は、首都。', '東京 は 首都'],

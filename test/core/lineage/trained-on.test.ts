@@ -105,10 +105,33 @@ describe('a model has learnt', () => {
     };
     await write('By whom was it put up?', `Long ago, ${text(1874)}`, 'Mara Lund', 'q1874');
     await write('Who built this mill?', text(1875), 'Mara Lund');
+    await write(
+      'Who built the mill?',
+      'Far to the north, by Lake Siljan, stands a sawmill of Per Holm.',
+      'Per Holm',
+      'q1876',
+    );
     const mine = await write('Which man got rid of it?', text(1876), 'Otto', 'q1876');
     const runIds = [await predict(await train(mine), dev)];
     const { rows } = await core.call('questions.list', { selection: { runIds, query: 'trained:any' } });
     expect(rows.map(({ key }) => key)).toEqual(['q1874', 'q1875']);
+  });
+
+  test("nothing by a user's own column named original_id", async () => {
+    const facts = ['Otters eat crabs.', 'Granite cools slowly underground.', 'Vienna has nine hundred trams.'];
+    const passages = facts.map((text, i) => ({
+      domain: 'x',
+      title: '',
+      text,
+      questions: [answered(`${i}`, 'Of what?', text, text.split(' ')[0])],
+    }));
+    const file = join(tempFolder(), 'all.csv');
+    for (const source of ['doc', '0']) {
+      const rows = facts.map((text, i) => `${i},Of what?,${text},${text.split(' ')[0]},${source}`);
+      writeFileSync(file, ['id,question,context,answer,original_id', ...rows].join('\n'));
+      await core.run('datasets.import', { name: `from ${source}`, files: [file] });
+    }
+    expect(await trainedOn(await train(await dataset(passages.slice(0, 1))), await dataset(passages))).toBe(1);
   });
 });
 
@@ -120,6 +143,17 @@ test('an ensemble, a vote and a re-imported export have learnt what their member
   const { id } = await core.run('predictions.import', { name: 'again', datasetId, file });
   const imported = await core.call('runs.score', { id });
   expect([await trainedOn([from, tuned], datasetId), vote.trainedOn, imported.trainedOn]).toEqual([30, 30, 30]);
+
+  const data = join(tempFolder(), 'data.json');
+  await core.run('datasets.export', { datasetId, file: data });
+  const copies = [];
+  for (const name of ['copy', 'second copy'])
+    copies.push((await core.run('datasets.import', { name, files: [data] })).id);
+  const answers = join(tempFolder(), 'on-copy.json');
+  await core.run('predictions.export', { runId: await predict(tuned, copies[0]), file: answers });
+  const moved = await core.run('predictions.import', { name: 'moved', datasetId: copies[1], file: answers });
+  const selection = { runIds: [moved.id], query: 'trained:any' };
+  expect((await core.call('slices.summary', { selection })).questions).toBe(30);
 });
 
 test('on its own training set, no command gives a verdict', async () => {

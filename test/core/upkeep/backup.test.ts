@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dropCheckpoint } from '../../../src-main/core/models/models.ts';
 import { backUp } from '../../../src-main/core/upkeep/backup.ts';
-import { quietJob, trainingWorkspace } from '../../support/training.ts';
+import { quietJob, reachStep, trainingWorkspace } from '../../support/training.ts';
 import { cli, openCore, tempFolder } from '../../support/workspace.ts';
 
 async function withModel() {
@@ -84,4 +84,50 @@ test('a checkpoint that is pruned during the backup is dropped in the copy too',
   const job = quietJob(({ unit }) => unit === 'models' && dropCheckpoint(core.workspace, model.id));
   expect(await backUp(core.workspace, folder, job)).toEqual({ folder, models: 0 });
   expect(await openCore(folder).call('models.list', {})).toMatchObject([{ name: 'tuned', checkpoint: null }]);
+});
+
+/** Gives the id of a training that is paused after its first best checkpoint. */
+async function pauseTraining(core, given) {
+  const input = { ...given, name: 'paused', settings: { maxSteps: 1_000_000, evalEvery: 2 } };
+  const { id } = await core.call('jobs.start', { kind: 'train', input });
+  await reachStep(core, id, 3);
+  await core.call('jobs.pause', { id });
+  await core.call('jobs.wait', { id });
+  return id;
+}
+
+test("a stopped training's best checkpoint can be kept in the backup", async () => {
+  const { core, ...given } = await trainingWorkspace();
+  const jobId = await pauseTraining(core, given);
+  const folder = join(tempFolder(), 'backup');
+  await core.run('backup', { folder });
+  const kept = [await openCore(folder).call('trainings.keep', { jobId }), await core.call('trainings.keep', { jobId })];
+  const [there, here] = kept.map(({ checkpoint }) => fs.readFileSync(join(checkpoint, 'model.safetensors')));
+  expect(there.equals(here)).toBe(true);
+});
+
+test('a database that is put back refuses the old log, and leaves alone all that was trained since', async () => {
+  const { core, ...given } = await trainingWorkspace();
+  const { folder, db, owner } = core.workspace;
+  const model = await core.run('train', { ...given, name: 'tuned', settings: { maxSteps: 1 } });
+  const backup = join(tempFolder(), 'backup');
+  // As it is while its checkpoint is being written.
+  db.prepare(`UPDATE models SET state = 'building', owner = ?`).run(owner.id);
+  await core.run('backup', { folder: backup });
+  db.exec(`UPDATE models SET state = 'ready', owner = NULL`);
+  const jobId = await pauseTraining(core, given);
+  const file = join(folder, 'spanwise.db');
+  const log = join(tempFolder(), 'log');
+  fs.copyFileSync(`${file}-wal`, log);
+  await core.close();
+
+  fs.copyFileSync(join(backup, 'spanwise.db'), file);
+  fs.copyFileSync(log, `${file}-wal`);
+  expect(() => openCore(folder)).toThrow(/comes from a backup.*Move spanwise.db-wal/);
+  fs.rmSync(`${file}-wal`);
+  const restored = openCore(folder);
+  for (const name of ['one', 'two']) await restored.run('train', { ...given, name, settings: { maxSteps: 1 } });
+  await restored.tidy();
+  expect(fs.readdirSync(model.checkpoint)).toContain('model.safetensors');
+  expect(fs.readdirSync(join(folder, 'job-state', String(jobId), '1')).join()).toMatch(/best-/);
 });

@@ -135,8 +135,27 @@ test('two outputs of one command cannot be one file, and nothing is written', as
   expect(fs.existsSync(file)).toBe(false);
 });
 
-test.skipIf(process.platform === 'win32')('an export can go to a pipe', async () => {
-  const { folder } = (await bench()).core.workspace;
-  const args = [process.execPath, cliEntry, 'export', 'dataset', 'data', '--out', '/dev/stdout', '--workspace', folder];
-  expect(spawnSync('sh', ['-c', '"$@" | cat', 'sh', ...args], { encoding: 'utf8' }).stdout).toContain('Crows remember');
-});
+test.skipIf(process.platform === 'win32')(
+  'an export can go to a pipe, or add to the file that the shell has opened',
+  async () => {
+    const { folder } = (await bench()).core.workspace;
+    const args = [
+      process.execPath,
+      cliEntry,
+      'export',
+      'dataset',
+      'data',
+      '--out',
+      '/dev/stdout',
+      '--workspace',
+      folder,
+    ];
+    expect(spawnSync('sh', ['-c', '"$@" | cat', 'sh', ...args], { encoding: 'utf8' }).stdout).toContain(
+      'Crows remember',
+    );
+    const all = join(tempFolder(), 'all.txt');
+    fs.writeFileSync(all, 'Earlier\n');
+    spawnSync('sh', ['-c', '"$@" >> "$0"', all, ...args]);
+    expect(fs.readFileSync(all, 'utf8')).toMatch(/^Earlier\n.*Crows remember/s);
+  },
+);

@@ -4,6 +4,7 @@ import type { Run } from '../../../contract/runs.ts';
 import type { Selection } from '../../../contract/slices.ts';
 import { amongOf, parseQuery } from '../../../domain/query/parse.ts';
 import { narrowQuery, term } from '../../../domain/query/syntax.ts';
+import { hasLostLineage } from '../../../store/lineage/runs.ts';
 import { countTrainedOn } from '../../../store/report.ts';
 import { readRevisions } from '../../../store/revisions.ts';
 import { listRuns } from '../../../store/runs.ts';
@@ -64,6 +65,11 @@ export class ComparedRuns {
   /** Whether that leaves no question with a gold. */
   get isAllTrainedOn(): boolean {
     return this.trainedOn > 0 && this.unseen.scored.all.size === 0 && this.scored.all.size > 0;
+  }
+
+  /** The runs of which nobody can tell any more what they learnt from. */
+  get untraced(): Run[] {
+    return this.runs.filter(({ id }) => hasLostLineage(this.#workspace.db, id));
   }
 
   get scored(): ScoredQuestions {

@@ -14,7 +14,9 @@ INSERT OR IGNORE INTO imported_files (path, imported_as)
   UNION ALL SELECT origin ->> '$.recipe.vectors', 'word vectors' FROM datasets
   UNION ALL SELECT origin ->> '$.from.name', 'a model' FROM models WHERE origin ->> '$.from.kind' = 'folder'
   UNION ALL SELECT m.value ->> 'name', 'a model'
-    FROM runs r, json_each(r.origin, '$.models') m WHERE m.type = 'object' AND m.value ->> 'kind' = 'folder';
+    FROM runs r, json_each(r.origin, '$.models') m WHERE m.type = 'object' AND m.value ->> 'kind' = 'folder'
+  UNION ALL SELECT value ->> 1, 'a model' FROM experiments, json_each(inputs, '$.models')
+    WHERE json_type(value, '$[1]') = 'text' AND (value ->> 1 GLOB '/*' OR value ->> 1 GLOB '?:*');
 
 -- Folders outside the workspace in which a process may have a half-written export or backup, named by its token.
 CREATE TABLE partial_files (

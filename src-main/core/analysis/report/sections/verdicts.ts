@@ -118,9 +118,13 @@ function withinDomains(compared: ComparedRuns, run: number): string {
   return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
 }
 
-export function checkpointWarnings({ runs }: ComparedRuns): string[] {
+export function checkpointWarnings({ runs, untraced }: ComparedRuns): string[] {
   const picked = runs.filter(({ checkpointsTried }) => checkpointsTried > 0);
-  return picked.length > 0 ? [describeCheckpointsTried(picked)] : [];
+  const unknown = untraced.map(
+    ({ name }) =>
+      `"${name}" may have learnt from these questions: Spanwise 0.1 removed its model or training set for good.`,
+  );
+  return picked.length > 0 ? [describeCheckpointsTried(picked), ...unknown] : unknown;
 }
 
 function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
