@@ -9,7 +9,7 @@ import type { JobContext, Runners } from './jobs/runner.ts';
 import { defaultRunOf } from './models/before-and-after.ts';
 import { trainInJob } from './models/saved-work.ts';
 import { importPredictions } from './runs/prediction-files.ts';
-import { freeName } from './workspace/items.ts';
+import { freeName, together } from './workspace/items.ts';
 import type { Workspace } from './workspace/workspace.ts';
 
 /** The default of 16 would give sixty questions only twelve steps. */
@@ -56,7 +56,7 @@ export const sampleRunners: Runners<typeof sampleJobs> = {
     resumable: true,
     title: () => 'Fine-tune on the sample',
     async run(workspace, { from }, job) {
-      const { trainId, devId } = await loadSample(workspace, job);
+      const { trainId, devId } = await together(workspace, () => loadSample(workspace, job));
       // A run that is there already is used again, so going on after a stop repeats nothing.
       const predict = (name: string, model: typeof from): Promise<number> =>
         defaultRunOf(workspace, { name, model, datasetId: devId }, job);

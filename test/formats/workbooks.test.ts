@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDatasetFile } from '../../src-main/formats/recognise/open.ts';
 import { Source } from '../../src-main/formats/source.ts';
 import { datasetBench, qa, squad } from '../support/datasets.ts';
@@ -32,6 +32,16 @@ test.each(['5 March 1920', 'March 5, 1920'])('gives a typed date the spelling of
   const { all } = await importContent(await typed(`It sank on ${date}.`, day('1920-03-05'), 14));
   expect(all).toMatchObject([{ marked: [date] }]);
 });
+
+test.each(['1920-03-05', '1920-03-05T00:00:00', '1920-03-05T00:00:00.000Z'])(
+  'reads the date cell %s as that day in any time zone',
+  async (value) => {
+    vi.stubEnv('TZ', 'America/Los_Angeles');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const Quiz = [HEADER, ['When?', 'From 4 March 1920 to 5 March 1920.', { type: 'd', value, format: 14 }]];
+    expect((await importContent(await workbook({ Quiz }))).all).toMatchObject([{ marked: ['5 March 1920'] }]);
+  },
+);
 
 test.each([
   ['5 March 1920', day('1920-03-05') - 1462, 14],

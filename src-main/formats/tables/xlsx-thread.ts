@@ -28,6 +28,10 @@ interface Position {
 
 type Worksheet = (typeof workbook.sheets)[number];
 
+// The library reads a date cell's local time, but JavaScript takes a bare day as UTC: west of Greenwich, the day before.
+const parseDate = Date.parse;
+Date.parse = (text) => parseDate(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00` : text.replace(/Z$/, ''));
+
 const workbook = await convertBinary(await readFile(workerData as string), 'workbook.xlsx', {
   skipMerged: false,
   reportUnsupported: false,
