@@ -190,7 +190,8 @@ test('a file that is dropped on any screen is offered for import', async () => {
     return page.getByText('Drop to import').isVisible();
   };
   await expect.poll(isOffered).toBe(true);
-  await drag('drop');
+  // Over another element than the one that it last hovered on.
+  await input.send('Input.dispatchDragEvent', { type: 'drop', x: 60, y: 600, data });
   await submit('Import');
   await textOf(page.getByRole('region', { name: 'bakery' })).toContain('1 question on 1 passage');
 });

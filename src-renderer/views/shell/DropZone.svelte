@@ -19,7 +19,9 @@
   }
 </script>
 
+<!-- Over a new element the first event is dragenter, and a drop right after it counts only if that was accepted. -->
 <svelte:window
+  ondragenter={hover}
   ondragover={hover}
   ondrop={drop}
   ondragleave={({ relatedTarget }) => (dragging &&= relatedTarget !== null)}
