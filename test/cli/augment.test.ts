@@ -99,6 +99,10 @@ describe.skipIf(!hasShared)(`public data (${NEEDS_SHARED})`, () => {
   });
 
   test('robustqa has one leak, which its variants share', async () => {
+    const core = openCore();
+    const { id: datasetId } = await core.run('datasets.import', { files: filesOf('train'), name: 'train' });
+    const recipe = { techniques: ['delete', 'swap', 'insert', 'wordnet'], rate: 0.1 };
+    await core.run('augment', { name: 'train+', datasetId, recipe });
     const validation = await core.run('datasets.import', { files: filesOf('val'), name: 'val' });
     const [plain, augmented] = ['train', 'train+'].map((name) =>
       checkLeaks(core.workspace, core.idOf('dataset', name), validation.id),
