@@ -1,5 +1,5 @@
 import { exposureOfModels } from '../lineage/exposure.ts';
-import { takeSteps, type Steps } from '../lineage/steps.ts';
+import { takeSteps } from '../lineage/steps.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** How many of a dataset's questions a model or its ancestors learnt from, and whether it picked a checkpoint of theirs. */
@@ -9,12 +9,6 @@ export async function exposureOf(
   datasetId: number,
   signal: AbortSignal,
 ): Promise<{ trainedOn: number; picked: boolean }> {
-  const seen = { trainedOn: 0, picked: false };
-  function* find(): Steps {
-    const { trainedOn, picks } = yield* exposureOfModels(db, datasetId, [modelId]);
-    seen.trainedOn = trainedOn.length;
-    seen.picked = picks.length > 0;
-  }
-  await takeSteps(find(), signal);
-  return seen;
+  const { trainedOn, picks } = await takeSteps(exposureOfModels(db, datasetId, [modelId]), signal);
+  return { trainedOn: trainedOn.length, picked: picks.length > 0 };
 }
