@@ -7,17 +7,17 @@ import { spreadOf } from '../../domain/statistics/seeds.ts';
 import { showValue, plural } from '../../present/wording.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
-import { bytesIn } from '../models/fill-model.ts';
 import { getModel, listModels } from '../models/models.ts';
+import { bytesIn, experimentStateFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { isEditedSince } from './frozen-edits.ts';
 import { evaluationSets } from './plan.ts';
-import { requireExperiment, stateFolder } from './stored.ts';
+import { requireExperiment } from './stored.ts';
 
 const NOTES_SHOWN = 12;
 
 export function stateBytes(workspace: Workspace, id: number): number {
-  const folder = stateFolder(workspace, id);
+  const folder = experimentStateFolder(workspace, id);
   return existsSync(folder) ? bytesIn(folder) : 0;
 }
 

@@ -8,13 +8,14 @@ import { plural } from '../../present/wording.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
+import { experimentStateFolder } from '../workspace/folders.ts';
 import { requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { dropSpareCheckpoints } from './disk-budget.ts';
 import { modelSizes } from './inputs.ts';
 import { planExperiment, stagesOf, type Plan, type PlannedTrial } from './plan.ts';
 import { StepRunner } from './step-runner.ts';
-import { requireExperiment, stateFolder } from './stored.ts';
+import { requireExperiment } from './stored.ts';
 import { timeLeft } from './time-left.ts';
 
 /** The time left follows the pace so far, but one short trial must not swing it. */
@@ -36,7 +37,7 @@ export async function runExperiment(workspace: Workspace, id: number, job: JobCo
       'refused',
       `${summary.failed} of ${plural(summary.planned, 'trial')} failed. ${failed.failure}`,
     );
-  rmSync(stateFolder(workspace, id), { recursive: true, force: true });
+  rmSync(experimentStateFolder(workspace, id), { recursive: true, force: true });
   return summary;
 }
 

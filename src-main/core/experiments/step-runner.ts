@@ -14,12 +14,13 @@ import { requireModel } from '../models/models.ts';
 import { predictRun } from '../models/predict.ts';
 import { trainModel } from '../models/train.ts';
 import { findItem, freeName, requireDataset, together } from '../workspace/items.ts';
+import { experimentStateFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { withFixedSteps } from './equal-steps.ts';
 import { FinishedWork, predictionOf, type Work } from './finished-work.ts';
 import { changedError, fetchDigest, filesBehind, recordedDigest } from './outside-files.ts';
 import type { DataStep, ModelStep, Plan, TrainStep } from './plan.ts';
-import { finishedPart, stateFolder } from './stored.ts';
+import { finishedPart } from './stored.ts';
 
 /** Every row and seed must pick its checkpoint on the same questions. */
 const HOLDOUT_SEED = 42;
@@ -84,7 +85,7 @@ export class StepRunner {
 
   /** A training that was paused in format 1 has its state under the key of then. */
   #stateFolder({ key, formerKey }: Work): string {
-    const folder = stateFolder(this.#workspace, this.#experiment.id);
+    const folder = experimentStateFolder(this.#workspace, this.#experiment.id);
     return join(folder, String(formerKey && existsSync(join(folder, formerKey)) ? formerKey : key));
   }
 

@@ -1,6 +1,5 @@
 /** Making, extending and removing the experiments of a workspace. */
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { check } from '../../contract/check.ts';
 import { UserError } from '../../contract/errors.ts';
@@ -10,7 +9,7 @@ import { describeNeeds } from '../../present/experiment-plan.ts';
 import * as store from '../../store/experiments.ts';
 import { skipIds } from '../../store/items.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
-import { numberedFolders } from '../workspace/folders.ts';
+import { experimentStateFolder, experimentsWithState } from '../workspace/folders.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkExperiment } from './check.ts';
@@ -30,10 +29,6 @@ export function requireExperiment({ db }: Workspace, id: number): store.StoredEx
   if (!experiment) throw new UserError('not-found', 'That experiment is no longer in the workspace.');
   return experiment;
 }
-
-/** Holds the saved state of an experiment's half-done trainings. */
-export const stateFolder = (workspace: Workspace, experimentId: number): string =>
-  join(workspace.folder, 'experiments', String(experimentId));
 
 export const unfinishedJobOf = ({ db }: Workspace, id: number): Job | undefined =>
   unfinishedJobs(db).find(({ kind, input }) => kind === 'experiment' && (input as { id: number }).id === id);
@@ -65,7 +60,7 @@ export async function createExperiment(workspace: Workspace, spec: ExperimentSpe
       const wanted = { name, spec: { ...spec, name }, setUps, inputs };
       const earlier = store.getExperiment(db, ids.get(name) ?? 0);
       if (!earlier) {
-        skipIds(db, 'experiments', numberedFolders(join(workspace.folder, 'experiments')));
+        skipIds(db, 'experiments', experimentsWithState(workspace));
         const id = store.insertExperiment(db, wanted);
         store.addTrials(db, id, plan.trials);
         return id;
@@ -134,7 +129,7 @@ export function removeExperiment(workspace: Workspace, id: number): void {
   workspace.write('experiment', () => {
     if (unfinishedJobOf(workspace, id)) throw new UserError('conflict', 'Cancel the experiment before you remove it.');
     // Before its row: after a kill in between, nothing would know of the folder.
-    rmSync(stateFolder(workspace, id), { recursive: true, force: true });
+    rmSync(experimentStateFolder(workspace, id), { recursive: true, force: true });
     store.removeExperiment(workspace.db, id);
   });
 }

@@ -1,6 +1,4 @@
 /** Makes a model of what a training has saved, whether it came to its end or was stopped. */
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ModelOrigin, TrainingSummary } from '../../contract/models.ts';
 import type { Passage } from '../../domain/types.ts';
 import { SavedTraining, type TrainingRecord } from '../../engine/saved-training.ts';
@@ -10,16 +8,9 @@ import { transaction } from '../../store/database.ts';
 import { describeModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { recordTraining } from '../lineage/trainings.ts';
-import { checkpointFolder } from '../workspace/folders.ts';
+import { bytesIn, checkpointFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { notesOnChangedData, spoolsOf, type TrainingPlan } from './training-plan.ts';
-
-export function bytesIn(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  // A running training replaces its files.
-  const sizes = files.map(({ parentPath, name }) => statSync(join(parentPath, name), { throwIfNoEntry: false })?.size);
-  return sizes.reduce((sum: number, size = 0) => sum + size, 0);
-}
 
 /** Fills the model that is being built under this id. */
 export async function fillModel(

@@ -11,10 +11,10 @@ import { getJob, requestStop, settleJob, type StopRequest } from '../../store/jo
 import { getModel, insertModel } from '../../store/models.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { JobContext } from '../jobs/runner.ts';
-import { jobStateFolder, jobsWithState, numberedFolders } from '../workspace/folders.ts';
+import { bytesIn, jobStateFolder, jobsWithState, numberedFolders } from '../workspace/folders.ts';
 import { asJob, buildItem, freeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { bytesIn, fillModel } from './fill-model.ts';
+import { fillModel } from './fill-model.ts';
 import { requireModel } from './models.ts';
 import { trainModel, type TrainOptions } from './train.ts';
 import { readPlan, removePlan, type TrainingPlan } from './training-plan.ts';

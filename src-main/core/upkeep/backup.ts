@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { cp, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -13,7 +13,7 @@ import type { JobContext } from '../jobs/runner.ts';
 import { runInWorker } from '../jobs/worker.ts';
 import { weightsDigest } from '../lineage/content.ts';
 import { workspaceAround } from '../workspace/export-target.ts';
-import { checkpointFolder, jobStateFolder, jobsWithState } from '../workspace/folders.ts';
+import { bytesIn, checkpointFolder, jobStateFolder, jobsWithState } from '../workspace/folders.ts';
 import { expectPartialsIn } from '../workspace/partial-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -82,7 +82,7 @@ async function copyCheckpoint(
     });
     await cp(original, copy, { recursive: true, dereference: true });
     // More is no harm: a file browser may have left a file of its own.
-    if (sizeOf(copy) < bytes) throw refusal(`is damaged. A file in ${original} is missing or cut short`);
+    if (bytesIn(copy) < bytes) throw refusal(`is damaged. A file in ${original} is missing or cut short`);
     if (weights && weights !== (await weightsDigest(workspace, copy, signal)))
       throw refusal(`is damaged. The weights in ${original} have changed since they were trained`);
     await syncFolder(copy);
@@ -112,6 +112,3 @@ async function copySavedWork(workspace: Workspace, jobId: number, staging: strin
   const folders = readdirSync(copy, { recursive: true, withFileTypes: true }).filter((entry) => entry.isDirectory());
   for (const { parentPath, name } of folders) await syncFolder(join(parentPath, name));
 }
-
-const sizeOf = (folder: string): number =>
-  readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);

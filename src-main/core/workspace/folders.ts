@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 type InFolder = { folder: string };
@@ -12,10 +12,23 @@ export const jobStateFolder = ({ folder }: InFolder, jobId: number): string => j
 
 export const jobsWithState = ({ folder }: InFolder): number[] => numberedFolders(join(folder, 'job-state'));
 
+/** Holds the saved state of an experiment's half-done trainings. */
+export const experimentStateFolder = ({ folder }: InFolder, experimentId: number): string =>
+  join(folder, 'experiments', String(experimentId));
+
+export const experimentsWithState = ({ folder }: InFolder): number[] => numberedFolders(join(folder, 'experiments'));
+
 /** The entries that are named as an id could be. The rest are the user's own. */
 export function numberedFolders(parent: string): number[] {
   if (!existsSync(parent)) return [];
   return readdirSync(parent)
     .filter((name) => /^[1-9]\d{0,8}$/.test(name))
     .map(Number);
+}
+
+export function bytesIn(folder: string): number {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  // A running training replaces its files.
+  const sizes = files.map(({ parentPath, name }) => statSync(join(parentPath, name), { throwIfNoEntry: false })?.size);
+  return sizes.reduce((sum: number, size = 0) => sum + size, 0);
 }
