@@ -11,6 +11,9 @@ const AROUND_ARTICLE = new RegExp(`(${ARTICLE.source})`, 'u');
 
 export const withoutCaseOrPunctuation = (text: string): string => text.toLowerCase().replace(PUNCTUATION, '');
 
+/** The tokens that a dataset's scorer counts in a text, normalised by its rules. */
+export const scoredTokens: (text: string, scoring: Scoring) => string[] = (text) => scoredWords(text);
+
 /** The words that the scorer sees: lower case, without ASCII punctuation or English articles. */
 export function scoredWords(text: string): string[] {
   return withoutCaseOrPunctuation(text).replace(ARTICLE, ' ').match(WORD) ?? [];
