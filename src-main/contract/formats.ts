@@ -39,7 +39,36 @@ export const blankState = z.enum(['unlabelled', 'unanswerable']);
 export type BlankState = z.infer<typeof blankState>;
 export type BlankCounts = Record<BlankState, number>;
 
+/** Any name that the Encoding Standard has for one. A byte-order mark overrides it. */
+export const encodingName = z.string().trim().min(1);
+
+/** The encodings that the window offers. */
+export const ENCODINGS = {
+  'utf-8': 'Unicode',
+  'windows-1252': 'Western European',
+  macintosh: 'Western European, Mac',
+  'windows-1250': 'Central European',
+  'iso-8859-2': 'Central European, ISO',
+  'windows-1257': 'Baltic',
+  'windows-1251': 'Cyrillic',
+  'koi8-r': 'Cyrillic, KOI8',
+  'windows-1253': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'windows-874': 'Thai',
+  'windows-1258': 'Vietnamese',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  shift_jis: 'Japanese',
+  'euc-jp': 'Japanese, EUC',
+  'euc-kr': 'Korean',
+  'utf-16le': 'Unicode with no byte-order mark',
+} as const;
+
 export const fileOptions = z.object({
+  /** Of a text file that is not UTF-8. */
+  encoding: encodingName.optional(),
   columns: columnMapping.optional(),
   /** A workbook's sheet, by name. */
   sheet: z.string().optional(),

@@ -35,7 +35,11 @@ export interface ImportNote {
   message: string;
 }
 
+/** The columns and fields of a file that have no other use, by path, with their values as the file has them. */
+export type RawFields = Record<string, unknown>;
+
 export interface NotedQuestion extends Question {
+  meta?: RawFields;
   note?: ImportNote;
 }
 

@@ -4,6 +4,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UserError } from '../contract/errors.ts';
 import { bytes } from '../present/wording.ts';
+import { decodeText } from './decode.ts';
 import { LIMITS } from './limits.ts';
 
 const HEAD_CHARACTERS = 1e6;
@@ -30,17 +31,20 @@ export class Source {
   readonly size: number;
   readonly container: Container;
   readonly signal?: AbortSignal;
+  /** The one that the user named. */
+  readonly encoding?: string;
   /** How far the latest reading has come, in the file's own bytes. */
   position = 0;
 
-  private constructor(path: string, size: number, container: Container, signal?: AbortSignal) {
+  private constructor(path: string, size: number, container: Container, signal?: AbortSignal, encoding?: string) {
     this.path = path;
     this.size = size;
     this.container = container;
     this.signal = signal;
+    this.encoding = encoding;
   }
 
-  static async open(path: string, signal?: AbortSignal): Promise<Source> {
+  static async open(path: string, signal?: AbortSignal, encoding?: string): Promise<Source> {
     const stats = await stat(path);
     const refuse = (problem: string): UserError => new UserError('bad-input', `${path} ${problem}.`);
     if (stats.isDirectory()) throw refuse('is a folder. Name the files in it');
@@ -55,7 +59,7 @@ export class Source {
     const startsWith = ([magic]: [string, unknown]): boolean => buffer.toString('latin1').startsWith(magic);
     const foreign = FOREIGN.find(startsWith);
     if (foreign) throw refuse(foreign[1]);
-    const source = new Source(path, stats.size, CONTAINERS.find(startsWith)?.[1] ?? 'text', signal);
+    const source = new Source(path, stats.size, CONTAINERS.find(startsWith)?.[1] ?? 'text', signal, encoding);
     source.checkUnpacked(stats.size, stats.size);
     return source;
   }
@@ -77,27 +81,28 @@ export class Source {
   }
 
   /** The file's text in chunks, unpacked, without a byte-order mark. */
-  async *text(): AsyncGenerator<string> {
+  text(): AsyncGenerator<string> {
+    return decodeText(this.#bytes(), this.path, this.encoding);
+  }
+
+  async *#bytes(): AsyncGenerator<Buffer> {
     const file = createReadStream(this.path, { signal: this.signal });
     const gunzip = this.container === 'gzip' ? createGunzip({ chunkSize: 2 ** 16 }) : undefined;
     // The error reaches the loop below through the last stream.
     const stream: Readable = gunzip ? pipeline(file, gunzip, () => {}) : file;
-    const decoder = new TextDecoder('utf-8', { fatal: true });
     let unpacked = 0;
     try {
       for await (const chunk of stream as AsyncIterable<Buffer>) {
         unpacked += chunk.length;
         this.position = gunzip?.bytesWritten ?? unpacked;
         if (gunzip) this.checkUnpacked(unpacked, this.position);
-        yield decoder.decode(chunk, { stream: true });
+        yield chunk;
       }
-      yield decoder.decode();
     } catch (error) {
       const code = String((error as { code?: unknown }).code);
       if (code === 'Z_BUF_ERROR') throw this.error('is cut short: its gzip data ends too soon');
       if (code.startsWith('Z_')) throw this.error('is a damaged gzip file');
-      if (code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-      throw this.error('is not UTF-8 text. Save it with the UTF-8 encoding (in Excel, as "CSV UTF-8")');
+      throw error;
     } finally {
       file.destroy();
     }

@@ -14,6 +14,7 @@ import {
 import { describeBlanks, describeContents } from '../../present/imports.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
+import { encodingOption } from '../file-options.ts';
 import { table } from '../table.ts';
 
 const REPORT_LINES = { text: 10, json: 1000 };
@@ -76,6 +77,7 @@ export function datasetCommands(program: Command, groups: Groups): void {
     .requiredOption('--name <name>', "the new dataset's name")
     .option('--columns <role=header,...>', `a table's columns; roles: ${columnRole.options.join(', ')}`, columnMapping)
     .option('--sheet <name>', "a workbook's sheet")
+    .addOption(encodingOption())
     .addOption(
       new Option(
         '--blank <state>',
@@ -83,8 +85,8 @@ export function datasetCommands(program: Command, groups: Groups): void {
       ).choices(blankState.options),
     )
     .action(
-      action(async (shell, paths: string[], { name, columns, sheet, blank }: FileOptions & { name: string }) => {
-        const files = paths.map((path) => ({ path: resolve(path), columns, sheet, blank }));
+      action(async (shell, paths: string[], { name, columns, sheet, blank, encoding }: FileOptions & { name: string }) => {
+        const files = paths.map((path) => ({ path: resolve(path), columns, sheet, blank, encoding }));
         return printImport(shell, await shell.run('datasets.import', { files, name }), !blank);
       }),
     );

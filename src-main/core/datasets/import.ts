@@ -29,7 +29,7 @@ export async function importDataset(
   const domains = domainNames(inputs.map(({ path }) => path));
   // All are recognised first, so that a wrong last file does not wait for a long first one.
   const opened: Awaited<ReturnType<typeof openDatasetFile>>[] = [];
-  for (const file of inputs) opened.push(await openDatasetFile(await Source.open(file.path, job.signal), file));
+  for (const file of inputs) opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
   const files = opened.map(({ source, format, columns, unusedColumns }) => ({
     path: resolve(source.path),
     bytes: source.size,

@@ -52,6 +52,7 @@ function example(passage: string, question: NotedQuestion): NotedQuestion & { pa
   const shift = lead.length - from;
   return {
     ...question,
+    meta: undefined,
     passage: lead + passage.slice(from, to) + (to < passage.length ? '…' : ''),
     spans: question.spans.slice(0, 1).map(() => ({ start: start + shift, end: end + shift })),
   };
@@ -62,7 +63,7 @@ export async function previewFile(workspace: Workspace, file: InputFile): Promis
   const name = freeName(workspace, 'dataset', stemOf(path));
   let table: TablePreview | undefined;
   try {
-    const source = await Source.open(path);
+    const source = await Source.open(path, undefined, file.encoding);
     const found = await recognise(source, file);
     if (holdsPredictions(found, file.columns)) {
       const predictions = await openPredictions(source, file, found);

@@ -27,7 +27,7 @@ export async function importPredictions(
     import('../../formats/source.ts'),
     import('../../formats/recognise/open.ts'),
   ]);
-  const source = await Source.open(file.path, job.signal);
+  const source = await Source.open(file.path, job.signal, file.encoding);
   const given = await openPredictions(source, file);
   rememberImport(workspace, [file.path], `the run "${name}"`);
   const { findQuestion } = datasetWriter(workspace.db, datasetId);

@@ -1,7 +1,7 @@
 /** Questions as files give them, before their answers are placed. */
 import { z } from 'zod';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
-import type { Scoring } from '../../domain/types.ts';
+import type { RawFields, Scoring } from '../../domain/types.ts';
 import { text } from '../fields.ts';
 
 export interface FileAnswer extends GivenAnswer {
@@ -17,6 +17,7 @@ export interface GivenQuestion extends Extras {
   scored?: string[];
   /** Its answers come as a list. An empty one says more than a blank cell or a missing field does. */
   hasList?: boolean;
+  meta?: RawFields;
 }
 
 export interface GivenPassage {
@@ -24,6 +25,8 @@ export interface GivenPassage {
   title?: string | null;
   text: string;
   questions: GivenQuestion[];
+  /** Holds for each of its questions. */
+  meta?: RawFields;
 }
 
 /** What a reader learns of the file as a whole, perhaps only at its end. */
@@ -44,6 +47,10 @@ export const extras = z.object({
   scoring: z.enum(['squad1', 'squad2']).nullish().catch(undefined),
 });
 export type Extras = Partial<z.output<typeof extras>>;
+
+/** The fields that a record's schema reads, and `others` that are no metadata either. */
+export const fieldsOf = ({ shape }: z.ZodObject, ...others: string[]): Set<string> =>
+  new Set([...Object.keys(shape), ...others]);
 
 export const isGiven = ({ text, end }: GivenAnswer): boolean =>
   text === undefined ? end !== undefined : text.trim() !== '';

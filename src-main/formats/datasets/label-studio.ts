@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
+import { joinFields, otherFields } from '../field-paths.ts';
 import { flag, offset, shaped, text } from '../fields.ts';
 import { jsonArray } from '../json-chunks.ts';
 import { jsonItems } from '../json-items.ts';
 import type { Source } from '../source.ts';
-import { extras, type GivenPassage, type GivenQuestion } from './given.ts';
+import { extras, fieldsOf, type GivenPassage, type GivenQuestion } from './given.ts';
 import { extrasBeside, writtenQuestions, type Outgoing } from './written.ts';
 
 /** A marked span, or with a list of texts something typed. Other kinds of result have neither. */
@@ -30,6 +31,7 @@ const task = z.object({
   completions: annotations,
 });
 
+const USED = fieldsOf(task.shape.data);
 const REMARK = /comment|note|remark|reason|feedback/i;
 
 /** Label Studio writes a line break in a span's text as a backslash and an n. */
@@ -70,7 +72,10 @@ export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPass
       .filter(({ was_cancelled }) => !was_cancelled)
       .map(({ result }) => result ?? []);
     const answers = results.flatMap((result) => answersOf(result, passage));
-    const given = { ...rest, key: question_id ?? id, text: question, answers };
+    // The rest of a task is Label Studio's own bookkeeping.
+    const raw = value as { data: unknown; meta?: unknown };
+    const meta = joinFields(otherFields(raw.meta, USED), otherFields(raw.data, USED));
+    const given = { ...rest, key: question_id ?? id, text: question, answers, meta };
     const questions: GivenQuestion[] = [{ ...given, state: 'answered' }];
     if (results.some((result) => result.length === 0)) {
       if (answers.length === 0) questions[0] = { ...given, ...noAnswer(rest) };

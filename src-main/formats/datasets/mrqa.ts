@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
+import { otherFields } from '../field-paths.ts';
 import { flag, offset, shaped, text } from '../fields.ts';
 import { jsonLines } from '../json-chunks.ts';
 import { jsonItems } from '../json-items.ts';
 import { isObject } from '../json.ts';
 import type { Source } from '../source.ts';
-import { extras, flaggedState, type GivenPassage } from './given.ts';
+import { extras, fieldsOf, flaggedState, type GivenPassage } from './given.ts';
 import { extrasBeside, writtenQuestions, type Outgoing } from './written.ts';
 
 const TOKEN = /[\p{L}\p{N}\p{M}]+|\S/gu;
@@ -31,6 +32,11 @@ const record = z.object({
     }),
   ),
 });
+
+const USED = {
+  record: fieldsOf(record, 'context_tokens'),
+  qa: fieldsOf(record.shape.qas.element, 'question_tokens'),
+};
 
 export const isMrqaHeader = (value: unknown): boolean => isObject(value) && 'header' in value && !('context' in value);
 
@@ -58,8 +64,10 @@ export async function* readMrqa(source: Source): AsyncGenerator<GivenPassage> {
   for await (const { value, where } of jsonItems(source)) {
     if (isMrqaHeader(value)) continue;
     const { context, qas, ...heading } = shaped(record, value, source, where);
-    const questions = qas.map(({ qid, id, question, answers, detected_answers, is_impossible, ...rest }) => ({
+    const given = (value as { qas: unknown[] }).qas;
+    const questions = qas.map(({ qid, id, question, answers, detected_answers, is_impossible, ...rest }, i) => ({
       ...rest,
+      meta: otherFields(given[i], USED.qa),
       key: qid ?? id,
       text: question,
       state: flaggedState(is_impossible, rest.state),
@@ -72,7 +80,7 @@ export async function* readMrqa(source: Source): AsyncGenerator<GivenPassage> {
         ),
       ],
     }));
-    yield { ...heading, text: context, questions };
+    yield { ...heading, text: context, questions, meta: otherFields(value, USED.record) };
   }
 }
 

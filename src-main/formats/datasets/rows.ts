@@ -1,11 +1,12 @@
 /** Reads datasets with one question a row: Hugging Face's layout, and flat tables. */
 import { z } from 'zod';
 import type { ColumnMapping, ColumnRole } from '../../contract/formats.ts';
+import { otherFields } from '../field-paths.ts';
 import { flag, MISSING, offset, shaped, text } from '../fields.ts';
 import { isObject } from '../json.ts';
 import type { Source } from '../source.ts';
 import { convertedAnswer } from '../tables/converted-cell.ts';
-import type { Row, Table } from '../tables/table.ts';
+import { TOKEN_COLUMNS, type Row, type Table } from '../tables/table.ts';
 import { answerCell, parseCell, parsePlaces } from './answer-cell.ts';
 import { extras, flaggedState, hasAnswer, type FileAnswer, type GivenPassage, type GivenQuestion } from './given.ts';
 import { noAnswer, spanText } from './label-studio.ts';
@@ -33,12 +34,20 @@ function standsForBlank(cell: string, passage: string, start = -1): boolean {
   return !new RegExp(`(?<![\\p{L}\\p{N}])${cell}(?![\\p{L}\\p{N}])`, 'u').test(passage);
 }
 
+/** A workbook's numbers as it stores them, without their format's rounding and signs. */
+function withNumbers(cells: Row['cells'], converted: NonNullable<Row['converted']>): Row['cells'] {
+  const numbers = Object.entries(converted).filter(([, cell]) => typeof cell?.value === 'number');
+  return { ...cells, ...Object.fromEntries(numbers.map(([header, cell]) => [header, cell?.value])) };
+}
+
 /** Gives a function that reads a row as a passage with one question. */
 function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMapping): (row: Row) => GivenPassage {
   const further = furtherAnswers(headers, mapping);
   // JSON rows may leave a field out, so one may first appear after those that gave the headers.
   const flags = flagColumn(headers, mapping) ?? { header: 'is_impossible', unanswerable: true };
   const flagField = z.object({ [flags.header]: flag });
+  const lateFields = ['answers', 'answer', 'answer_start', flags.header].filter((name) => !headers.includes(name));
+  const used = new Set([...usedColumns(headers, mapping), ...Object.keys(extras.shape), ...lateFields, ...TOKEN_COLUMNS]);
   const isHandMade = typed && !isOwnExport(headers);
   const tidy = <Value>(value: Value): Value =>
     isHandMade && typeof value === 'string' ? (value.trim() as Value) : value;
@@ -80,6 +89,7 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
     const given: GivenQuestion = {
       ...own,
       key: id,
+      meta: otherFields(converted ? withNumbers(cells, converted) : cells, used),
       text: question,
       state: flaggedState(isImpossible, own.state),
       hasList: Array.isArray(isObject(answer) ? answer.text : answer),
@@ -92,6 +102,10 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
         return start === undefined ? { text: tidy(spelled) } : { text: spelled, start };
       }),
     };
+    // A column may have the name of one of Spanwise's own, and hold something else.
+    for (const name of ['state', 'scoring'] as const) {
+      if (cells[name] && !own[name]) given.meta = { ...given.meta, [name]: cells[name] };
+    }
     if (own.state === 'unanswerable' && !isImpossible && !own.exported_answers && hasAnswer(given))
       throw source.error('the state is "unanswerable", but there is an answer. Remove one of the two', where);
     const detected = mapping.answer && cellList(cells.detected_answers);

@@ -3,6 +3,7 @@ import type { BlankState } from '../../contract/formats.ts';
 import { distinctSpans, joinNotes } from '../../domain/gold.ts';
 import { AnswerPlacer, type PlacedAnswer } from '../../domain/place-answer.ts';
 import type { NotedQuestion } from '../../domain/types.ts';
+import { joinFields } from '../field-paths.ts';
 import { honourEdits } from './edited-export.ts';
 import { hasAnswer, isGiven, type GivenPassage, type GivenQuestion } from './given.ts';
 
@@ -17,7 +18,13 @@ export function settleQuestions(
   return honourEdits(passage.questions, shownIn).map((given) => {
     // Made from the content, an id is the same in every import, and a repeated row becomes a second answer.
     const key = given.key?.trim() || hash('sha1', JSON.stringify([given.text, passage.text])).slice(0, 16);
-    const question = { key, text: given.text, ...(given.original_id ? { original: given.original_id } : {}) };
+    const meta = joinFields(passage.meta, given.meta);
+    const question = {
+      key,
+      text: given.text,
+      ...(given.original_id ? { original: given.original_id } : {}),
+      ...(meta && { meta }),
+    };
     if (given.state === 'unanswerable' || !hasAnswer(given)) {
       const state = given.state === 'answered' ? 'unlabelled' : (given.state ?? blankState(given));
       return { ...question, state, answers: [], spans: [] };

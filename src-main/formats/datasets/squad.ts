@@ -1,29 +1,31 @@
 import { z } from 'zod';
 import type { Passage } from '../../domain/types.ts';
+import { joinFields, otherFields } from '../field-paths.ts';
 import { flag, offset, shaped, text } from '../fields.ts';
 import { datasetRecords, isParagraph } from '../json-items.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
 import { answerCell } from './answer-cell.ts';
-import { extras, flaggedState, type FileFacts, type GivenPassage } from './given.ts';
+import { extras, fieldsOf, flaggedState, type FileFacts, type GivenPassage } from './given.ts';
 import { extrasBeside, writtenQuestions, type Outgoing, type WrittenAnswer, type WrittenQuestion } from './written.ts';
 
 const VERSION_2 = /^(squad)?[\s_-]*v?2/i;
 
 const article = z.object({ title: text.nullish(), domain: text.nullish() });
 const answer = z.object({ text, answer_start: offset });
-const paragraph = z.object({
-  context: text,
-  qas: z.array(
-    extras.extend({
-      id: text.nullish(),
-      question: text,
-      answers: z.preprocess((value) => (isObject(value) ? answerCell(value) : value), z.array(answer).nullish()),
-      is_impossible: flag,
-    }),
-  ),
+const qa = extras.extend({
+  id: text.nullish(),
+  question: text,
+  answers: z.preprocess((value) => (isObject(value) ? answerCell(value) : value), z.array(answer).nullish()),
+  is_impossible: flag,
 });
+const paragraph = z.object({ context: text, qas: z.array(qa) });
+const USED = {
+  article: fieldsOf(article, 'paragraphs'),
+  paragraph: fieldsOf(paragraph),
+  qa: fieldsOf(qa, 'plausible_answers', 'orig_answer'),
+};
 
 /** SQuAD 1.1 and 2.0, and Haystack's exports, which have the same shape. */
 export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerator<GivenPassage> {
@@ -33,7 +35,8 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
   const release = (holder: unknown, where: string): GivenPassage[] => {
     const heading = shaped(article, holder, source, where);
     characters = 0;
-    return waiting.splice(0).map((passage) => ({ ...passage, ...heading }));
+    const meta = otherFields(holder, USED.article);
+    return waiting.splice(0).map((passage) => ({ ...passage, ...heading, meta: joinFields(meta, passage.meta) }));
   };
 
   for await (const { value, path, parents, where } of datasetRecords(source)) {
@@ -41,15 +44,17 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
     if (isObject(root) && 'version' in root) facts.scoring = VERSION_2.test(String(root.version)) ? 'squad2' : 'squad1';
     if (isParagraph(path)) {
       const { context, qas } = shaped(paragraph, value, source, where);
-      const questions = qas.map(({ id, question, answers, is_impossible, ...rest }) => ({
+      const given = (value as { qas: unknown[] }).qas;
+      const questions = qas.map(({ id, question, answers, is_impossible, ...rest }, i) => ({
         ...rest,
+        meta: otherFields(given[i], USED.qa),
         key: id,
         text: question,
         answers: (answers ?? []).map(({ text, answer_start }) => ({ text, start: answer_start })),
         state: flaggedState(is_impossible, rest.state),
         hasList: answers != null,
       }));
-      waiting.push({ text: context, questions });
+      waiting.push({ text: context, questions, meta: otherFields(value, USED.paragraph) });
       characters += context.length + questions.length * 200;
       const holder = parents.at(-2) as JsonObject;
       if ('title' in holder || characters > LIMITS.recordCharacters) yield* release(holder, where);

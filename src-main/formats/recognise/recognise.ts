@@ -5,6 +5,7 @@ import { isMrqaHeader, readMrqa } from '../datasets/mrqa.ts';
 import type { DatasetLayout } from '../datasets/read.ts';
 import { isOwnExport } from '../datasets/row-columns.ts';
 import { readSquad } from '../datasets/squad.ts';
+import { EncodingError } from '../decode.ts';
 import { isParagraph } from '../json-items.ts';
 import { isObject, jsonRecords, looksLikeJson, type JsonPath } from '../json.ts';
 import type { Source } from '../source.ts';
@@ -82,7 +83,7 @@ export async function recognise(source: Source, options: FileOptions = {}): Prom
   if (/^\s*(```|\/[/*]|#).*\n\s*(\{\s*"|\[\s*\{)/.test(head)) {
     throw source.error('a comment or a code fence stands before the JSON. Remove it', 'line 1');
   }
-  if (head.slice(0, 8).includes('\0')) throw source.error('is not UTF-8 text. Save it with the UTF-8 encoding');
+  if (head.slice(0, 8).includes('\0')) throw new EncodingError(source.path, source.encoding ?? 'utf-8');
   const { table, delimiter } = openDelimited(source, head, isOwnExport, options.columns);
   if (table.headers.length < 2) {
     throw source.error(

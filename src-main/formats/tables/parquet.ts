@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
+import { parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
 import { parquetEntry } from '../../paths.ts';
 import { bytes } from '../../present/wording.ts';
 import type { JsonObject } from '../json.ts';
@@ -7,10 +7,16 @@ import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
 import { fileBuffer } from './parquet-buffer.ts';
 import type { ParquetFile, ParquetPart } from './parquet-thread.ts';
-import type { Table } from './table.ts';
+import { TOKEN_COLUMNS, type Table } from './table.ts';
 import { threadReply } from './thread-reply.ts';
 
 const BYTES_PER_PART = 16e6;
+
+/** Tokens, embeddings and images take long to decode, and are no metadata. */
+function isBulk({ element, children, path }: SchemaTree): boolean {
+  if (children.length > 0) return TOKEN_COLUMNS.includes(element.name) || children.some(isBulk);
+  return element.name === 'bytes' || (path.includes('list') && (element.type === 'FLOAT' || element.type === 'DOUBLE'));
+}
 
 export async function openParquet(source: Source): Promise<Table> {
   const damaged = (error: Error): never => {
@@ -36,7 +42,10 @@ export async function openParquet(source: Source): Promise<Table> {
   return {
     headers,
     typed: false,
-    async *rows(columns) {
+    async *rows(needed = []) {
+      const columns = schema.children
+        .filter((column) => needed.includes(column.element.name) || !isBulk(column))
+        .map(({ element }) => element.name);
       const workerData: ParquetFile = { path: source.path, size: source.size, metadata, columns };
       const thread = new Worker(parquetEntry, { workerData, execArgv: [] });
       const decode = async (part: ParquetPart): Promise<JsonObject[]> => {

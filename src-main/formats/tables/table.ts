@@ -19,8 +19,8 @@ export interface Table {
   typed: boolean;
   /** Of a workbook: its sheets, the one that is read, and those that fit as well when none was named. */
   sheets?: { all: string[]; chosen: string; rivals: string[] };
-  /** Columns that are not named may be left out. */
-  rows(columns?: string[]): AsyncIterable<Row>;
+  /** A cell that cannot be read is refused under a `needed` column, and is left out under another. */
+  rows(needed?: string[]): AsyncIterable<Row>;
 }
 
 /** A row of a grid, before any header gives its cells names. */
@@ -31,6 +31,9 @@ export interface Line {
   uncalculated?: number[];
   where: string;
 }
+
+/** They repeat a text word by word, and are no metadata. */
+export const TOKEN_COLUMNS = ['context_tokens', 'question_tokens', 'tokens'];
 
 export const LINES_SEARCHED_FOR_HEADER = 50;
 
@@ -74,11 +77,11 @@ export function gridTable(
   return {
     headers,
     typed: true,
-    async *rows(columns) {
+    async *rows(needed) {
       let index = 0;
       for await (const { cells, converted, uncalculated, where } of lines()) {
         if (index++ <= headerIndex) continue;
-        const unknown = uncalculated?.find((i) => columns?.includes(headers[i]));
+        const unknown = uncalculated?.find((i) => needed?.includes(headers[i]));
         if (unknown !== undefined) {
           throw source.error(
             `the formula under "${headers[unknown]}" has no saved result. Open the workbook in a spreadsheet and save it`,

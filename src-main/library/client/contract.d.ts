@@ -1014,6 +1014,9 @@ type FilesField = (
       /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
       blank?: 'unanswerable' | 'unlabelled' | undefined;
       columns?: ColumnsField;
+
+      /** Of a text file that is not UTF-8. */
+      encoding?: string | undefined;
       path: string;
 
       /** A workbook's sheet, by name. */
@@ -1068,6 +1071,7 @@ export type NotedQuestion = {
 
   /** The id that the user's files use. Row ids of the database are called `id`. */
   key: string;
+  meta?: RawFields | undefined;
   note?: ImportNote | undefined;
 
   /** The key of the question that this one was generated from. */
@@ -1078,6 +1082,9 @@ export type NotedQuestion = {
   state: QuestionState;
   text: string;
 };
+
+/** The columns and fields of a file that have no other use, by path, with their values as the file has them. */
+export type RawFields = { [key: string]: unknown };
 
 /** A question's line in the import report. A flagged answer is scored but not trained on. */
 export type ImportNote = { message: string; outcome: 'flagged' | 'repaired' };
@@ -2323,6 +2330,9 @@ export type Jobs = {
             /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
             blank?: 'unanswerable' | 'unlabelled' | undefined;
             columns?: ColumnsField;
+
+            /** Of a text file that is not UTF-8. */
+            encoding?: string | undefined;
             path: string;
 
             /** A workbook's sheet, by name. */
