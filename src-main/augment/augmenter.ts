@@ -159,8 +159,8 @@ export class Augmenter {
       return undefined;
     }
     source.seen.add(content);
-    const { state, answers } = original;
-    const question = { key, text, state, answers, spans: passage.spans, original: original.key };
+    const { state, answers, meta } = original;
+    const question = { key, text, state, answers, spans: passage.spans, original: original.key, ...(meta && { meta }) };
     return { technique, edits, original, question, passage: passage.text };
   }
 

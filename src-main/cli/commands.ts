@@ -10,6 +10,7 @@ import { doctorCommand } from './commands/doctor.ts';
 import { ensembleCommands } from './commands/ensembles.ts';
 import { experimentCommands } from './commands/experiments.ts';
 import { jobCommands } from './commands/jobs.ts';
+import { metadataCommands } from './commands/metadata.ts';
 import { modelExportCommand } from './commands/model-export.ts';
 import { modelCommands } from './commands/models.ts';
 import { predictionFileCommands } from './commands/prediction-files.ts';
@@ -24,6 +25,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   adaptCommand,
   datasetCommands,
   predictionFileCommands,
+  metadataCommands,
   augmentCommands,
   robustnessCommands,
   modelCommands,

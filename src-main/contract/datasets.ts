@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { MetaField } from '../domain/metadata.ts';
 import type { NotedQuestion, Passage, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { datasetFormat, fileOptions, type BlankCounts, type ColumnMapping, type DatasetFormat } from './formats.ts';
@@ -44,6 +45,8 @@ export type CurrentCounts = Record<'labelled' | 'unanswerable' | 'unlabelled' | 
 /** `trainable` and `current` follow corrections and rejections. The other counts are of the imported gold. */
 export interface Dataset extends DatasetContents {
   current: CurrentCounts;
+  /** Its metadata fields, in order. */
+  metadata: Pick<MetaField, 'name' | 'type'>[];
   id: number;
   name: string;
   /** Milliseconds since 1970. */

@@ -6,6 +6,7 @@ import type { InputOf, OutputOf, Signature } from './define.ts';
 import { resultCalls } from './experiment-results.ts';
 import { experimentCalls, experimentJobs } from './experiments.ts';
 import { jobCalls } from './jobs.ts';
+import { metadataCalls, metadataJobs } from './metadata.ts';
 import { modelExportJobs } from './model-export.ts';
 import { modelCalls, modelJobs } from './models.ts';
 import { readerCalls } from './reader.ts';
@@ -39,6 +40,7 @@ export const calls = {
   ...recordCalls,
   ...resultCalls,
   ...sliceCalls,
+  ...metadataCalls,
   ...upkeepCalls,
   ...annotationCalls,
 } satisfies Record<string, Signature>;
@@ -55,6 +57,7 @@ export const jobKinds = {
   ...experimentJobs,
   ...adaptJobs,
   ...sliceJobs,
+  ...metadataJobs,
   ...modelJobs,
   ...modelExportJobs,
   ...trainingJobs,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Gold } from '../domain/explain.ts';
 import type { Kind } from '../domain/kinds.ts';
+import type { Metadata } from '../domain/metadata.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
 import type { Vocabulary } from '../domain/query/fields.ts';
 import { MAX_QUERY_LENGTH } from '../domain/query/syntax.ts';
@@ -35,8 +36,23 @@ export const ORDER_LABELS = {
   length: 'Longest gold first',
   id: 'By id',
 };
-export type Order = keyof typeof ORDER_LABELS;
-const order = z.enum(Object.keys(ORDER_LABELS) as Order[]).default('dataset');
+export type FixedOrder = keyof typeof ORDER_LABELS;
+const FIXED_ORDERS = Object.keys(ORDER_LABELS) as FixedOrder[];
+/** By a metadata field: rising or, after a minus, falling. */
+const metaOrder = z.templateLiteral([z.enum(['meta.', '-meta.']), z.string()]);
+export type Order = FixedOrder | z.output<typeof metaOrder>;
+const order = z
+  .union([z.enum(FIXED_ORDERS), metaOrder], `It must be one of ${FIXED_ORDERS.join(', ')}, meta.NAME or -meta.NAME`)
+  .default('dataset');
+
+/** Every order of a dataset with these metadata fields, with its label. */
+export const ordersOf = (fields: { name: string }[]): [Order, string][] => [
+  ...FIXED_ORDERS.map((each): [Order, string] => [each, ORDER_LABELS[each]]),
+  ...fields.flatMap(({ name }): [Order, string][] => [
+    [`meta.${name}`, `By ${name}, rising`],
+    [`-meta.${name}`, `By ${name}, falling`],
+  ]),
+];
 
 /** In percent; null for an unlabelled question. */
 export interface AnswerScores {
@@ -59,6 +75,7 @@ export interface QuestionRow extends ImportReport {
   state: QuestionState;
   /** The accepted answers, imported or corrected as the selection says. */
   gold: string[];
+  meta: Metadata;
   /** In the order of the selection's runs. */
   answers: (AnswerScores & { text: string; missing: boolean })[];
 }
@@ -108,6 +125,7 @@ export interface QuestionDetail extends GoldProperties, ImportReport {
   corrected: Gold | null;
   /** The key of the question that it was generated from. */
   original: string | null;
+  meta: Metadata;
   answers: AnswerDetail[];
 }
 
@@ -132,6 +150,7 @@ export const QUESTION_COLUMN_LABELS = {
   passage: 'Passage',
   qtype: 'Question type',
   'gold-offsets': 'Gold offsets',
+  meta: 'Metadata',
 };
 export const RUN_COLUMN_LABELS = {
   answers: 'Answers',
@@ -146,7 +165,7 @@ export const RUN_COLUMN_LABELS = {
 };
 export type CsvColumn = keyof typeof QUESTION_COLUMN_LABELS | keyof typeof RUN_COLUMN_LABELS;
 export const CSV_COLUMNS = Object.keys({ ...QUESTION_COLUMN_LABELS, ...RUN_COLUMN_LABELS }) as CsvColumn[];
-export const DEFAULT_CSV_COLUMNS: CsvColumn[] = ['id', 'domain', 'question', 'gold', 'answers', 'scores'];
+export const DEFAULT_CSV_COLUMNS: CsvColumn[] = ['id', 'domain', 'question', 'gold', 'answers', 'scores', 'meta'];
 
 export const MAX_PAGE = 1000;
 

@@ -8,6 +8,7 @@ import { sliceHandlers } from './analysis/slices/handlers.ts';
 import { annotationHandlers } from './annotations/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
+import { metadataHandlers, metadataRunners } from './datasets/metadata/handlers.ts';
 import { experimentHandlers, experimentRunners } from './experiments/handlers.ts';
 import type { Handlers } from './jobs/define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
@@ -38,6 +39,7 @@ export const handlers: Handlers<typeof calls> = {
   ...recordHandlers,
   ...analysisHandlers,
   ...sliceHandlers,
+  ...metadataHandlers,
   ...upkeepHandlers,
   ...annotationHandlers,
 };
@@ -52,6 +54,7 @@ export const runners: Runners<typeof jobKinds> = {
   ...experimentRunners,
   ...adaptRunners,
   ...sliceRunners,
+  ...metadataRunners,
   ...modelRunners,
   ...modelExportRunners,
   ...trainingRunners,

@@ -1,5 +1,6 @@
 /** The fields of a record in a user's file, as other tools spell them. */
 import { z } from 'zod';
+import { MISSING } from '../domain/metadata.ts';
 import type { Source } from './source.ts';
 
 export const text = z
@@ -8,8 +9,8 @@ export const text = z
   })
   .transform((value) => String(value).toWellFormed());
 
-/** How tables and data frames spell a value that is not there. */
-export const MISSING = /^(|nan|none|null|#?n\/?a|<na>|-)$/i;
+export { MISSING };
+
 /** With the words that a spreadsheet writes in the commonest languages. */
 const YES = /^(true|t|yes|y|1([.,]0+)?|x|[✓✔]|wahr|ja|vrai|oui|verdadero|verdadeiro|s[iíì]|sim|vero|waar)$/i;
 const NO = /^(false|f|no|n|0([.,]0+)?|falsch|nein|faux|non|falso|não|onwaar|nee)$/i;

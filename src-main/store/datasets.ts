@@ -2,10 +2,12 @@ import type { Dataset, DatasetContents, DatasetOrigin, NotedPassage } from '../c
 import type { ImportNote, NotedQuestion, Passage, QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { currentCounts } from './dataset-counts.ts';
+import { metaFields, readMetadata } from './metadata.ts';
 
 const PASSAGES_PER_PAGE = 100;
 
-type DatasetRow = Omit<Dataset, keyof DatasetContents | 'current' | 'origin'> & { contents: string; origin: string };
+type DatasetRow = Omit<Dataset, keyof DatasetContents | 'current' | 'origin' | 'metadata'> &
+  Record<'contents' | 'origin' | 'metadata', string>;
 
 export interface QuestionRow {
   key: string;
@@ -25,14 +27,16 @@ export interface DatasetFacts {
 }
 
 const READY_DATASETS = `
-  SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, experiment, origin, contents
+  SELECT id, name, created_at AS createdAt, scoring, fingerprint, parent_id AS parentId, experiment, origin, contents,
+    (SELECT json_group_array(json_object('name', name, 'type', type) ORDER BY position) FROM meta_fields
+      WHERE dataset_id = datasets.id AND owner IS NULL) AS metadata
   FROM datasets WHERE state = 'ready'`;
 
 export const QUESTION_COLUMNS = `q.key, q.text, q.state, q.answers, q.spans, q.original,
   q.import_outcome AS outcome, q.import_note AS message`;
 
-function toDataset({ contents, origin, ...row }: DatasetRow): Dataset {
-  return { ...row, ...currentCounts(contents), origin: JSON.parse(origin) as DatasetOrigin };
+function toDataset({ contents, origin, metadata, ...row }: DatasetRow): Dataset {
+  return { ...row, ...currentCounts(contents), origin: JSON.parse(origin) as DatasetOrigin, metadata: JSON.parse(metadata) };
 }
 
 export function toQuestion({
@@ -79,17 +83,18 @@ export function readPassages(db: Db, datasetId: number): Iterable<Passage> {
   return pagedPassages(db, datasetId, (row) => toQuestion({ ...row, outcome: null }));
 }
 
-/** As `readPassages`, with the import report's line on each question that has one. */
+/** As `readPassages`, with each question's metadata and its line in the import report. */
 export function readNotedPassages(db: Db, datasetId: number): Iterable<NotedPassage> {
-  return pagedPassages(db, datasetId, toQuestion);
+  if (metaFields(db, datasetId).length === 0) return pagedPassages(db, datasetId, toQuestion);
+  return pagedPassages(db, datasetId, (row) => ({ ...toQuestion(row), meta: readMetadata(db, row.id) }));
 }
 
-function pagedPassages(db: Db, datasetId: number, convert: typeof toQuestion): Iterable<NotedPassage> {
+function pagedPassages(db: Db, datasetId: number, convert: (row: QuestionRow & { id: number }) => NotedQuestion): Iterable<NotedPassage> {
   const page = db.prepare<[number, number], Omit<Passage, 'questions'> & { id: number }>(
     `SELECT id, domain, title, text FROM passages WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PASSAGES_PER_PAGE}`,
   );
-  const questions = db.prepare<[number], QuestionRow>(
-    `SELECT ${QUESTION_COLUMNS} FROM questions q WHERE passage_id = ? ORDER BY id`,
+  const questions = db.prepare<[number], QuestionRow & { id: number }>(
+    `SELECT q.id, ${QUESTION_COLUMNS} FROM questions q WHERE passage_id = ? ORDER BY id`,
   );
   return {
     *[Symbol.iterator]() {

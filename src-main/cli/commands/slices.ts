@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
 import {
   CSV_COLUMNS,
@@ -31,7 +31,7 @@ export function sliceCommands(program: Command, groups: Groups): void {
     .argument('[runs...]', 'the runs whose answers to show')
     .option('--dataset <name>', 'the dataset, when no run is named')
     .option('--normalized', 'let answers agree when the scorer would call them equal')
-    .addOption(new Option('--order <order>', 'how to sort them').choices(Object.keys(ORDER_LABELS)).default('dataset'))
+    .option('--order <order>', `how to sort them: ${Object.keys(ORDER_LABELS).join(', ')}, meta.NAME or -meta.NAME`, 'dataset')
     .option('--limit <n>', 'list only the first n', number)
     .option('--csv <file>', 'write the whole slice to a CSV file instead of listing it')
     .option('--columns <list>', `the CSV's columns, from ${CSV_COLUMNS.join(', ')}`, list)
@@ -75,6 +75,7 @@ async function questions({ core, run }: Shell, runs: string[], options: Question
   if (columns && !csv) throw new UserError('usage', '--columns goes with --csv.');
   const selection = await selectionOf(core, runs, options);
   const { questions: total, of } = await core.call('slices.summary', { selection });
+  await core.call('questions.list', { selection, order, limit: 0 });
   const size = `${count(total)} of ${plural(of, 'question')}`;
 
   if (csv || save) {

@@ -1,10 +1,12 @@
 import type { DatasetOrigin, Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { mergeGold } from '../../domain/gold.ts';
+import { spellFields } from '../../domain/metadata.ts';
 import type { NotedQuestion, Scoring } from '../../domain/types.ts';
 import { transaction } from '../../store/database.ts';
 import { datasetWriter } from '../../store/dataset-writer.ts';
 import * as datasets from '../../store/datasets.ts';
+import { metaFields, MetaWriter } from '../../store/metadata.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { forEachInTurns, writeInTurns, type Items } from '../jobs/turns.ts';
 import { traceDataset } from '../lineage/families.ts';
@@ -44,7 +46,9 @@ export async function createDataset(
   const { name, origin, parentId = null } = wanted;
   const insert = (): number => datasets.insertDataset(db, name, origin, parentId);
   const id = await buildItem(workspace, 'dataset', name, insert, async (id) => {
-    const write = passageWriter(workspace, id, wanted);
+    const textFields = (parentId === null ? [] : metaFields(db, parentId)).filter(({ type }) => type === 'text');
+    const metadata = new MetaWriter(db, id, workspace.owner.id, new Set(textFields.map(({ name }) => name)));
+    const write = passageWriter(workspace, id, wanted, metadata);
     let total = 0;
     await writeInTurns(db, inPieces(passages), (piece) => (total += write(piece)), job);
     if (total === 0) throw new UserError('bad-input', `"${name}" would hold no question.`);
@@ -60,6 +64,7 @@ export async function createDataset(
     const facts = survey.finish(wanted.scoring ?? inherited ?? 'squad1');
     transaction(db, () => {
       datasets.describeDataset(db, id, facts);
+      metadata.show();
       wanted.onStored?.(id);
     });
     await takeSteps(traceDataset(db, id, facts.contents.generated > 0), job.signal);
@@ -86,9 +91,13 @@ function passageWriter(
   { db }: Workspace,
   datasetId: number,
   { onQuestion }: NewDataset,
+  metadata: MetaWriter,
 ): (passage: NotedPassage) => number {
   const writer = datasetWriter(db, datasetId);
   const files: { name: string; firstQuestionId: number }[] = [];
+  const addMetadata = (id: number, { meta }: NotedQuestion): void => {
+    if (meta) for (const [name, value] of spellFields(meta)) metadata.add(id, name, value);
+  };
   return (passage) => {
     let added = 0;
     const file = passage.file ?? passage.domain;
@@ -99,10 +108,12 @@ function passageWriter(
         passageId ??= writer.addPassage(passage);
         const id = writer.addQuestion(passageId, passage.domain, question);
         if (files.at(-1)?.name !== file) files.push({ name: file, firstQuestionId: id });
+        addMetadata(id, question);
         onQuestion?.(id, question);
         added++;
       } else if (earlier.question.text === question.text && earlier.passage === passage.text) {
         writer.replaceGold(earlier.id, mergeGold(earlier.question, question));
+        addMetadata(earlier.id, question);
       } else {
         const what = earlier.question.text === question.text ? 'passages' : 'questions';
         const other = files.findLast(({ firstQuestionId }) => firstQuestionId <= earlier.id)?.name;

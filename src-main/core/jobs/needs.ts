@@ -112,6 +112,7 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   adapt: ofAdaptation,
   'report.export': ofSelection,
   'slices.export': ofSelection,
+  'metadata.import': ({ datasetId }) => [['dataset', datasetId]],
   'sample.load': nothing,
   'sample.tune': ofDemo,
   backup: nothing,

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { modelsWithoutCheckpoint } from '../../store/items.ts';
 import { recoverAnnotations } from '../annotations/under-way.ts';
+import { discardAbandonedFields } from '../datasets/metadata/discard.ts';
 import { discardAbandonedItems } from '../workspace/discard.ts';
 import { checkpointFolder, modelsWithFolder } from '../workspace/folders.ts';
 import { removeAbandonedPartials } from '../workspace/partial-files.ts';
@@ -10,6 +11,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 export function recover(workspace: Workspace): void {
   recoverAnnotations(workspace);
   discardAbandonedItems(workspace);
+  discardAbandonedFields(workspace);
   removeAbandonedPartials(workspace);
   const withFolder = new Set(modelsWithFolder(workspace));
   for (const id of modelsWithoutCheckpoint(workspace.db).filter((each) => withFolder.has(each)))

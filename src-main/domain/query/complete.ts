@@ -1,5 +1,11 @@
+import { META_TYPE_LABELS, type MetaType } from '../metadata.ts';
 import { FIELDS, isField, runNames, valuesOf, type Vocabulary } from './fields.ts';
-import { quote, scanQuery, type Range } from './syntax.ts';
+import { metaFieldsLike } from './meta.ts';
+import { metaField, quote, scanQuery, type Range } from './syntax.ts';
+
+const isOrdered = (type: MetaType): boolean => type === 'number' || type === 'date';
+
+const yearsOf = (dates: string[]): string[] => dates.map((date) => date.slice(0, 4));
 
 /** Replace the range with `insert`. */
 export interface Completion extends Range {
@@ -25,7 +31,13 @@ export function completeQuery(text: string, cursor: number, vocabulary: Vocabula
     const options = Object.entries(FIELDS).map(([label, { help, takes, runs }]) => {
       return { label, detail: help, insert: label + (runs === 'two' ? '@' : takes === 'number' ? '>' : ':') };
     });
-    return offer(word, word.text, options);
+    const ofMetadata = vocabulary.meta.map(({ name, type }) => ({
+      label: `meta.${name}`,
+      detail: `Metadata: ${META_TYPE_LABELS[type]}`,
+      insert: metaField(name) + (isOrdered(type) ? '>' : ':'),
+    }));
+    const usable = options.filter(({ label }) => label !== 'meta' || ofMetadata.length > 0);
+    return offer(word, word.text.replace(/^meta\.["“]/i, 'meta.'), [...ofMetadata, ...usable]);
   }
 
   const name = typed.field.text.toLowerCase();
@@ -47,7 +59,10 @@ export function completeQuery(text: string, cursor: number, vocabulary: Vocabula
   if (!value) return [];
   const taken = typed.values.filter((other) => other !== value).map((other) => other.text);
   const isSecondRun = field.takes === 'pair' && taken.length > 0;
-  const options = (isSecondRun ? runNames(vocabulary) : valuesOf(field, vocabulary))
+  const known = typed.meta
+    ? metaFieldsLike(typed.meta.text, vocabulary.meta).flatMap(({ type, values }) => (type === 'date' ? yearsOf(values) : values))
+    : valuesOf(field, vocabulary);
+  const options = (isSecondRun ? runNames(vocabulary) : [...new Set(known)])
     .filter((label) => !taken.includes(label))
     .map((label) => {
       const isChoice = Object.hasOwn(field.choices ?? {}, label);

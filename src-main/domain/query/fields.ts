@@ -1,5 +1,6 @@
 /** The fields of the query language. The parser, completion, the click builder and the SQL all follow this table. */
 import { KIND_LABELS, RELATION_LABELS } from '../kinds.ts';
+import type { MetaField } from '../metadata.ts';
 import { CLOSE_LENGTH } from '../near-match.ts';
 import { QUESTION_TYPES } from '../properties.ts';
 import { UNREACHABLE_LABELS } from '../reach.ts';
@@ -12,6 +13,7 @@ export interface Vocabulary {
   compared: string[];
   domains: string[];
   tags: string[];
+  meta: MetaField[];
 }
 
 export interface Field {
@@ -19,7 +21,7 @@ export interface Field {
   help: string;
   group: 'Question' | 'Answer' | 'Agreement' | 'Annotation' | 'Text' | 'Verdict';
   /** `pair` is two runs, or one of the choices. */
-  takes: 'number' | 'choice' | 'domain' | 'tag' | 'run' | 'pair' | 'pattern' | 'text';
+  takes: 'number' | 'choice' | 'domain' | 'tag' | 'meta' | 'run' | 'pair' | 'pattern' | 'text';
   /** Fixed values with their meanings. */
   choices?: Record<string, string>;
   /** How many runs follow it after `@`. Where one is optional, leaving it out means any run compared. */
@@ -96,6 +98,7 @@ const fields = {
     help: 'On the passage of the question with this id',
     takes: 'text',
   },
+  meta: { group: 'Question', label: 'Has metadata', help: 'It has a value in this field', takes: 'meta' },
 
   trained: { ...ofRun('Trained on', 'A model behind the run learnt from it'), group: 'Question' },
 
@@ -180,6 +183,7 @@ export const isField = (name: string): name is FieldName => Object.hasOwn(FIELDS
 
 /** The values that a field can take, names from the workspace first; none for numbers and free text. */
 export function valuesOf({ takes, choices = {} }: Field, vocabulary: Vocabulary): string[] {
+  if (takes === 'meta') return vocabulary.meta.map(({ name }) => name);
   const names = takes === 'domain' ? vocabulary.domains : takes === 'tag' ? vocabulary.tags : [];
   return [
     ...new Set([...(takes === 'run' || takes === 'pair' ? runNames(vocabulary) : names), ...Object.keys(choices)]),

@@ -1,15 +1,18 @@
 /** From typed text to checked terms, or an error that points at its place. */
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import { FIELDS, isField, runNames, valuesOf, type Field, type FieldName, type Vocabulary } from './fields.ts';
-import { QueryError, quote, scanQuery, type Term, type Token, type TypedTerm } from './syntax.ts';
+import { checkMetaValues, findMetaField } from './meta.ts';
+import { oneOf, suggestion } from './names.ts';
+import { metaField, QueryError, scanQuery, type Term, type Token, type TypedTerm } from './syntax.ts';
 
 export interface CheckedTerm extends Term {
   field: FieldName;
+  /** The metadata field whose values the term compares, as in `meta.year>2020`. */
+  meta?: string;
 }
 
 /** Keeps the SQL within SQLite's limits on depth and variables. */
 const MAX_VALUES = 300;
-const NAMES_LISTED = 12;
 
 /** Names come back as the workspace spells them, whatever case they were typed in. */
 export function parseQuery(text: string, vocabulary: Vocabulary): CheckedTerm[] {
@@ -43,9 +46,15 @@ export function queryFault(text: string, vocabulary: Vocabulary): QueryError | n
 function checkTerm(typed: TypedTerm, vocabulary: Vocabulary): CheckedTerm {
   const unclosed = [...typed.runs, ...typed.values].find(({ open }) => open);
   if (unclosed) throw new QueryError('This quotation mark is never closed.', unclosed);
+  if (typed.meta) {
+    const { negated, operator = ':' } = typed;
+    const field = findMetaField(typed.meta, vocabulary.meta);
+    return { negated, field: 'meta', meta: field.name, runs: [], operator, values: checkMetaValues(field, typed) };
+  }
   const name = typed.field?.text.toLowerCase() ?? 'text';
   if (!isField(name)) {
-    const hint = suggestion(name, Object.keys(FIELDS)) ?? 'To search for this text, put it in quotation marks.';
+    const meant = vocabulary.meta.find((each) => each.name.toLowerCase() === name);
+    const hint = (meant && `Did you mean ${metaField(meant.name)}?`) ?? suggestion(name, Object.keys(FIELDS)) ?? 'To search for this text, put it in quotation marks.';
     throw new QueryError(`There is no field "${name}". ${hint}`, typed.field!);
   }
   const field = FIELDS[name];
@@ -82,6 +91,8 @@ function checkValues(name: string, field: Field, typed: TypedTerm, vocabulary: V
   switch (field.takes) {
     case 'text':
       return values.map(({ text }) => text);
+    case 'meta':
+      return values.map((value) => findMetaField(value, vocabulary.meta).name);
     case 'number':
       return values.map((value) => checkNumber(name, field, value));
     case 'pattern':
@@ -126,26 +137,6 @@ function checkNumber(name: string, { most = Number.MAX_SAFE_INTEGER, help }: Fie
   if (ends.some((end) => Number(end) > most)) throw new QueryError(`This is too large for "${name}". ${help}.`, value);
   if (Number(ends[0]) > Number(ends.at(-1))) throw new QueryError('Write the smaller number first.', value);
   return value.text;
-}
-
-/** With `byStart`, the start of a name will do when only one name has it. */
-function oneOf(token: Token, names: string[], noun: string, byStart = false): string {
-  if (names.includes(token.text)) return token.text;
-  const lower = token.text.toLowerCase();
-  const same = names.filter((name) => name.toLowerCase() === lower);
-  const found = same.length === 0 && byStart ? names.filter((name) => name.toLowerCase().startsWith(lower)) : same;
-  if (found.length === 1) return found[0];
-  const listed = names.slice(0, NAMES_LISTED).map(quote).join(', ') + (names.length > NAMES_LISTED ? ', …' : '.');
-  const hint = suggestion(lower, names) ?? (names.length > 0 ? `Choose from ${listed}` : '');
-  throw new QueryError(`There is no ${noun} "${token.text}". ${hint}`.trim(), token);
-}
-
-function suggestion(typed: string, names: string[]): string | undefined {
-  if (names.length === 0 || typed === '') return undefined;
-  const nearest = closest(typed, names);
-  const likely =
-    distance(typed, nearest) <= Math.min(2, typed.length / 2) ? nearest : names.find((name) => name.startsWith(typed));
-  return likely && `Did you mean ${quote(likely)}?`;
 }
 
 /**

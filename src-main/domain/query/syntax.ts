@@ -28,6 +28,8 @@ export interface TypedTerm extends Range {
   negated: boolean;
   /** Undefined for plain words, which are searched for. */
   field?: Token;
+  /** The name after `meta.` */
+  meta?: Token;
   runs: Token[];
   operator?: Operator;
   values: Token[];
@@ -49,11 +51,12 @@ export const MAX_QUERY_LENGTH = 4000;
 const SPACE = /\s+/y;
 const NEGATION = /-(?=\S)/y;
 const FIELD = /[a-z][a-z\d]*(?=[@:<>=])/iy;
+const META_FIELD = /meta\.(?=(?:"(?:[^"\\]|\\.)*"|“[^”]*”|[^\s"“@:<>=]*)[@:<>=])/isy;
 const OPERATOR = /:?[<>]=?|[:=]/y;
 const QUOTED = /"((?:[^"\\]|\\.?)*)("?)|“([^”]*)(”?)/sy;
-const BARE_RUN = /[^\s@:<>=]*/y;
+const BARE_NAME = /[^\s@:<>=]*/y;
 const BARE_VALUE = /[^\s,]*/y;
-const BARE_WORD = /\S*/y;
+const BARE_WORD = /meta\.["“][^"”]*["”]?|\S*/iy;
 
 /** Never fails, so that half-typed text can be completed. `parseQuery` finds the faults. */
 export function scanQuery(text: string): TypedTerm[] {
@@ -75,10 +78,12 @@ export function scanQuery(text: string): TypedTerm[] {
   const terms: TypedTerm[] = [];
   for (take(SPACE); at < text.length; take(SPACE)) {
     const typed: TypedTerm = { from: at, to: at, negated: take(NEGATION) !== null, runs: [], values: [] };
-    const field = take(FIELD);
+    const meta = take(META_FIELD);
+    const field = meta ?? take(FIELD);
     if (field) {
-      typed.field = { text: field[0], from: field.index, to: at };
-      while (take(/@/y)) typed.runs.push(token(BARE_RUN));
+      if (meta) typed.meta = token(BARE_NAME);
+      typed.field = { text: meta ? 'meta' : field[0], from: field.index, to: at };
+      while (take(/@/y)) typed.runs.push(token(BARE_NAME));
       const operator = take(OPERATOR)?.[0];
       if (operator) {
         typed.operator = (/[<>]=?/.exec(operator)?.[0] ?? ':') as Operator;
@@ -98,6 +103,9 @@ export function scanQuery(text: string): TypedTerm[] {
 export function quote(value: string): string {
   return /^[^\s"“,@:<>=\\]+$/.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
 }
+
+/** A metadata field as a query spells it, for `term`. */
+export const metaField = (name: string): string => `meta.${quote(name)}`;
 
 /** The text of one term, quoted as needed: `term('alen', 20, { runs: ['base'], operator: '>=' })`. */
 export function term(

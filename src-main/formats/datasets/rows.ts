@@ -35,7 +35,7 @@ function standsForBlank(cell: string, passage: string, start = -1): boolean {
 }
 
 /** A workbook's numbers as it stores them, without their format's rounding and signs. */
-function withNumbers(cells: Row['cells'], converted: NonNullable<Row['converted']>): Row['cells'] {
+export function withNumbers(cells: Row['cells'], converted: NonNullable<Row['converted']>): Row['cells'] {
   const numbers = Object.entries(converted).filter(([, cell]) => typeof cell?.value === 'number');
   return { ...cells, ...Object.fromEntries(numbers.map(([header, cell]) => [header, cell?.value])) };
 }

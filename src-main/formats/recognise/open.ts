@@ -12,7 +12,7 @@ import { recognise, type Recognised } from './recognise.ts';
 const ANSWERS_ONLY = 'has no questions or passages. If it holds answers by id, import it as predictions';
 
 /** Refuses to choose silently among sheets that could each be meant. */
-function requireOneSheet(source: Source, { sheets }: Table): void {
+export function requireOneSheet(source: Source, { sheets }: Table): void {
   if (!sheets?.rivals.length) return;
   throw source.error(
     `has several sheets that could be meant: ${sheets.rivals.join(', ')}. Choose one in the import dialog, or with --sheet`,

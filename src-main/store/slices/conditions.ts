@@ -3,6 +3,7 @@ import { FIELDS, type FieldName } from '../../domain/query/fields.ts';
 import type { CheckedTerm } from '../../domain/query/parse.ts';
 import { trainedOnSql } from '../lineage/runs.ts';
 import { OF_LIVING_RUN } from '../living.ts';
+import type { StoredField } from '../metadata.ts';
 import {
   allDifferSql,
   allOf,
@@ -17,6 +18,7 @@ import {
   type AnswerColumns,
   type QuestionColumns,
 } from './columns.ts';
+import { metaConditionSql, metaSql } from './meta.ts';
 
 export interface Scope {
   datasetId: number;
@@ -27,6 +29,8 @@ export interface Scope {
   answers: AnswerColumns[];
   /** Any run of the dataset; undefined when there is none of that name. */
   answerOf(run: string): AnswerColumns | undefined;
+  /** Its metadata fields, by name. */
+  meta: Map<string, StoredField>;
   /** Gives the SQL that stands for the value. */
   bind(value: string | number): string;
 }
@@ -184,6 +188,10 @@ const CONDITIONS: Record<FieldName, Condition> = {
   is: ({ values }, { question }) => anyOf(values.map((value) => states(question)[value])),
   id: (term, scope) => `f.id IN ${withKey('id', term, scope)}`,
   beside: (term, scope) => `+f.passage_id IN ${withKey('passage_id', term, scope)}`,
+  meta: (term, { meta, bind }) =>
+    term.meta === undefined
+      ? anyOf(term.values.map((name) => `${metaSql(meta.get(name)!)} IS NOT NULL`))
+      : metaConditionSql(meta.get(term.meta)!, term, bind),
 
   trained: ofRuns(({ runId }) => `+f.id IN ${trainedOnSql(runId)}`),
 

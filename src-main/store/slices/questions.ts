@@ -1,8 +1,13 @@
 /** A slice's questions: in order, and a page at a time. */
-import type { ImportReport, Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
+import { UserError } from '../../contract/errors.ts';
+import type { FixedOrder, ImportReport, Order, QuestionDetail, QuestionRow } from '../../contract/slices.ts';
 import type { Kind } from '../../domain/kinds.ts';
+import { findMetaField } from '../../domain/query/meta.ts';
+import { QueryError } from '../../domain/query/syntax.ts';
 import type { Db } from '../database.ts';
+import { readMetadata } from '../metadata.ts';
 import { anyOf, goldSql, pairsOf, sumOf } from './columns.ts';
+import { metaSql } from './meta.ts';
 import type { Slice } from './slice.ts';
 
 /**
@@ -25,11 +30,25 @@ function goldDoubt({ answers }: Slice): string {
   ]);
 }
 
+/** Questions without a value come last either way. */
+function metaOrderSql({ meta }: Slice, order: string): string {
+  const text = order.replace(/^-?meta\./, '').replace(/^"(.*)"$/, '$1');
+  try {
+    const field = findMetaField({ text, from: 0, to: 0 }, meta);
+    return `${metaSql(field)} ${order.startsWith('-') ? 'DESC' : 'ASC'} NULLS LAST, f.id`;
+  } catch (error) {
+    throw error instanceof QueryError ? new UserError('usage', error.message) : error;
+  }
+}
+
+const isFixed = (order: Order): order is FixedOrder => !/^-?meta\./.test(order);
+
 export function orderSql(slice: Slice, order: Order): string {
+  if (!isFixed(order)) return metaOrderSql(slice, order);
   const { answers, question } = slice;
   const repeats = answers.map((a, index) => anyOf(answers.slice(0, index).map((b) => `${a.compared} = ${b.compared}`)));
   const gain = answers.length > 0 && `${answers.at(-1)!.f1} - ${answers[0].f1}`;
-  const keys: Record<Order, string | false> = {
+  const keys: Record<FixedOrder, string | false> = {
     dataset: false,
     review: `${goldDoubt(slice)} DESC`,
     disagreement: answers.length > 1 && sumOf(repeats.slice(1)),
@@ -78,7 +97,8 @@ export function questionRows(slice: Slice, ids: number[]): QuestionRow[] {
         const [text, missing, em, f1, kind] = rest.slice(index * length, (index + 1) * length) as Answer;
         return { text, missing: missing === 1, em, f1, kind };
       });
-      return { id, key, text, domain, state, gold: JSON.parse(gold), importOutcome, importNote, answers };
+      const meta = slice.meta.length > 0 ? readMetadata(slice.db, id) : {};
+      return { id, key, text, domain, state, gold: JSON.parse(gold), meta, importOutcome, importNote, answers };
     },
   );
 }

@@ -6,17 +6,21 @@ import { isCircular, type CheckedTerm } from '../../domain/query/parse.ts';
 import { answerId } from '../answers.ts';
 import type { Db } from '../database.ts';
 import type { ItemRef } from '../items.ts';
+import type { StoredField } from '../metadata.ts';
 import { allOf, answerColumns, questionColumns, type AnswerColumns, type QuestionColumns } from './columns.ts';
 import { conditionSql, readsAnnotations, type Scope } from './conditions.ts';
+import { metaJoinSql } from './meta.ts';
 
 /** SQLite joins at most 64 tables. */
 const MAX_RUNS_JOINED = 50;
+const MAX_JOINS = 63;
 
 export interface SliceSource extends Pick<Selection, 'gold' | 'normalized'> {
   dataset: ItemRef;
   runs: ItemRef[];
   /** Every run of the dataset, since a query may name one that is not compared. */
   datasetRuns: ItemRef[];
+  meta: StoredField[];
   terms: CheckedTerm[];
 }
 
@@ -34,15 +38,18 @@ export class Slice {
   readonly question: QuestionColumns;
   /** In the order of `runs`. */
   readonly answers: AnswerColumns[];
+  /** The dataset's metadata fields. */
+  readonly meta: StoredField[];
   /** The values that `sql` refers to by name. */
   readonly parameters: Record<string, string | number> = {};
   readonly #joinable: AnswerColumns[];
   readonly #where: string;
 
-  constructor(db: Db, { dataset, runs, datasetRuns, terms, gold, normalized }: SliceSource) {
+  constructor(db: Db, { dataset, runs, datasetRuns, meta, terms, gold, normalized }: SliceSource) {
     this.db = db;
     this.dataset = dataset;
     this.runs = runs;
+    this.meta = meta;
     this.circular = isCircular(terms);
     this.corrected = gold === 'corrected' && hasCorrections(db, dataset.id);
     // The tags and notes on a run's answers go when the run does.
@@ -62,6 +69,7 @@ export class Slice {
       corrected: this.corrected,
       question: this.question,
       answers: this.answers,
+      meta: new Map(meta.map((field) => [field.name, field])),
       answerOf(name) {
         const run = datasetRuns.find((each) => each.name === name);
         return run && (joinable.find(({ runId }) => runId === run.id) ?? join(run.id));
@@ -77,7 +85,7 @@ export class Slice {
 
   /**
    * `SELECT columns FROM … WHERE … tail`; the tail may start with AND. Only the tables that the text mentions are
-   * joined: runs' answers, and `questions` as `q`.
+   * joined: runs' answers, metadata fields, and `questions` as `q`.
    */
   sql(columns: string, tail = ''): string {
     return this.sqlWhere(columns, `${this.#where} ${tail}`);
@@ -85,11 +93,13 @@ export class Slice {
 
   /** The same with another condition in place of the query's. */
   sqlWhere(columns: string, where: string): string {
-    const mentioned = new Set(`${columns} ${where}`.match(/\b(?:q|a\d+)(?=\.)/g));
+    const mentioned = new Set(`${columns} ${where}`.match(/\b(?:q|[am]\d+)(?=\.)/g));
     const joins = this.#joinable
       .filter(({ alias }) => mentioned.has(alias))
       .map(({ alias, runId }) => `CROSS JOIN answers ${alias} ON ${alias}.id = ${answerId(runId, 'f.id')}`);
+    joins.unshift(...[...mentioned].filter((alias) => alias.startsWith('m')).map(metaJoinSql));
     if (mentioned.has('q')) joins.unshift('CROSS JOIN questions q ON q.id = f.id');
+    if (joins.length > MAX_JOINS) throw new UserError('refused', 'The query names too many runs and metadata fields.');
     return `SELECT ${columns} FROM question_facts f ${joins.join(' ')} WHERE ${where}`;
   }
 

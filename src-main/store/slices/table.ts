@@ -1,6 +1,7 @@
 /** The columns of the comparison CSV. */
 import type { CsvColumn } from '../../contract/slices.ts';
 import { goldSql, type AnswerColumns } from './columns.ts';
+import { metaCellSql } from './meta.ts';
 import type { Slice } from './slice.ts';
 
 export interface TableColumn {
@@ -59,9 +60,10 @@ function ofAnswer(run: string, answer: AnswerColumns): Columns {
   };
 }
 
-/** The question's columns, then each run's together. */
+/** The question's columns, then each run's together, then the metadata. */
 export function tableColumns(slice: Slice, chosen: CsvColumn[]): TableColumn[] {
-  return [ofQuestion(slice), ...slice.answers.map((answer, index) => ofAnswer(slice.runs[index].name, answer))]
+  const meta = slice.meta.map((field) => ({ header: `meta.${field.name}`, sql: metaCellSql(field) }));
+  return [ofQuestion(slice), ...slice.answers.map((answer, index) => ofAnswer(slice.runs[index].name, answer)), { meta }]
     .flatMap((columns) => Object.entries(columns))
     .flatMap(([name, columns]) => (chosen.includes(name as CsvColumn) ? columns : []));
 }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { ORDER_LABELS, type Order } from '../../../src-main/contract/slices.ts';
+  import { ordersOf } from '../../../src-main/contract/slices.ts';
   import { onChange } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import EmptyState from '../../components/EmptyState.svelte';
@@ -31,9 +31,9 @@
 
   /** An order that sets one run against another would tell a blind reviewer which is which. */
   const orders = $derived(
-    (Object.keys(ORDER_LABELS) as Order[]).filter((each) => !review.blind || (each !== 'gain' && each !== 'loss')),
+    ordersOf(selection.dataset?.metadata ?? []).filter(([each]) => !review.blind || (each !== 'gain' && each !== 'loss')),
   );
-  const order = $derived(orders.find((each) => each === route.params.order) ?? 'dataset');
+  const order = $derived(orders.find(([each]) => each === route.params.order)?.[0] ?? 'dataset');
 
   const controls: Controls = {
     review,

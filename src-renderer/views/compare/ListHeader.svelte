@@ -2,14 +2,14 @@
 <script lang="ts">
   import EyeOff from '@lucide/svelte/icons/eye-off';
   import ListChecks from '@lucide/svelte/icons/list-checks';
-  import { ORDER_LABELS, type Order } from '../../../src-main/contract/slices.ts';
+  import type { Order } from '../../../src-main/contract/slices.ts';
   import { count } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import type { Controls } from './shortcuts.ts';
 
-  const { controls, order, orders }: { controls: Controls; order: Order; orders: Order[] } = $props();
+  const { controls, order, orders }: { controls: Controls; order: Order; orders: [Order, label: string][] } = $props();
 
   const review = $derived(controls.review);
   const total = $derived(review.problem ? 0 : (review.list.total ?? 0));
@@ -26,7 +26,7 @@
       value={order}
       onchange={({ currentTarget }) => route.push({ order: currentTarget.value, question: null })}
     >
-      {#each orders as value (value)}<option {value}>{ORDER_LABELS[value]}</option>{/each}
+      {#each orders as [value, label] (value)}<option {value}>{label}</option>{/each}
     </select>
   </div>
   <div class="row small">

@@ -5,6 +5,7 @@ import { relate } from '../../../domain/kinds.ts';
 import { goldProperties, questionType } from '../../../domain/properties.ts';
 import { storedAnswer, storedCandidates } from '../../../store/answers.ts';
 import { correctedGold, datasetScoring, passageTitle, storedQuestion } from '../../../store/facts.ts';
+import { readMetadata } from '../../../store/metadata.ts';
 import { questionSource, wasTrainedOn } from '../../../store/slices/questions.ts';
 import { passageCache } from '../../datasets/facts.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -33,6 +34,7 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
     ...rest,
     ...properties,
     ...questionSource(db, id),
+    meta: readMetadata(db, id),
     ceiling: percent(properties.ceiling),
     type: questionType(question.text),
     passage: { id: passageId, title: passageTitle(db, passageId), text: passage.text },

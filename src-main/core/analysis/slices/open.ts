@@ -3,13 +3,14 @@ import type { Selection } from '../../../contract/slices.ts';
 import type { Vocabulary } from '../../../domain/query/fields.ts';
 import { parseQuery, pointAt } from '../../../domain/query/parse.ts';
 import { QueryError } from '../../../domain/query/syntax.ts';
+import { metaFields } from '../../../store/metadata.ts';
 import { listRuns } from '../../../store/runs.ts';
 import { tagNames } from '../../../store/slices/questions.ts';
 import { Slice, type SliceSource } from '../../../store/slices/slice.ts';
 import { requireDataset } from '../../workspace/items.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
-type Resolved = Pick<SliceSource, 'dataset' | 'runs' | 'datasetRuns'> & { vocabulary: Vocabulary };
+type Resolved = Pick<SliceSource, 'dataset' | 'runs' | 'datasetRuns' | 'meta'> & { vocabulary: Vocabulary };
 
 export function resolveSelection(workspace: Workspace, { datasetId, runIds }: Selection): Resolved {
   const all = listRuns(workspace.db);
@@ -29,15 +30,18 @@ export function resolveSelection(workspace: Workspace, { datasetId, runIds }: Se
   const dataset = requireDataset(workspace, id);
   const datasetRuns = all.filter((run) => run.datasetId === id);
   const names = (items: { name: string }[]): string[] => items.map(({ name }) => name);
+  const meta = metaFields(workspace.db, id);
   return {
     dataset: { id, name: dataset.name },
     runs: runs.map(({ id, name }) => ({ id, name })),
     datasetRuns,
+    meta,
     vocabulary: {
       runs: names(datasetRuns),
       compared: names(runs),
       domains: names(dataset.domains),
       tags: tagNames(workspace.db),
+      meta,
     },
   };
 }

@@ -1,0 +1,38 @@
+/** A field that is out of sight goes in turns. What a process leaves of it, the next one removes. */
+import { setTimeout } from 'node:timers/promises';
+import { transaction } from '../../../store/database.ts';
+import { hiddenFields, hideField, shrinkField } from '../../../store/metadata.ts';
+import { isAlive } from '../../../store/owners.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+const TURN_MS = 25;
+/** Long enough for a writer in another process to find the database free. */
+const GAP_MS = 3;
+
+/** Passes over those of them that are shown. */
+export async function discardFields({ db, stopping }: Workspace, ids: Iterable<number>): Promise<void> {
+  const left = [...ids];
+  while (left.length > 0 && !stopping.aborted) {
+    const deadline = performance.now() + TURN_MS;
+    transaction(db, () => {
+      while (left.length > 0 && performance.now() < deadline) if (shrinkField(db, left[0])) left.shift();
+    });
+    if (left.length > 0) await setTimeout(GAP_MS);
+  }
+}
+
+export function discardAbandonedFields(workspace: Workspace): void {
+  const { db, folder, owner } = workspace;
+  const abandoned = (): number[] =>
+    [...Map.groupBy(hiddenFields(db), (field) => field.owner)].flatMap(([holder, fields]) =>
+      holder === owner.id || isAlive(folder, holder) ? [] : fields.map(({ id }) => id),
+    );
+  if (abandoned().length === 0) return;
+  // Read again under the lock: an owner may have shown its fields and left meanwhile.
+  const adopted = transaction(db, () => {
+    const ids = abandoned();
+    for (const id of ids) hideField(db, id, owner.id);
+    return ids;
+  });
+  discardFields(workspace, adopted).catch(() => {});
+}
