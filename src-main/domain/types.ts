@@ -27,6 +27,8 @@ export interface Question {
   spans: Span[];
   /** The key of the question that this one was generated from. */
   original?: string;
+  /** Its metadata: as the file has it, and typed once it is read from the workspace. */
+  meta?: RawFields;
 }
 
 /** A question's line in the import report. A flagged answer is scored but not trained on. */
@@ -39,7 +41,6 @@ export interface ImportNote {
 export type RawFields = Record<string, unknown>;
 
 export interface NotedQuestion extends Question {
-  meta?: RawFields;
   note?: ImportNote;
 }
 

@@ -9,8 +9,6 @@ export const text = z
   })
   .transform((value) => String(value).toWellFormed());
 
-export { MISSING };
-
 /** With the words that a spreadsheet writes in the commonest languages. */
 const YES = /^(true|t|yes|y|1([.,]0+)?|x|[✓✔]|wahr|ja|vrai|oui|verdadero|verdadeiro|s[iíì]|sim|vero|waar)$/i;
 const NO = /^(false|f|no|n|0([.,]0+)?|falsch|nein|faux|non|falso|não|onwaar|nee)$/i;

@@ -34,14 +34,14 @@ async function* readById(source: Source): AsyncGenerator<MetadataRecord> {
   }
 }
 
+/** Its questions get the ids that an import gives them, so it needs none of its own. */
 async function* readOfDataset(
   source: Source,
   options: FileOptions,
   found: Recognised,
-  domain: string,
 ): AsyncGenerator<MetadataRecord> {
   const file = await openDatasetFile(source, options, found);
-  for await (const { questions } of file.passages(domain)) {
+  for await (const { questions } of file.passages('')) {
     for (const { key, meta = {} } of questions) yield { key, fields: meta };
   }
 }
@@ -65,22 +65,20 @@ async function* readRows(source: Source, table: Table, options: FileOptions): As
   }
 }
 
-/** `domain` is that of a dataset's file, on which the ids that it is given depend. */
 export async function openMetadataFile(
   source: Source,
   options: FileOptions,
-  domain: string,
   { isPreview = false } = {},
 ): Promise<MetadataFile> {
   const found = await recognise(source, options);
   if (found.layout === 'by-id') return { records: readById(source) };
-  if (found.layout !== 'table') return { records: readOfDataset(source, options, found, domain) };
+  if (found.layout !== 'table') return { records: readOfDataset(source, options, found) };
   const { headers, sheets } = found.table;
   if (!isPreview) requireOneSheet(source, found.table);
   const columns = mapColumns(headers, options.columns);
   const isDataset = mappingProblem(headers, columns) === undefined;
   return {
     table: { headers, id: columns.id ?? null, sheets: sheets && { all: sheets.all, chosen: sheets.chosen } },
-    records: isDataset ? readOfDataset(source, options, found, domain) : readRows(source, found.table, options),
+    records: isDataset ? readOfDataset(source, options, found) : readRows(source, found.table, options),
   };
 }

@@ -60,7 +60,7 @@ if (format === '--import') {
       await writeDatasetFile(
         join(folder, 'file'),
         format,
-        { name: 'big', scoring: 'squad1', passages: passages(size) },
+        { name: 'big', scoring: 'squad1', metadata: [], passages: passages(size) },
         new AbortController().signal,
       );
       execFileSync(process.execPath, [import.meta.filename, '--import', folder], { stdio: 'inherit' });

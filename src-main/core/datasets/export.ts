@@ -42,7 +42,7 @@ export async function exportDataset(
   await writeDatasetFile(
     exportTarget(workspace, file),
     format,
-    { name: dataset.name, scoring, passages: passages() },
+    { name: dataset.name, scoring, metadata: dataset.metadata, passages: passages() },
     job.signal,
   );
   return { file: resolve(file), format, questions, corrected: edited.corrections.size };

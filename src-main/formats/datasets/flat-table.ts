@@ -1,8 +1,9 @@
 /** Writes a dataset as a table with an answer a row. `readRows` reads it. */
 import { csvText, guard } from '../tables/csv.ts';
+import { flatValue, metaColumns } from './meta-columns.ts';
 import { listCell, oneAnswerEach, writtenQuestions, type Outgoing } from './written.ts';
 
-export const FLAT_HEADERS = [
+const OWN_HEADERS = [
   'id',
   'domain',
   'title',
@@ -17,8 +18,15 @@ export const FLAT_HEADERS = [
   'exported_answers',
 ];
 
-/** Cells under `FLAT_HEADERS`. A second answer is a second row with the same id. */
-export async function* flatRows({ scoring, passages }: Outgoing): AsyncGenerator<(string | number)[]> {
+export const flatHeaders = (dataset: Outgoing): string[] => [
+  ...OWN_HEADERS,
+  ...metaColumns(dataset).map(({ header }) => header),
+];
+
+/** Cells under `flatHeaders`. A second answer is a second row with the same id. */
+export async function* flatRows(dataset: Outgoing): AsyncGenerator<(string | number | boolean)[]> {
+  const { scoring, passages } = dataset;
+  const columns = metaColumns(dataset);
   for await (const passage of passages) {
     for (const question of writtenQuestions(passage)) {
       const { accepted_answers, original_id = '' } = question.extras;
@@ -27,6 +35,7 @@ export async function* flatRows({ scoring, passages }: Outgoing): AsyncGenerator
           ...[question.key, passage.domain, passage.title, question.text, passage.text],
           ...[answer?.text ?? '', answer && answer.start >= 0 ? answer.start : '', question.state],
           ...[listCell(accepted_answers), original_id ?? '', scoring, listCell(answer ? [answer.text] : [])],
+          ...columns.map(({ of }) => flatValue(of(question.meta)) ?? ''),
         ];
       }
     }
@@ -34,6 +43,6 @@ export async function* flatRows({ scoring, passages }: Outgoing): AsyncGenerator
 }
 
 export async function* writeDelimited(dataset: Outgoing, delimiter: string): AsyncGenerator<string> {
-  yield `\uFEFF${csvText([FLAT_HEADERS], delimiter)}`;
+  yield `\uFEFF${csvText([flatHeaders(dataset)], delimiter)}`;
   for await (const cells of flatRows(dataset)) yield csvText([cells.map(guard)], delimiter);
 }

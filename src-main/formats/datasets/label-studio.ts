@@ -88,7 +88,7 @@ export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPass
 async function* tasks({ scoring, passages }: Outgoing): AsyncGenerator<object> {
   let id = 0;
   for await (const passage of passages) {
-    for (const { key, text, state, spans, written, extras } of writtenQuestions(passage, scoring)) {
+    for (const { key, text, state, spans, written, extras, meta } of writtenQuestions(passage, scoring)) {
       // The names are those of Label Studio's question answering template.
       const result = written.slice(0, spans.length).map((answer) => ({
         from_name: 'answer',
@@ -109,6 +109,7 @@ async function* tasks({ scoring, passages }: Outgoing): AsyncGenerator<object> {
             result.map(({ value }) => value.text),
           ),
         },
+        meta,
         annotations: result.length > 0 || state === 'unanswerable' ? [{ result }] : [],
       };
     }

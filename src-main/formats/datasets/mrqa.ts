@@ -99,7 +99,7 @@ async function* records({ name, scoring, passages }: Outgoing): AsyncGenerator<o
         0,
         context_tokens.findLastIndex(([, start]) => start <= position),
       );
-    const qas = writtenQuestions(passage, scoring).map(({ key, text, answers, spans, written, extras }) => ({
+    const qas = writtenQuestions(passage, scoring).map(({ key, text, answers, spans, written, extras, meta }) => ({
       qid: key,
       question: text,
       question_tokens: tokens(text),
@@ -110,6 +110,7 @@ async function* records({ name, scoring, passages }: Outgoing): AsyncGenerator<o
         token_spans: [[tokenAt(start), tokenAt(end - 1)]],
       })),
       ...extrasBeside(spans.length > 0 ? { ...extras, accepted_answers: undefined } : extras, answers),
+      meta,
     }));
     yield { domain: passage.domain, title: passage.title, context: passage.text, context_tokens, qas };
   }

@@ -1,7 +1,9 @@
 /** Writes Hugging Face rows as Parquet. */
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import type { Metadata } from '../../domain/metadata.ts';
 import type { JsonObject } from '../json.ts';
 import { huggingFaceRows } from './hugging-face.ts';
+import { flatValue, metaColumns, type MetaColumn } from './meta-columns.ts';
 import type { Outgoing } from './written.ts';
 
 const ROWS_PER_GROUP = 1000;
@@ -29,11 +31,17 @@ const COLUMNS: SchemaElement[][] = [
   ...['domain', 'state', 'accepted_answers', 'exported_answers', 'original_id', 'scoring'].map((name) => [text(name)]),
 ];
 
+function metaElement({ header: name, type }: MetaColumn): SchemaElement {
+  if (type !== 'number' && type !== 'boolean') return text(name);
+  return { name, type: type === 'number' ? 'DOUBLE' : 'BOOLEAN', repetition_type: 'OPTIONAL' };
+}
+
 export async function* writeParquet(dataset: Outgoing): AsyncGenerator<Uint8Array> {
+  const columns = [...COLUMNS, ...metaColumns(dataset).map((column) => [metaElement(column)])];
   const writer = new ByteWriter();
   const parquet = new ParquetWriter({
     writer,
-    schema: [{ name: 'schema', num_children: COLUMNS.length }, ...COLUMNS.flat()],
+    schema: [{ name: 'schema', num_children: columns.length }, ...columns.flat()],
     statistics: false,
   });
   const drain = (): Uint8Array => {
@@ -44,7 +52,11 @@ export async function* writeParquet(dataset: Outgoing): AsyncGenerator<Uint8Arra
   const group: JsonObject[] = [];
   const writeGroup = async (): Promise<void> => {
     const rows = group.splice(0);
-    await parquet.write({ columnData: COLUMNS.map(([{ name }]) => ({ name, data: rows.map((row) => row[name]) })) });
+    const columnData = columns.map(([{ name }], column) => ({
+      name,
+      data: rows.map((row) => (column < COLUMNS.length ? row[name] : flatValue(row[name] as Metadata[string] | null))),
+    }));
+    await parquet.write({ columnData });
   };
   for await (const row of huggingFaceRows(dataset)) {
     if (group.push(row) < ROWS_PER_GROUP) continue;

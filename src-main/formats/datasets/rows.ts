@@ -1,8 +1,9 @@
 /** Reads datasets with one question a row: Hugging Face's layout, and flat tables. */
 import { z } from 'zod';
 import type { ColumnMapping, ColumnRole } from '../../contract/formats.ts';
+import { MISSING } from '../../domain/metadata.ts';
 import { otherFields } from '../field-paths.ts';
-import { flag, MISSING, offset, shaped, text } from '../fields.ts';
+import { flag, offset, shaped, text } from '../fields.ts';
 import { isObject } from '../json.ts';
 import type { Source } from '../source.ts';
 import { convertedAnswer } from '../tables/converted-cell.ts';

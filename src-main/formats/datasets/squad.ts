@@ -67,14 +67,14 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
 
 export const squadAnswer = ({ text, start }: WrittenAnswer): JsonObject => ({ text, answer_start: start });
 
-export function squadQuestion({ key, text, written, state, extras }: WrittenQuestion, isVersion2: boolean): JsonObject {
+export function squadQuestion({ key, text, written, state, extras, meta }: WrittenQuestion, isVersion2: boolean): JsonObject {
   const is_impossible = isVersion2 ? state === 'unanswerable' : undefined;
   // A SQuAD file tells the states apart by itself: no answer, yet not impossible, is unlabelled.
   const own = extrasBeside(
     { ...extras, state: undefined },
     written.map(({ text }) => text),
   );
-  return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...own };
+  return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...own, meta };
 }
 
 /** Consecutive passages with one title and domain make an article. */

@@ -3,7 +3,7 @@ import writeExcelFile, { type Row } from 'write-excel-file/node';
 import { UserError } from '../../contract/errors.ts';
 import { bytes, count } from '../../present/wording.ts';
 import { LIMITS } from '../limits.ts';
-import { FLAT_HEADERS, flatRows } from './flat-table.ts';
+import { flatHeaders, flatRows } from './flat-table.ts';
 import type { Outgoing } from './written.ts';
 
 /** Excel's own limits. */
@@ -19,9 +19,10 @@ const escape = (text: string): string =>
 const refuse = (problem: string): UserError => new UserError('refused', `${problem} Export it in another format.`);
 
 export async function* writeWorkbook(dataset: Outgoing): AsyncGenerator<Uint8Array> {
-  const rows: Row[] = [FLAT_HEADERS.map((value) => ({ value, fontWeight: 'bold' }))];
+  const headers = flatHeaders(dataset);
+  const rows: Row[] = [headers.map((header) => ({ value: escape(header), fontWeight: 'bold' }))];
   let size = 0;
-  let passage: string | number = '';
+  let passage: unknown = '';
   for await (const cells of flatRows(dataset)) {
     if (cells.some((cell) => String(cell).length > EXCEL.cellCharacters)) {
       throw refuse(
@@ -30,11 +31,11 @@ export async function* writeWorkbook(dataset: Outgoing): AsyncGenerator<Uint8Arr
     }
     // An estimate of the XML: a repeated text is stored once, and each row has its markup.
     size += Buffer.byteLength(cells.filter((cell) => cell !== passage).join('')) + 600;
-    passage = cells[FLAT_HEADERS.indexOf('context')];
+    passage = cells[headers.indexOf('context')];
     if (size > LIMITS.workbookBytes || rows.length >= EXCEL.rows)
       throw refuse(`The dataset is past the limit of ${bytes(LIMITS.workbookBytes)} for a workbook.`);
-    rows.push(cells.map((cell) => (typeof cell === 'number' ? cell : escape(cell) || null)));
+    rows.push(cells.map((cell) => (typeof cell === 'string' ? escape(cell) || null : cell)));
   }
-  const columns = FLAT_HEADERS.map((header) => ({ width: WIDE_COLUMNS.includes(header) ? 50 : 16 }));
+  const columns = headers.map((header) => ({ width: WIDE_COLUMNS.includes(header) ? 50 : 16 }));
   yield await writeExcelFile(rows, { sheet: 'Questions', columns, stickyRowsCount: 1 }).toBuffer();
 }

@@ -1,4 +1,5 @@
 /** Questions as they go into a file, with what every writer adds to keep them whole. */
+import type { Metadata, MetaField } from '../../domain/metadata.ts';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { Passage, Question, Scoring } from '../../domain/types.ts';
 import type { Extras } from './given.ts';
@@ -7,6 +8,8 @@ import type { Extras } from './given.ts';
 export interface Outgoing {
   name: string;
   scoring: Scoring;
+  metadata: Pick<MetaField, 'name' | 'type'>[];
+  /** Their questions' metadata is typed. */
   passages: AsyncIterable<Passage>;
 }
 
@@ -21,12 +24,13 @@ export interface WrittenQuestion extends Question {
   /** The spans, then the accepted answers that no span spells. */
   written: WrittenAnswer[];
   extras: Extras;
+  meta?: Metadata;
 }
 
 export function writtenQuestions({ text, questions }: Passage, scoring?: Scoring): WrittenQuestion[] {
   const { toCodePoint } = offsetMap(text);
   return questions.map((question) => {
-    const { state, answers, spans, original } = question;
+    const { state, answers, spans, original, meta = {} } = question;
     const placed = spans.map(({ start, end }) => ({
       text: text.slice(start, end),
       start: toCodePoint(start),
@@ -39,6 +43,7 @@ export function writtenQuestions({ text, questions }: Passage, scoring?: Scoring
     const isPlain = spelled.length === answers.length && spelled.every((text, i) => text === answers[i]);
     return {
       ...question,
+      meta: Object.keys(meta).length > 0 ? (meta as Metadata) : undefined,
       written: [...placed, ...unplaced],
       extras: {
         state: state === 'answered' ? undefined : state,

@@ -254,6 +254,11 @@ export type Calls = {
 
   /** Answers once the job has ended or is paused. */
   'jobs.wait': { input: { id: number }; output: Job };
+  'metadata.fields': { input: { datasetId: number }; output: FieldOfDataset[] };
+  'metadata.preview': { input: { datasetId: number; file: FileField }; output: MetadataPreview };
+
+  /** For good: a field does not go to the trash. */
+  'metadata.remove': { input: { datasetId: number; name: string }; output: void };
 
   /** One model's answers, in the order of the questions. A hub model must have been downloaded. */
   'models.answer': {
@@ -295,26 +300,12 @@ export type Calls = {
   /** The selection's query plays no part. */
   'questions.detail': { input: { id: number; selection: SelectionField }; output: QuestionDetail };
   'questions.list': {
-    input: {
-      limit?: number | undefined;
-      offset?: number | undefined;
-      order?:
-        'confidence' | 'dataset' | 'disagreement' | 'f1' | 'gain' | 'id' | 'length' | 'loss' | 'review' | undefined;
-      selection: SelectionField;
-    };
+    input: { limit?: number | undefined; offset?: number | undefined; order?: OrderField; selection: SelectionField };
     output: QuestionPage;
   };
 
   /** Where a question comes in the list, from 0; null when it is not in the slice. */
-  'questions.position': {
-    input: {
-      id: number;
-      order?:
-        'confidence' | 'dataset' | 'disagreement' | 'f1' | 'gain' | 'id' | 'length' | 'loss' | 'review' | undefined;
-      selection: SelectionField;
-    };
-    output: number | null;
-  };
+  'questions.position': { input: { id: number; order?: OrderField; selection: SelectionField }; output: number | null };
   'report.comparison': { input: { selection: SelectionField }; output: Comparison };
   'report.section': {
     input: { options?: OptionsField; section: SectionField; selection: SelectionField };
@@ -949,6 +940,9 @@ export type Dataset = {
   /** Questions that were generated from another. */
   generated: number;
   id: number;
+
+  /** Its metadata fields, in order. */
+  metadata: { name: string; type: MetaType }[];
   name: string;
   origin: DatasetOrigin;
   parentId: number | null;
@@ -965,6 +959,8 @@ export type Dataset = {
 
 /** The questions as they stand: with gold corrections applied, and rejected variants counted apart. */
 export type CurrentCounts = { labelled: number; rejected: number; unanswerable: number; unlabelled: number };
+
+export type MetaType = 'boolean' | 'date' | 'list' | 'number' | 'text';
 
 /** What a dataset was made from. A `summary` is one line for people, and a `fingerprint` is that of the source. */
 export type DatasetOrigin =
@@ -1071,6 +1067,8 @@ export type NotedQuestion = {
 
   /** The id that the user's files use. Row ids of the database are called `id`. */
   key: string;
+
+  /** Its metadata: as the file has it, and typed once it is read from the workspace. */
   meta?: RawFields | undefined;
   note?: ImportNote | undefined;
 
@@ -1514,6 +1512,65 @@ export type ListedJob = {
   title: string;
 };
 
+export type FieldOfDataset = {
+  /** Of a text field: the first value that is no number. */
+  example?: string | undefined;
+
+  /** Whether it has no others. */
+  isListed: boolean;
+  name: string;
+
+  /** Those that have a value. */
+  questions: number;
+  type: MetaType;
+
+  /** The first of its different values, sorted; of a list, its items. */
+  values: string[];
+};
+
+type FileField =
+  | string
+  | {
+      /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
+      blank?: 'unanswerable' | 'unlabelled' | undefined;
+      columns?: ColumnsField;
+
+      /** Of a text file that is not UTF-8. */
+      encoding?: string | undefined;
+      path: string;
+
+      /** A workbook's sheet, by name. */
+      sheet?: string | undefined;
+    };
+
+/** What the start of a file shows, before it is joined. */
+export type MetadataPreview = {
+  fields: MetaField[];
+  matched: number;
+
+  /** Why it cannot be joined as it is read now. */
+  problem?: string | undefined;
+
+  /** Of the first `sampled` records, how many have an id of the dataset. */
+  sampled: number;
+
+  /** Of a table: its columns, and the one that holds the ids. */
+  table?: { headers: string[]; id: string | null; sheets?: { all: string[]; chosen: string } | undefined } | undefined;
+};
+
+export type MetaField = {
+  /** Of a text field: the first value that is no number. */
+  example?: string | undefined;
+
+  /** Whether it has no others. */
+  isListed: boolean;
+  name: string;
+  type: MetaType;
+
+  /** The first of its different values, sorted; of a list, its items. */
+  values: string[];
+};
+
 type SettingsField =
   | {
       abstain?: boolean | undefined;
@@ -1773,6 +1830,7 @@ export type QuestionDetail = {
   importOutcome: 'flagged' | 'repaired' | null;
   imported: Gold;
   key: string;
+  meta: Metadata;
 
   /** The key of the question that it was generated from. */
   original: string | null;
@@ -1844,6 +1902,27 @@ type KindField =
   | 'surface'
   | null;
 
+export type Metadata = { [key: string]: MetaValue };
+
+/** A date is its ISO text. */
+export type MetaValue = Scalar[] | boolean | number | string;
+
+export type Scalar = boolean | number | string;
+
+type OrderField =
+  | 'confidence'
+  | 'dataset'
+  | 'disagreement'
+  | 'f1'
+  | 'gain'
+  | 'id'
+  | 'length'
+  | 'loss'
+  | 'review'
+  | `-meta.${string}`
+  | `meta.${string}`
+  | undefined;
+
 export type QuestionPage = {
   /** The place of the first row, from 0. */
   offset: number;
@@ -1862,6 +1941,7 @@ export type QuestionRow = {
   importNote: string | null;
   importOutcome: 'flagged' | 'repaired' | null;
   key: string;
+  meta: Metadata;
   state: QuestionState;
   text: string;
 };
@@ -1964,15 +2044,23 @@ export type Cell = {
 /** The questions behind a figure: the slice, narrowed by these query terms. */
 export type Link = {
   /** A difference shows just its two runs, with the questions that made it first. */
-  focus?:
-    | {
-        order: 'confidence' | 'dataset' | 'disagreement' | 'f1' | 'gain' | 'id' | 'length' | 'loss' | 'review';
-        runIds: number[];
-      }
-    | undefined;
+  focus?: { order: Order; runIds: number[] } | undefined;
   questions: number;
   terms: string[];
 };
+
+export type Order =
+  | 'confidence'
+  | 'dataset'
+  | 'disagreement'
+  | 'f1'
+  | 'gain'
+  | 'id'
+  | 'length'
+  | 'loss'
+  | 'review'
+  | `-meta.${string}`
+  | `meta.${string}`;
 
 type SectionsField =
   | (
@@ -2208,6 +2296,7 @@ export type Vocabulary = {
   /** The runs being compared, in order. */
   compared: string[];
   domains: string[];
+  meta: MetaField[];
 
   /** Every run of the dataset: a query may name one that is not being compared. */
   runs: string[];
@@ -2292,6 +2381,12 @@ export type Jobs = {
 
   /** Fails at its end if a trial did. Retrying the job retries those. */
   experiment: { input: { id: number }; output: ExperimentSummary };
+
+  /** Without `replace`, a file that would change a question's value is refused. */
+  'metadata.import': {
+    input: { datasetId: number; file: FileField; replace?: boolean | undefined };
+    output: ImportedMetadata;
+  };
   'models.export': {
     input: {
       /** What to measure the files on; null for nothing. Left out, it is the model's test set if there are ONNX files. */
@@ -2384,6 +2479,7 @@ export type Jobs = {
             | 'gold-offsets'
             | 'id'
             | 'kinds'
+            | 'meta'
             | 'near'
             | 'notes'
             | 'offsets'
@@ -2396,8 +2492,7 @@ export type Jobs = {
           )[]
         | undefined;
       file: string;
-      order?:
-        'confidence' | 'dataset' | 'disagreement' | 'f1' | 'gain' | 'id' | 'length' | 'loss' | 'review' | undefined;
+      order?: OrderField;
       selection: SelectionField;
     };
     output: { file: string; questions: number };
@@ -2470,6 +2565,9 @@ export type ImportedDataset = {
   /** Questions that were generated from another. */
   generated: number;
   id: number;
+
+  /** Its metadata fields, in order. */
+  metadata: { name: string; type: MetaType }[];
   name: string;
   origin: DatasetOrigin;
   parentId: number | null;
@@ -2485,6 +2583,22 @@ export type ImportedDataset = {
 };
 
 export type BeforeAndAfter = { datasetId: number; runIds: [number, number] };
+
+export type ImportedMetadata = {
+  /** The names of the file's fields. */
+  fields: string[];
+
+  /** The questions that the file's ids name. */
+  matched: number;
+
+  /** Values that took the place of a different one. */
+  replaced: number;
+  types: { [key: string]: MetaType };
+
+  /** The file's records whose id the dataset does not have, and the first of those ids. */
+  unknown: number;
+  unknownIds: string[];
+};
 
 export type ExportedModel = { files: ExportedFile[]; folder: string; measuredOn: MeasuredOn | null; notes: string[] };
 

@@ -15,7 +15,6 @@ import { writeInTurns } from '../../jobs/turns.ts';
 import { rememberImport } from '../../workspace/imported-files.ts';
 import { requireDataset } from '../../workspace/items.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { domainNames } from '../file-names.ts';
 import { discardFields } from './discard.ts';
 
 const RECORDS_SAMPLED = 200;
@@ -106,7 +105,7 @@ export async function joinMetadata(
   const { datasetId, file } = input;
   const dataset = requireDataset(workspace, datasetId);
   const source = await Source.open(file.path, job.signal, file.encoding);
-  const { records } = await openMetadataFile(source, file, domainNames([file.path])[0]);
+  const { records } = await openMetadataFile(source, file);
   rememberImport(workspace, [resolve(file.path)], `metadata of "${dataset.name}"`);
   const join = new Join(workspace, input, source);
   const { writer, existing, matched, unknownIds } = join;
@@ -166,7 +165,7 @@ export async function previewMetadata(workspace: Workspace, datasetId: number, f
   let problem: string | undefined;
   try {
     const source = await Source.open(file.path, undefined, file.encoding);
-    opened = await openMetadataFile(source, file, domainNames([file.path])[0], { isPreview: true });
+    opened = await openMetadataFile(source, file, { isPreview: true });
     let read = 0;
     for await (const { key, fields } of opened.records) {
       keys.add(key);
