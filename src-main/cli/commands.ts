@@ -14,6 +14,7 @@ import { metadataCommands } from './commands/metadata.ts';
 import { modelExportCommand } from './commands/model-export.ts';
 import { modelCommands } from './commands/models.ts';
 import { predictionFileCommands } from './commands/prediction-files.ts';
+import { refusalsCommand } from './commands/refusals.ts';
 import { robustnessCommands } from './commands/robustness.ts';
 import { runCommands } from './commands/runs.ts';
 import { sliceCommands } from './commands/slices.ts';
@@ -34,6 +35,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   ensembleCommands,
   jobCommands,
   runCommands,
+  refusalsCommand,
   compareCommand,
   sliceCommands,
   doctorCommand,

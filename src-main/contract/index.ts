@@ -11,6 +11,7 @@ import { modelExportJobs } from './model-export.ts';
 import { modelCalls, modelJobs } from './models.ts';
 import { readerCalls } from './reader.ts';
 import { recordCalls, recordJobs } from './record.ts';
+import { refusalCalls, refusalJobs } from './refusals.ts';
 import { reportCalls, reportJobs } from './report.ts';
 import { robustnessCalls, robustnessJobs } from './robustness.ts';
 import { scoreCalls, runJobs, runCalls } from './runs.ts';
@@ -37,6 +38,7 @@ export const calls = {
   ...reportCalls,
   ...runCalls,
   ...scoreCalls,
+  ...refusalCalls,
   ...recordCalls,
   ...resultCalls,
   ...sliceCalls,
@@ -52,6 +54,7 @@ export const jobKinds = {
   ...datasetJobs,
   ...predictionFileJobs,
   ...runJobs,
+  ...refusalJobs,
   ...recordJobs,
   ...reportJobs,
   ...experimentJobs,

@@ -29,15 +29,25 @@ export const METRIC_LABELS = {
   em: 'EM',
   f1: 'F1',
   near: 'Near match',
+  contains: 'Contains',
+  recall: 'Token recall',
   adjudicatedEm: 'Adjudicated EM',
   adjudicatedF1: 'Adjudicated F1',
+  adjudicatedContains: 'Adjudicated contains',
 };
 export type Metric = keyof typeof METRIC_LABELS;
 
+/** The two scores that a report leads with, by the first of them. */
+export const LEADING_METRICS: Record<Comparison['leading'], Metric[]> = {
+  f1: ['f1', 'em'],
+  contains: ['contains', 'recall'],
+};
+
 /** The window keeps these across selections, so a value that does not fit falls back to its default. */
 const reportOptions = z.object({
-  /** The score whose differences are tested; both F1 and EM otherwise. */
+  /** The score whose differences are tested; otherwise the leading one, or with `bothMeasures` the second too. */
   measure: z.string().optional(),
+  bothMeasures: z.boolean().catch(true).default(true),
   pairs: z.enum(['all', 'first']).catch('all').default('all'),
   lengths: z.enum(['differ', 'all']).catch('differ').default('differ'),
   /** The ids of two runs; the first and the best of the others otherwise. */
@@ -95,12 +105,15 @@ export interface Comparison {
   circular: boolean;
   /** How many comparisons the query says that this one was chosen from. */
   among: number;
+  /** The score to go by: `contains` when many answers of a compared run are not spans. */
+  leading: 'f1' | 'contains';
   allDiffer: number;
   anyDiffer: number;
   closeInLength: number;
   /** Over the questions where any differ; null when there is none. */
   meanLength: Record<string, number | null>;
-  scores: Record<string, Scores & { pickedCheckpoint: boolean; checkpointsTried: number }>;
+  /** `answerLength` is the mean in code points over the scored questions, where there are any. */
+  scores: Record<string, Scores & { answerLength?: number; pickedCheckpoint: boolean; checkpointsTried: number }>;
   pairs: ({ a: string; b: string; differ: number; closeInLength: number } & Partial<
     Record<Metric, PairedDifference>
   >)[];

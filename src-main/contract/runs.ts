@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Kind } from '../domain/kinds.ts';
+import type { RefusalRule } from '../domain/refusals.ts';
 import { itemName, returning, rowId } from './define.ts';
 import type { PredictedOrigin } from './models.ts';
 import { selection } from './slices.ts';
@@ -38,6 +39,11 @@ export interface Run extends RunCounts {
   /** In percent, against the imported gold; null when the dataset has none. */
   em: number | null;
   f1: number | null;
+  contains: number | null;
+  recall: number | null;
+  /** Its answers that are neither in their passage nor equal to a gold. */
+  notSpans: number;
+  refusalRule: RefusalRule;
 }
 
 /** Means in percent over the labelled questions; null when there is none. */
@@ -45,6 +51,11 @@ export interface Scores {
   em: number | null;
   f1: number | null;
   near: number | null;
+  /** The answers that hold a gold's tokens in a row, and the share of a gold's tokens that an answer has. */
+  contains: number | null;
+  recall: number | null;
+  /** Of the answers, in code points. */
+  meanLength: number | null;
   questions: number;
 }
 
@@ -59,7 +70,13 @@ export interface RunScores extends Scores {
   answerable?: Scores;
   unanswerable?: Scores;
   /** With the answers that verdicts accept counted as right. */
-  adjudicated: Pick<Scores, 'em' | 'f1'>;
+  adjudicated: Pick<Scores, 'em' | 'f1' | 'contains'>;
+  /** Answers: in their own words; those of them that a reader has yet to accept; refusals that count as no answer. */
+  notSpans: number;
+  unjudged: number;
+  refusals: number;
+  /** The score to go by: `contains` when many of the run's answers are not spans. */
+  leading: 'f1' | 'contains';
   /** The best that the decoder could score, and the number of golds out of its reach. */
   ceiling: Pick<Scores, 'em' | 'f1'> & { unreachable: number };
   /** Whether this dataset picked a checkpoint behind the run, which flatters the scores. */

@@ -27,11 +27,15 @@ export type SelectionInput = z.input<typeof selection>;
 
 export const ORDER_LABELS = {
   dataset: 'Dataset order',
-  review: 'Likely gold errors first',
+  review: 'Likely gold errors and answers to judge first',
   disagreement: 'Most disagreement first',
   f1: 'Lowest mean F1 first',
   gain: 'Largest F1 gain first (first run to last)',
   loss: 'Largest F1 loss first (first run to last)',
+  recall: 'Lowest mean token recall first',
+  'recall-gain': 'Largest recall gain first (first run to last)',
+  'recall-loss': 'Largest recall loss first (first run to last)',
+  'answer-length': 'Longest answers first',
   confidence: 'Least confident first',
   length: 'Longest gold first',
   id: 'By id',
@@ -58,6 +62,8 @@ export const ordersOf = (fields: { name: string }[]): [Order, string][] => [
 export interface AnswerScores {
   em: number | null;
   f1: number | null;
+  contains: number | null;
+  recall: number | null;
   kind: Kind | null;
 }
 
@@ -96,6 +102,12 @@ export interface AnswerDetail extends AnswerScores {
   missing: boolean;
   /** Null when the answer is empty or not in the passage. */
   span: Span | null;
+  /** For an answer that is not in the passage: the longest part of it that is. */
+  quote: Span | null;
+  /** What the run said, where that is a refusal which counts as no answer. */
+  refusal: string | null;
+  /** Only a reader can judge it, and no verdict accepts it. */
+  unjudged: boolean;
   /** Where an answer that came without offsets occurs. Empty when it is not in the passage, null when it had offsets. */
   occurrences: Span[] | null;
   /** It occurs several times, and `span` is the one nearest the gold (the first, without a gold). */
@@ -156,6 +168,9 @@ export const RUN_COLUMN_LABELS = {
   answers: 'Answers',
   scores: 'EM and F1',
   near: 'Near match',
+  contains: 'Contains and token recall',
+  lengths: 'Answer lengths',
+  refusals: 'Refusals as given',
   kinds: 'Error kinds',
   offsets: 'Answer offsets',
   confidence: 'Confidence',

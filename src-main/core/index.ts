@@ -15,6 +15,7 @@ import type { Job } from '../contract/jobs.ts';
 import { handlers, runners } from './handlers.ts';
 import { JobQueue } from './jobs/queue.ts';
 import { traceOldItems } from './lineage/format-1.ts';
+import { completeOldRuns } from './runs/old-runs.ts';
 import { recover } from './upkeep/recover.ts';
 import { tidy } from './workspace/discard.ts';
 import { findItem } from './workspace/items.ts';
@@ -28,6 +29,7 @@ export class Core {
   constructor(folder: string, options: WorkspaceOptions = {}) {
     this.workspace = new Workspace(folder, options);
     traceOldItems(this.workspace);
+    completeOldRuns(this.workspace);
     this.queue = new JobQueue(this.workspace, jobKinds, runners, () => recover(this.workspace));
   }
 

@@ -1,4 +1,5 @@
 /** Everything that is said of one answer: where it lies, its scores and its kind. */
+import { containment } from './containment.ts';
 import { KINDS, relate, type Kind, type Located } from './kinds.ts';
 import { nearestSpan, type PassageText, type Place } from './locate.ts';
 import { normalizeAnswer, scoredGolds, scoredText, scoringFor, wordF1, type ScoredText } from './metrics.ts';
@@ -11,10 +12,12 @@ export interface Explanation extends Located {
   missing: boolean;
   /** How often an answer without offsets occurs in the passage. Null when it came with them, or is empty. */
   occurrences: number | null;
-  /** From 0 to 1. All four are null for an unlabelled question. */
+  /** From 0 to 1. All six are null for an unlabelled question. */
   em: number | null;
   f1: number | null;
   near: number | null;
+  contains: number | null;
+  recall: number | null;
   kind: Kind | null;
 }
 
@@ -64,10 +67,12 @@ export function explainAnswer(
     em: null,
     f1: null,
     near: null,
+    contains: null,
+    recall: null,
     kind: null,
   };
   if (golds.length === 0) return explanation;
-  if (!prediction) return { ...explanation, em: 0, f1: 0, near: 0, kind: 'missed' };
+  if (!prediction) return { ...explanation, em: 0, f1: 0, near: 0, contains: 0, recall: 0, kind: 'missed' };
 
   let near = Number(equal.length > 0);
   if (near === 0) for (const accepted of golds) near = Math.max(near, nearMatch(normalized, accepted.normalized));
@@ -81,6 +86,9 @@ export function explainAnswer(
   explanation.em = Number(equal.length > 0);
   explanation.f1 = f1;
   explanation.near = near;
+  const held = equal.length > 0 ? { contains: 1, recall: 1 } : containment(answer, f1 > 0 ? golds : []);
+  explanation.contains = held.contains;
+  explanation.recall = held.recall;
   explanation.kind = KINDS[rank];
   return explanation;
 }

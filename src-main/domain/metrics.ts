@@ -32,6 +32,11 @@ export const normalizeAnswer = (text: string): string => scoredWords(text).join(
 
 export function wordF1(answer: string[], gold: string[], scoring: Scoring): number {
   if (answer.length === 0 || gold.length === 0) return scoring === 'squad2' && answer.length === gold.length ? 1 : 0;
+  return sharedF1(countShared(answer, gold), answer.length, gold.length);
+}
+
+/** A word that the gold repeats counts as often as the answer has it too. */
+export function countShared(answer: string[], gold: string[]): number {
   const unmatched = new Map<string, number>();
   for (const word of gold) unmatched.set(word, (unmatched.get(word) ?? 0) + 1);
   let shared = 0;
@@ -41,7 +46,7 @@ export function wordF1(answer: string[], gold: string[], scoring: Scoring): numb
     unmatched.set(word, left - 1);
     shared++;
   }
-  return sharedF1(shared, answer.length, gold.length);
+  return shared;
 }
 
 /** From the numbers of words. */

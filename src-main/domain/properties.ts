@@ -31,9 +31,12 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? []
 /** Too common to be worth pointing out in a passage. */
 const SMALL_WORDS = /^(i|you|he|she|we|they|him|her|his|them|their|your|our|can|could|will|would|should|if|not|there)$/;
 
+/** Takes a word in lower case. */
+export const isContentWord = (word: string): boolean => !FUNCTION_WORDS.has(word) && !SMALL_WORDS.test(word);
+
 /** Where the question's content words stand in a text. */
 export function questionWordsIn(text: string, question: string): Span[] {
-  const asked = new Set(wordsOf(question).filter((word) => !FUNCTION_WORDS.has(word) && !SMALL_WORDS.test(word)));
+  const asked = new Set(wordsOf(question).filter(isContentWord));
   const spans: Span[] = [];
   for (const { index, 0: word } of text.matchAll(WORD)) {
     if (asked.has(word.toLowerCase())) spans.push({ start: index, end: index + word.length });

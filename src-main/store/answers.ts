@@ -7,6 +7,13 @@ import { prepared } from './statements.ts';
 /** SQL for the id of a row of `answers` or `candidates`, from SQL for its run's and its question's ids. */
 export const answerId = (run: string | number, question: string): string => `((${run} << 32) + ${question})`;
 
+/** SQL for whether such an id is one of the run's. */
+export const ofRunSql = (id: string, runId: number): string =>
+  `${id} >= ${answerId(runId, '0')} AND ${id} < ${answerId(runId + 1, '0')}`;
+
+/** SQL for whether an answer is in its own words: not found in the passage, and no gold either. */
+export const notSpanSql = (alias: string, em: string): string => `(${alias}.occurrences IS 0 AND ${em} IS NOT 1)`;
+
 export interface NewAnswer {
   questionId: number;
   confidence: number | null;
@@ -17,11 +24,12 @@ export interface NewAnswer {
 export const ROWS_PER_INSERT = 50;
 
 export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => void {
-  const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(14)})`;
+  const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(16)})`;
   const [insertOne, insertMany] = [1, ROWS_PER_INSERT].map((rows) =>
     db.prepare(
       `INSERT OR FAIL INTO answers (id, em, f1, text, normalized, length, kind, near, confidence, missing,
-        span_start, span_end, first_sentence, last_sentence, occurrences) VALUES ${Array(rows).fill(row).join()}`,
+        contains, recall, span_start, span_end, first_sentence, last_sentence, occurrences)
+        VALUES ${Array(rows).fill(row).join()}`,
     ),
   );
   return (answers) => {
@@ -32,6 +40,7 @@ export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => v
         const { questionId, confidence, explanation } = answers[next];
         const { em, f1, text, normalized, kind, near, missing, place, occurrences } = explanation;
         values.push(questionId, em, f1, text, normalized, codePointLength(text), kind, near, confidence, +missing);
+        values.push(explanation.contains, explanation.recall);
         if (place) values.push(place.start, place.end, place.firstSentence, place.lastSentence, occurrences);
         else values.push(null, null, null, null, occurrences);
       }
@@ -117,14 +126,15 @@ export function judgedQuestionIds(db: Db, datasetId: number): number[] {
 
 /** Brings an answer in line with the acceptances, and with its scores against the corrected gold, if there is one. */
 export function judgeAnswer(db: Db, runId: number, questionId: number, corrected: Explanation | undefined): void {
-  const { em = null, f1 = null, kind = null, near = null } = corrected ?? {};
+  const { em = null, f1 = null, kind = null, near = null, contains = null, recall = null } = corrected ?? {};
   prepared(
     db,
     `UPDATE answers SET corrected = :corrected, corrected_em = :em, corrected_f1 = :f1, corrected_kind = :kind,
-      corrected_near = :near, accepted = NOT missing AND normalized IN (
+      corrected_near = :near, corrected_contains = :contains, corrected_recall = :recall,
+      accepted = NOT missing AND normalized IN (
         SELECT normalized FROM verdicts WHERE question_id = :questionId)
     WHERE id = ${answerId(':runId', ':questionId')}`,
-  ).run({ corrected: Number(!!corrected), em, f1, kind, near, runId, questionId });
+  ).run({ corrected: Number(!!corrected), em, f1, kind, near, contains, recall, runId, questionId });
 }
 
 /** In any state: a run that is being made, or whose deletion may be undone, must keep up with annotations too. */

@@ -45,7 +45,7 @@ function cascadesFrom(db: Db, table: string): { table: string; column: string }[
 function deletionsFor(db: Db, kind: ItemKind): string[] {
   const first = {
     model: [],
-    run: ['answers', 'candidates'].map(
+    run: ['answers', 'candidates', 'refusals'].map(
       (table) => `${table} WHERE id >= @id << 32 AND id < (@id + 1) << 32 LIMIT ${ROWS_AT_ONCE.plain}`,
     ),
     dataset: ['questions', 'passages'].map(

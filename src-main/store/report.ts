@@ -46,6 +46,7 @@ export interface ScoreColumns extends Record<'passage' | 'unanswerable' | 'reach
   patterns: string[];
   f1: Float64Array[];
   near: Float64Array[];
+  recall: Float64Array[];
 }
 
 export function readScores(slice: Slice): ScoreColumns {
@@ -57,6 +58,7 @@ export function readScores(slice: Slice): ScoreColumns {
     question.ceiling,
     ...answers.map(({ f1 }) => f1),
     ...answers.map(({ near }) => near),
+    ...answers.map(({ recall }) => recall),
   ];
   const { numbers, texts } = readColumns(
     slice,
@@ -65,13 +67,34 @@ export function readScores(slice: Slice): ScoreColumns {
     labelledOnly(slice),
   );
   const [passage, unanswerable, reachable, ceiling, ...scores] = numbers;
-  const f1 = scores.slice(0, answers.length);
-  const near = scores.slice(answers.length);
-  return { passage, unanswerable, reachable, ceiling, patterns: texts, f1, near };
+  const [f1, near, recall] = [0, 1, 2].map((score) =>
+    scores.slice(score * answers.length, (score + 1) * answers.length),
+  );
+  return { passage, unanswerable, reachable, ceiling, patterns: texts, f1, near, recall };
 }
 
+/** In code points, for each labelled question in the order of `readScores`. An unanswerable one's gold has none. */
+export interface Lengths {
+  gold: Float64Array;
+  passage: Float64Array;
+  answers: Float64Array[];
+}
+
+export function readLengths(slice: Slice): Lengths {
+  const { question } = slice;
+  const columns = [
+    `ifnull(${question.goldLength}, 0)`,
+    question.passageLength,
+    ...slice.answers.map(({ length }) => length),
+  ];
+  const [gold, passage, ...answers] = readColumns(slice, columns, "''", labelledOnly(slice)).numbers;
+  return { gold, passage, answers };
+}
+
+export type AnswerFlag = 'contains' | 'accepted' | 'missing' | 'notSpan' | 'unjudged' | 'refused';
+
 /** The pattern of a flag for each labelled question, in the order of `readScores`. */
-export function readPatterns(slice: Slice, flag: 'accepted' | 'missing'): string[] {
+export function readPatterns(slice: Slice, flag: AnswerFlag): string[] {
   return slice
     .select<string>(
       patternSql(slice, (answer) => answer[flag]),

@@ -1,5 +1,5 @@
 import type { Run, RunCounts, RunOrigin } from '../contract/runs.ts';
-import { answerId } from './answers.ts';
+import { notSpanSql, ofRunSql } from './answers.ts';
 import { transaction, type Db } from './database.ts';
 import { insertMembers } from './lineage/runs.ts';
 
@@ -31,19 +31,30 @@ export function insertRun(db: Db, { name, datasetId, modelId, origin }: NewRun):
 }
 
 export function summarizeRun(db: Db, id: number, { answered, missing, unknown }: RunCounts): void {
-  const answers = `answers WHERE id >= ${answerId(id, '0')} AND id < ${answerId(id + 1, '0')}`;
+  const update = db.prepare('UPDATE runs SET answered = ?, missing = ?, unknown = ? WHERE id = ?');
+  transaction(db, () => update.run(answered, missing, unknown, id));
+  averageRun(db, id);
+}
+
+/** Call it whenever a run's answers have been scored against the imported gold. */
+export function averageRun(db: Db, id: number): void {
   // Read first, so that the database is not held for a whole scan.
-  const [em, f1] = db.prepare<[], (number | null)[]>(`SELECT avg(em), avg(f1) FROM ${answers}`).raw().get()!;
-  const update = db.prepare('UPDATE runs SET answered = ?, missing = ?, unknown = ?, em = ?, f1 = ? WHERE id = ?');
-  transaction(db, () => update.run(answered, missing, unknown, em, f1, id));
+  const select = db.prepare<[], (number | null)[]>(
+    `SELECT avg(em), avg(f1), avg(contains), avg(recall), count(*) FILTER (WHERE ${notSpanSql('a', 'a.em')})
+    FROM answers a WHERE ${ofRunSql('id', id)}`,
+  );
+  const figures = select.raw().get()!;
+  const update = db.prepare('UPDATE runs SET em = ?, f1 = ?, contains = ?, recall = ?, not_spans = ? WHERE id = ?');
+  transaction(db, () => update.run(figures, id));
 }
 
 /** Ready runs, oldest first. */
 export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {}): Run[] {
   return db
-    .prepare<object, Omit<Run, 'origin'> & { origin: string }>(
+    .prepare<object, Omit<Run, 'origin' | 'refusalRule'> & { origin: string; refusalRule: string }>(
       `SELECT r.id, r.name, r.dataset_id AS datasetId, d.name AS dataset, m.id AS modelId, m.name AS model,
         r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1,
+        100 * r.contains AS contains, 100 * r.recall AS recall, r.not_spans AS notSpans, r.refusal_rule AS refusalRule,
         r.experiment, r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
       FROM runs r JOIN datasets d ON d.id = r.dataset_id AND d.state = 'ready'
       LEFT JOIN models m ON m.id = r.model_id AND m.state = 'ready'
@@ -51,5 +62,5 @@ export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {
         AND r.id = ifnull(:id, r.id) AND d.id = ifnull(:datasetId, d.id) ORDER BY r.id`,
     )
     .all({ id: filter.id ?? null, datasetId: filter.datasetId ?? null })
-    .map((row) => ({ ...row, origin: JSON.parse(row.origin) }));
+    .map((row) => ({ ...row, origin: JSON.parse(row.origin), refusalRule: JSON.parse(row.refusalRule) }));
 }

@@ -22,10 +22,12 @@ export function runCommands(program: Command, groups: Groups): void {
           count(run.answered),
           count(run.missing),
           count(run.trainedOn),
-          score(run.em, 2),
-          score(run.f1, 2),
+          ...[run.em, run.f1, run.contains, run.recall].map((value) => score(value, 2)),
         ]);
-        const text = table(['Run', 'Dataset', 'Model', 'Answered', 'Missing', 'Trained on', 'EM', 'F1'], rows);
+        const text = table(
+          ['Run', 'Dataset', 'Model', 'Answered', 'Missing', 'Trained on', 'EM', 'F1', 'Contains', 'Recall'],
+          rows,
+        );
         return {
           json: runs,
           text: runs.length > 0 ? text : 'No runs yet. Make one with "predict" or "import predictions".',
@@ -34,7 +36,7 @@ export function runCommands(program: Command, groups: Groups): void {
     );
 
   withSliceOptions(program.command('score'))
-    .description("give a run's EM, F1 and near match, overall and by domain")
+    .description("give a run's EM, F1, near match, contains and token recall, overall and by domain")
     .argument('<run>', "the run's name")
     .action(
       action(async ({ core }, run: string, options: SliceOptions) => {
@@ -45,6 +47,9 @@ export function runCommands(program: Command, groups: Groups): void {
       }),
     );
 }
+
+const MATCHING = { EM: 'em', F1: 'f1', Near: 'near' } as const;
+const HOLDING = { Contains: 'contains', Recall: 'recall', Length: 'meanLength' } as const;
 
 function describeScores(scores: RunScores, selection: Selection): string {
   const {
@@ -69,17 +74,26 @@ function describeScores(scores: RunScores, selection: Selection): string {
   if (scores.trainedOn > 0 && scores.unseen) parts.push(['Not trained on', scores.unseen]);
   if (Object.keys(domains).length > 1) parts.push(...Object.entries(domains));
   if (answerable && unanswerable) parts.push(['Answerable', answerable], ['Unanswerable', unanswerable]);
-  const rows = parts.map(([label, { questions, em, f1, near }]) => [
+  const isLedByContains = scores.leading === 'contains';
+  const columns = Object.entries(isLedByContains ? { ...HOLDING, ...MATCHING } : { ...MATCHING, ...HOLDING });
+  const rows = parts.map(([label, part]) => [
     label,
-    count(questions),
-    ...[em, f1, near].map((value) => score(value, 2)),
+    count(part.questions),
+    ...columns.map(([, figure]) => score(part[figure], 2)),
   ]);
   const both = ({ em, f1 }: Pick<Scores, 'em' | 'f1'>): string => `EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
   const notes = [
+    isLedByContains &&
+      `Not spans of the passage: ${plural(scores.notSpans, 'answer')}. EM and F1 count each extra word against them, so read contains, beside the length in characters.`,
+    isLedByContains &&
+      scores.unjudged > 0 &&
+      `${plural(scores.unjudged, 'answer')} that only a reader can judge: see "questions" with --where unjudged:any, or the review queue.`,
+    scores.refusals > 0 && `${plural(scores.refusals, 'refusal')} counted as no answer.`,
     scores.trainedOn > 0 &&
       `A model behind the run learnt from ${scores.unseen ? count(scores.trainedOn) : 'all'} of these questions, where a score measures its memory.`,
     scores.pickedCheckpoint && 'This dataset picked a checkpoint behind the run, so the scores are optimistic.',
-    adjudicated.em !== scores.em && `With accepted answers: ${both(adjudicated)}.`,
+    adjudicated.em !== scores.em &&
+      `With accepted answers: ${both(adjudicated)}, contains ${score(adjudicated.contains, 2)}.`,
     ceiling.unreachable > 0 &&
       `${plural(ceiling.unreachable, 'gold')} out of the decoder's reach: the ceiling is ${both(ceiling)}.`,
     missing > 0 && `${plural(missing, 'question')} without a prediction, scored 0.`,
@@ -88,7 +102,7 @@ function describeScores(scores: RunScores, selection: Selection): string {
   ];
   return [
     `${name} on ${dataset}${describeSlice(selection)}`.replace(/\p{Cc}/gu, ' '),
-    table(['', 'Questions', 'EM', 'F1', 'Near'], rows),
+    table(['', 'Questions', ...columns.map(([label]) => label)], rows),
     table(
       ['Kind', 'Answers'],
       KINDS.filter((kind) => kinds[kind] > 0).map((kind) => [KIND_LABELS[kind], count(kinds[kind])]),

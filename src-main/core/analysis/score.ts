@@ -1,14 +1,15 @@
 import type { Run, RunScores, Scores } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
+import { isFreeForm } from '../../domain/containment.ts';
 import { KINDS, type Kind } from '../../domain/kinds.ts';
 import { narrowQuery, term } from '../../domain/query/syntax.ts';
 import { datasetScoring } from '../../store/facts.ts';
 import { listRuns } from '../../store/runs.ts';
-import { scoreGroups, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
+import { scoreGroups, type AnswerCount, type ScoreGroup, type ScoreSum } from '../../store/slices/scores.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { openSlice } from './slices/open.ts';
 
-const sum = (groups: ScoreGroup[], column: ScoreSum | 'questions' | 'missing'): number =>
+const sum = (groups: ScoreGroup[], column: ScoreSum | AnswerCount | 'questions'): number =>
   groups.reduce((total, group) => total + group[column], 0);
 
 const mean = (groups: ScoreGroup[], column: ScoreSum): number | null =>
@@ -18,6 +19,9 @@ const scoresOf = (groups: ScoreGroup[]): Scores => ({
   em: mean(groups, 'em'),
   f1: mean(groups, 'f1'),
   near: mean(groups, 'near'),
+  contains: mean(groups, 'contains'),
+  recall: mean(groups, 'recall'),
+  meanLength: groups.length > 0 ? sum(groups, 'length') / sum(groups, 'questions') : null,
   questions: sum(groups, 'questions'),
 });
 
@@ -62,7 +66,15 @@ export function scoreRun(
     unseen,
     domains: Object.fromEntries(domains.map(([domain, groups]) => [domain, scoresOf(groups)])),
     ...(isSquad2 && { answerable, unanswerable }),
-    adjudicated: { em: mean(scored, 'adjudicatedEm'), f1: mean(scored, 'adjudicatedF1') },
+    adjudicated: {
+      em: mean(scored, 'adjudicatedEm'),
+      f1: mean(scored, 'adjudicatedF1'),
+      contains: mean(scored, 'adjudicatedContains'),
+    },
+    notSpans: sum(all, 'notSpan'),
+    unjudged: sum(all, 'unjudged'),
+    refusals: sum(all, 'refused'),
+    leading: isFreeForm(run) ? 'contains' : 'f1',
     ceiling: {
       em: mean(scored, 'reachable'),
       f1: mean(scored, 'ceiling'),

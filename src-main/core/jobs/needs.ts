@@ -92,6 +92,7 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   'datasets.split': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.import': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.export': ({ runId }) => [['run', runId]],
+  'refusals.count': ({ runId }) => [['run', runId]],
   vote: ({ runIds }) => each('run', runIds),
   augment: ofAugmenting,
   'augment.fetch': nothing,

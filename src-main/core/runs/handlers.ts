@@ -1,18 +1,21 @@
 import { basename } from 'node:path';
 import type { predictionFileJobs } from '../../contract/datasets.ts';
+import type { refusalCalls, refusalJobs } from '../../contract/refusals.ts';
 import type { runJobs, runCalls } from '../../contract/runs.ts';
 import { listRuns } from '../../store/runs.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners } from '../jobs/runner.ts';
 import { findItem, requireDataset } from '../workspace/items.ts';
 import { exportPredictions, importPredictions } from './prediction-files.ts';
+import { refusalHandlers, refusalRunners } from './refusals.ts';
 import { voteRunner } from './vote.ts';
 
-export const runHandlers: Handlers<typeof runCalls> = {
+export const runHandlers: Handlers<typeof runCalls & typeof refusalCalls> = {
+  ...refusalHandlers,
   'runs.list': ({ db }, filter) => listRuns(db, filter),
 };
 
-export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs> = {
+export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs & typeof refusalJobs> = {
   'predictions.import': {
     heavy: false,
     makes: ({ name }) => [{ kind: 'run', name }],
@@ -26,4 +29,5 @@ export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs> = {
     run: exportPredictions,
   },
   vote: voteRunner,
+  ...refusalRunners,
 };

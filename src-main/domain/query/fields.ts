@@ -114,10 +114,14 @@ const fields = {
   },
   f1: number('Answer', 'F1', "The answer's F1, 0 to 100", 100),
   near: number('Answer', 'Near match', 'Closeness to the gold in characters, 0 to 100', 100),
+  contains: ofRun('Contains', "The run's answer holds a gold's words in a row"),
+  recall: number('Answer', 'Token recall', "Share of the gold's words in the answer, 0 to 100", 100),
   conf: number('Answer', 'Confidence', "The run's confidence, 0 to 1", 1),
   alen: number('Answer', 'Answer length', "Characters in the run's answer"),
   occurs: number('Answer', 'Occurrences', 'How often an imported answer occurs in the passage'),
   missing: ofRun('Missing', 'The run has no prediction'),
+  refused: ofRun('Refused', 'A refusal that counts as no answer'),
+  unjudged: ofRun('To judge', 'Only a reader can judge the answer, and no verdict accepts it'),
 
   differ: {
     group: 'Agreement',

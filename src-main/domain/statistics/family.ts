@@ -1,5 +1,5 @@
 /** Differences that are looked at together, and the verdicts that allow for that. */
-import { holm, MIN_PASSAGES, SIGNIFICANCE, verdictOf, type Verdict } from './verdict.ts';
+import { holm, isReal, MIN_PASSAGES, SIGNIFICANCE, verdictOf, type Verdict } from './verdict.ts';
 
 export interface Test {
   /** The second side minus the first. */
@@ -49,8 +49,8 @@ export const judgeCorrected = (test: Test, among = 1): Judgement =>
 export function amongFor(members: (Test & Judgement)[], familySize: number): number {
   const mostToPass = (test: Test): number => Math.floor(SIGNIFICANCE / allowForPicking(test, test.p!));
   const judged = members.filter(isTestable);
-  const noise = judged.filter(({ verdict }) => verdict === 'noise');
-  const real = judged.filter(({ verdict }) => verdict !== 'noise');
+  const noise = judged.filter(({ verdict }) => !isReal(verdict));
+  const real = judged.filter(({ verdict }) => isReal(verdict));
   const lowered = Math.min(familySize, ...real.map(mostToPass));
   return Math.min(Number.MAX_SAFE_INTEGER, Math.max(1, lowered, ...noise.map((test) => mostToPass(test) + 1)));
 }

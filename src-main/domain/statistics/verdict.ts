@@ -4,13 +4,15 @@ export const MIN_PASSAGES = 10;
 /**
  * `circular`: the slice was chosen by the runs' own output, so a test on it would prove nothing.
  * `trained-on`: a model behind one of the runs learnt from every question.
+ * `length`: the difference would be real, but for the answers that may hold the gold only because they are long.
  */
-export type Verdict = 'gain' | 'loss' | 'noise' | 'too-few' | 'circular' | 'trained-on';
+export type Verdict = 'gain' | 'loss' | 'noise' | 'length' | 'too-few' | 'circular' | 'trained-on';
 
 const WORDS: Record<Verdict, string> = {
   gain: 'a real gain',
   loss: 'a real loss',
   noise: 'could be noise',
+  length: 'could come from answer length',
   'too-few': 'too few passages to tell',
   circular: 'no verdict on this slice',
   'trained-on': 'no verdict on training questions',

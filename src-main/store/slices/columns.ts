@@ -1,5 +1,7 @@
 /** SQL expressions for the facts of a question (alias `f`) and of each run's answer to it (`a0`, `a1`, …). */
+import { WRAPPING } from '../../domain/containment.ts';
 import { CLOSE_LENGTH } from '../../domain/near-match.ts';
+import { notSpanSql } from '../answers.ts';
 
 const ofGold = (alias: string, column: string, corrected: boolean): string =>
   corrected ? `iif(${alias}.corrected, ${alias}.corrected_${column}, ${alias}.${column})` : `${alias}.${column}`;
@@ -36,11 +38,20 @@ export interface AnswerColumns {
   em: string;
   f1: string;
   near: string;
+  contains: string;
+  recall: string;
   kind: string;
   /** 1 where a verdict accepts the answer to a labelled question. */
   adjudicatedEm: string;
   adjudicatedF1: string;
+  adjudicatedContains: string;
   accepted: string;
+  notSpan: string;
+  /** Only a reader can judge it, and none has accepted it. */
+  unjudged: string;
+  /** What it said, where that counts as no answer; else null. */
+  refusal: string;
+  refused: string;
   text: string;
   normalized: string;
   /** What agreement goes by: the exact or the normalised text. */
@@ -50,18 +61,34 @@ export interface AnswerColumns {
   missing: string;
 }
 
+/** Whether no score settles the answer: it is in its own words, and lacks the gold or says much besides. */
+export function needsReaderSql(alias: string, corrected: boolean): string {
+  const [em, contains] = ['em', 'contains'].map((column) => ofGold(alias, column, corrected));
+  const isLong = `${alias}.length > ${ofGold('f', 'gold_length', corrected)} + ${WRAPPING}`;
+  return `(${alias}.occurrences IS 0 AND ${em} IS 0 AND (${contains} = 0 OR ${isLong}))`;
+}
+
 export function answerColumns(alias: string, runId: number, corrected: boolean, normalized: boolean): AnswerColumns {
   const [em, f1, near, kind] = ['em', 'f1', 'near', 'kind'].map((column) => ofGold(alias, column, corrected));
+  const [contains, recall] = ['contains', 'recall'].map((column) => ofGold(alias, column, corrected));
+  const refusal = `(SELECT text FROM refusals WHERE id = ${alias}.id)`;
   return {
     alias,
     runId,
     em,
     f1,
     near,
+    contains,
+    recall,
     kind,
     adjudicatedEm: `max(${em}, ${alias}.accepted)`,
     adjudicatedF1: `max(${f1}, ${alias}.accepted)`,
+    adjudicatedContains: `max(${contains}, ${alias}.accepted)`,
     accepted: `${alias}.accepted`,
+    notSpan: notSpanSql(alias, em),
+    unjudged: `(${needsReaderSql(alias, corrected)} AND NOT ${alias}.accepted)`,
+    refusal,
+    refused: `(${alias}.length = 0 AND ${refusal} IS NOT NULL)`,
     text: `${alias}.text`,
     normalized: `${alias}.normalized`,
     compared: `${alias}.${normalized ? 'normalized' : 'text'}`,

@@ -174,7 +174,9 @@ const states = ({ state, unreachable }: QuestionColumns): Record<string, string>
 
 /** Whether an annotation can change which questions the term picks, even against the imported gold. */
 export const readsAnnotations = ({ field, values }: CheckedTerm): boolean =>
-  FIELDS[field].group === 'Annotation' || (field === 'is' && values.some((value) => value in ANNOTATED_STATES));
+  FIELDS[field].group === 'Annotation' ||
+  field === 'unjudged' ||
+  (field === 'is' && values.some((value) => value in ANNOTATED_STATES));
 
 const CONDITIONS: Record<FieldName, Condition> = {
   domain: ofQuestion('domain', among),
@@ -199,6 +201,10 @@ const CONDITIONS: Record<FieldName, Condition> = {
   wrong: ofRuns(({ em }) => `${em} = 0`),
   missing: ofRuns(({ missing }) => missing),
   accepted: ofRuns(({ accepted }) => accepted),
+  contains: ofRuns(({ contains }) => `${contains} = 1`),
+  refused: ofRuns(({ refused }) => refused),
+  unjudged: ofRuns(({ unjudged }) => unjudged),
+  recall: ofAnswer(({ recall }) => percent(recall)),
   kind: ofAnswer(({ kind }) => kind, among),
   f1: ofAnswer(({ f1 }) => percent(f1)),
   near: ofAnswer(({ near }) => percent(near)),

@@ -48,6 +48,12 @@ function ofAnswer(run: string, answer: AnswerColumns): Columns {
     answers: [column('answer', answer.text)],
     scores: [column('EM', `100 * ${answer.em}`), column('F1', `round(100 * ${answer.f1}, 10)`)],
     near: [column('near match', `round(100 * ${answer.near}, 10)`)],
+    contains: [
+      column('contains', `100 * ${answer.contains}`),
+      column('token recall', `round(100 * ${answer.recall}, 10)`),
+    ],
+    lengths: [column('answer length', answer.length)],
+    refusals: [column('refusal', answer.refusal)],
     kinds: [column('kind', answer.kind)],
     offsets: [
       ...offsets(run, `${alias}.span_start`, `${alias}.span_end`),
@@ -63,7 +69,11 @@ function ofAnswer(run: string, answer: AnswerColumns): Columns {
 /** The question's columns, then each run's together, then the metadata. */
 export function tableColumns(slice: Slice, chosen: CsvColumn[]): TableColumn[] {
   const meta = slice.meta.map((field) => ({ header: `meta.${field.name}`, sql: metaCellSql(field) }));
-  return [ofQuestion(slice), ...slice.answers.map((answer, index) => ofAnswer(slice.runs[index].name, answer)), { meta }]
+  return [
+    ofQuestion(slice),
+    ...slice.answers.map((answer, index) => ofAnswer(slice.runs[index].name, answer)),
+    { meta },
+  ]
     .flatMap((columns) => Object.entries(columns))
     .flatMap(([name, columns]) => (chosen.includes(name as CsvColumn) ? columns : []));
 }

@@ -31,7 +31,9 @@
 
   /** An order that sets one run against another would tell a blind reviewer which is which. */
   const orders = $derived(
-    ordersOf(selection.dataset?.metadata ?? []).filter(([each]) => !review.blind || (each !== 'gain' && each !== 'loss')),
+    ordersOf(selection.dataset?.metadata ?? []).filter(
+      ([each]) => !review.blind || !/^(recall-)?(gain|loss)$/.test(each),
+    ),
   );
   const order = $derived(orders.find(([each]) => each === route.params.order)?.[0] ?? 'dataset');
 

@@ -19,7 +19,7 @@
     'report.section',
     () =>
       selection.runs.length > 0
-        ? { selection: selection.current!, section: name, options: reportOptions({ measure: 'f1' }) }
+        ? { selection: selection.current!, section: name, options: reportOptions({ bothMeasures: false }) }
         : null,
     ['run', 'dataset', 'annotation'],
   );

@@ -49,15 +49,17 @@ export const scoreCell = (group: Group, estimate: Score, link = group.link()): C
 });
 
 export function differenceCell(
-  { runs }: ComparedRuns,
+  { runs, leading }: ComparedRuns,
   pair: Pair,
   group: Group,
   difference: Interval & { delta: number; verdict: Verdict },
 ): Cell {
   const { delta, verdict } = difference;
   const link = group.link();
+  const way = delta < 0 ? 'loss' : 'gain';
   // A circular query, such as differ:any, would pick other questions with other runs.
-  if (!group.circular) link.focus = { runIds: pair.map((run) => runs[run].id), order: delta < 0 ? 'loss' : 'gain' };
+  if (!group.circular)
+    link.focus = { runIds: pair.map((run) => runs[run].id), order: leading === 'f1' ? way : `recall-${way}` };
   return { text: signed(delta), value: delta, link, tone: toneOf(verdict), ...intervalOf(group, difference, signed) };
 }
 
@@ -92,11 +94,14 @@ export const control = (
 });
 
 /** The two runs that the options choose, and the controls that choose them. */
-export function chosenPair({ runs }: ComparedRuns, options: ReportOptions): { pair: Pair; controls: Control[] } {
+export function chosenPair(
+  { runs, leading }: ComparedRuns,
+  options: ReportOptions,
+): { pair: Pair; controls: Control[] } {
   const choices = runs.map(({ id, name }) => ({ value: String(id), label: name }));
   const placeOf = (id?: string): number => choices.findIndex(({ value }) => value === id);
   const from = Math.max(0, placeOf(options.from));
-  const bestFirst = [...runs.keys()].sort((a, b) => (runs[b].f1 ?? 0) - (runs[a].f1 ?? 0));
+  const bestFirst = [...runs.keys()].sort((a, b) => (runs[b][leading] ?? 0) - (runs[a][leading] ?? 0));
   const to = [placeOf(options.to), ...bestFirst].find((place) => place >= 0 && place !== from)!;
   return {
     pair: [from, to],

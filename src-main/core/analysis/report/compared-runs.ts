@@ -2,6 +2,7 @@ import type { Dataset } from '../../../contract/datasets.ts';
 import { UserError } from '../../../contract/errors.ts';
 import type { Run } from '../../../contract/runs.ts';
 import type { Selection } from '../../../contract/slices.ts';
+import { isFreeForm } from '../../../domain/containment.ts';
 import { amongOf, parseQuery } from '../../../domain/query/parse.ts';
 import { narrowQuery, term } from '../../../domain/query/syntax.ts';
 import { hasLostLineage } from '../../../store/lineage/runs.ts';
@@ -72,9 +73,19 @@ export class ComparedRuns {
     return this.runs.filter(({ id }) => hasLostLineage(this.#workspace.db, id));
   }
 
+  /** The runs with many answers that are not spans. It goes by the whole run, so that every slice leads alike. */
+  get freeForm(): Run[] {
+    return this.runs.filter(isFreeForm);
+  }
+
+  /** The score that headlines, groups and the search go by. */
+  get leading(): 'f1' | 'contains' {
+    return this.freeForm.length > 0 ? 'contains' : 'f1';
+  }
+
   get scored(): ScoredQuestions {
     const anyMissing = this.runs.some(({ missing }) => missing > 0);
-    return (this.#scored ??= new ScoredQuestions(this.slice, this.dataset, anyMissing));
+    return (this.#scored ??= new ScoredQuestions(this.slice, this.dataset, anyMissing, this.freeForm.length > 0));
   }
 
   get agreement(): Agreement {

@@ -1,42 +1,58 @@
-import { METRIC_LABELS } from '../../../contract/report.ts';
+import { METRIC_LABELS, type Metric } from '../../../contract/report.ts';
 import type { Cell, Column, Table } from '../../../contract/table.ts';
 import { term } from '../../../domain/query/syntax.ts';
 import { verdictCell } from '../../../present/verdicts.ts';
 import { plural } from '../../../present/wording.ts';
 import type { Pair } from './agreement.ts';
-import { narrowed, BLANK, countCell, differenceCell, runCell, scoreCell } from './cells.ts';
+import { narrowed, BLANK, countCell, differenceCell, figureCell, runCell, scoreCell } from './cells.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group } from './group.ts';
 import { familyTerms, testFamily, type Tested } from './pairs.ts';
 
 export type Named = [name: string, group: Group];
 
-export const metricColumns = ({ scored }: ComparedRuns): Column[] =>
-  scored.metrics.map((metric) => ({ label: METRIC_LABELS[metric] }));
+const HELP: Partial<Record<Metric, string>> = {
+  contains: "Answers that hold a gold's words in a row",
+  recall: "The share of a gold's words that the answer has",
+};
+
+/** Where `contains` leads, the answers' length stands beside it. */
+const withLength = <Item>({ leading }: ComparedRuns, items: Item[], length: () => Item): Item[] =>
+  leading === 'contains' ? items.toSpliced(2, 0, length()) : items;
+
+export function metricColumns(compared: ComparedRuns): Column[] {
+  const columns = compared.scored.metrics.map((metric) => ({ label: METRIC_LABELS[metric], help: HELP[metric] }));
+  return withLength(compared, columns, () => ({ label: 'Answer length', help: 'The mean, in characters' }));
+}
 
 /** EM leads to the questions that the run gets right, and any other score to all that it is the mean of. */
-export function metricCells({ scored, names }: ComparedRuns, group: Group, run: number): Cell[] {
-  return scored.metrics.map((metric) => {
+export function metricCells(compared: ComparedRuns, group: Group, run: number): Cell[] {
+  const { scored, names } = compared;
+  const cells = scored.metrics.map((metric) => {
     const values = scored.runs[run][metric];
     const link = metric === 'em' ? group.link(group.total(values), term('right', names[run])) : group.link();
     return scoreCell(group, group.score(values), link);
   });
+  return withLength(compared, cells, () => figureCell(scored.meanLength(group, run), group.link()));
 }
 
-/** For each group, the F1 of each later run against the first's, all corrected as one family. */
+/** For each group, the leading score of each later run against the first's, all corrected as one family. */
 export function testGroups(compared: ComparedRuns, groups: Named[]): Tested[][] {
   const later = [...compared.runs.keys()].slice(1);
   const family = groups.flatMap(([, group]) => later.map((run): [Group, Pair] => [group, [0, run]]));
-  const tests = testFamily(compared, family, 'f1');
+  const tests = testFamily(compared, family, compared.leading);
   return groups.map((_, index) => tests.slice(index * later.length, (index + 1) * later.length));
 }
 
-/** Every run's scores in each group, and its F1 against the first run's. */
+/** Every run's scores in each group, and its leading one against the first run's. */
 export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[]): Table {
   const { runs, all } = compared.scored;
   const tests = testGroups(compared, groups);
   const familySize = tests.flat().length;
-  const against: Column[] = [{ label: `F1 against ${compared.names[0]}` }, { label: 'Verdict' }];
+  const against: Column[] = [
+    { label: `${METRIC_LABELS[compared.leading]} against ${compared.names[0]}` },
+    { label: 'Verdict' },
+  ];
   const shown = runs.length < 2 ? 0 : all.circular ? 1 : 2;
   return {
     title,

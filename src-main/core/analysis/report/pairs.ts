@@ -6,6 +6,7 @@ import { mcnemar } from '../../../domain/statistics/mcnemar.ts';
 import type { Pair } from './agreement.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group, Values } from './group.ts';
+import { blameLength, rewardsLength, withoutOutsizedWins } from './outsized.ts';
 import type { ScoredQuestions } from './scored.ts';
 
 export type Tested = PairedDifference & Test;
@@ -21,7 +22,21 @@ export function testOf({ scored, runs }: ComparedRuns, group: Group, [a, b]: Pai
 
 export function testFamily(compared: ComparedRuns, family: [Group, Pair][], metric: Metric): Tested[] {
   const tests = family.map(([group, pair]) => testOf(compared, group, pair, metric));
-  const judgements = judgeFamily(tests, compared.among);
+  const plain = judged(compared, tests);
+  if (!rewardsLength(metric)) return plain;
+  // A difference must hold both ways, so the larger p counts.
+  const strict = family.map(([group, pair], index) => {
+    const test = tests[index];
+    const evened = withoutOutsizedWins(compared.scored, pair, metric);
+    if (test.p === null || !evened) return test;
+    const { delta, p } = group.difference(...evened);
+    return { ...test, p: delta * test.delta > 0 ? Math.max(test.p, p!) : 1 };
+  });
+  return judged(compared, strict).map((test, index) => ({ ...test, verdict: blameLength(plain[index], test) }));
+}
+
+function judged({ among }: ComparedRuns, tests: (Test & Interval)[]): Tested[] {
+  const judgements = judgeFamily(tests, among);
   return tests.map((test, index) => ({ ...test, signFlipP: test.p, ...judgements[index] }));
 }
 

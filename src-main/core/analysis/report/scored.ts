@@ -2,35 +2,53 @@ import type { Dataset } from '../../../contract/datasets.ts';
 import type { Metric } from '../../../contract/report.ts';
 import type { Mark } from '../../../domain/marks.ts';
 import { term } from '../../../domain/query/syntax.ts';
-import { hasAcceptances, readPatterns, readFact, readScores, type ScoreColumns } from '../../../store/report.ts';
+import {
+  hasAcceptances,
+  readPatterns,
+  readFact,
+  readLengths,
+  readScores,
+  type AnswerFlag,
+  type Lengths,
+  type ScoreColumns,
+} from '../../../store/report.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 import { passageUnits } from '../../lineage/families.ts';
 import { Group, type Values } from './group.ts';
 
 export type RunValues = Record<Metric | 'accepted' | 'missing', Values>;
 
+/** Scores that ask for the gold and nothing else, and scores that allow more words around it. */
+const MATCHING: Metric[] = ['em', 'f1', 'near'];
+const HOLDING: Metric[] = ['contains', 'recall'];
+
 /** The slice's questions that have a gold, with every run's scores on each. */
 export class ScoredQuestions {
   readonly columns: ScoreColumns;
   readonly runs: RunValues[];
-  /** The adjudicated scores are among them only when a verdict accepts an answer. */
+  /** The leading ones first. The adjudicated scores are among them only when a verdict accepts an answer. */
   readonly metrics: Metric[];
   readonly all: Group;
   readonly #slice: Slice;
   readonly #dataset: Dataset;
   #domains?: Map<string, Group>;
+  #lengths?: Lengths;
 
-  constructor(slice: Slice, dataset: Dataset, anyMissing: boolean) {
+  constructor(slice: Slice, dataset: Dataset, anyMissing: boolean, anyFreeForm: boolean) {
     this.#slice = slice;
     this.#dataset = dataset;
     this.columns = readScores(slice);
-    const { passage, patterns, f1, near } = this.columns;
+    const { passage, patterns, f1, near, recall } = this.columns;
+    const containing = readPatterns(slice, 'contains');
     const accepted = hasAcceptances(slice) ? readPatterns(slice, 'accepted') : [];
     const missing = anyMissing ? readPatterns(slice, 'missing') : [];
     const adjudicated = accepted.some((pattern) => pattern.includes('1'));
-    this.metrics = adjudicated ? ['em', 'f1', 'near', 'adjudicatedEm', 'adjudicatedF1'] : ['em', 'f1', 'near'];
+    const matching: Metric[] = adjudicated ? [...MATCHING, 'adjudicatedEm', 'adjudicatedF1'] : MATCHING;
+    const holding: Metric[] = adjudicated && anyFreeForm ? [...HOLDING, 'adjudicatedContains'] : HOLDING;
+    this.metrics = anyFreeForm ? [...holding, ...matching] : [...matching, ...holding];
     this.runs = slice.runs.map((_, run) => {
       const em = flagsOf(patterns, run, patterns.length);
+      const contains = flagsOf(containing, run, patterns.length);
       const isAccepted = flagsOf(accepted, run, patterns.length);
       const lifted = (values: Values): Values =>
         adjudicated ? values.map((value, question) => Math.max(value, isAccepted[question])) : values;
@@ -38,6 +56,9 @@ export class ScoredQuestions {
         em,
         f1: f1[run],
         near: near[run],
+        contains,
+        recall: recall[run],
+        adjudicatedContains: lifted(contains),
         adjudicatedEm: lifted(em),
         adjudicatedF1: lifted(f1[run]),
         accepted: isAccepted,
@@ -52,6 +73,21 @@ export class ScoredQuestions {
       terms,
       slice.circular,
     );
+  }
+
+  get lengths(): Lengths {
+    return (this.#lengths ??= readLengths(this.#slice));
+  }
+
+  /** The mean length of a run's answers to some of the questions. */
+  meanLength(group: Group, run: number): number {
+    return group.total(this.lengths.answers[run]) / group.size;
+  }
+
+  /** For each run, 1 on the questions where its answer has the flag. */
+  flags(flag: AnswerFlag): Values[] {
+    const patterns = readPatterns(this.#slice, flag);
+    return this.runs.map((_, run) => flagsOf(patterns, run, patterns.length));
   }
 
   /** In the dataset's order. */

@@ -3,13 +3,14 @@ import type { QuestionDetail, Selection } from '../../../contract/slices.ts';
 import { explainAnswer } from '../../../domain/explain.ts';
 import { relate } from '../../../domain/kinds.ts';
 import { goldProperties, questionType } from '../../../domain/properties.ts';
+import { Quotes } from '../../../domain/quotes.ts';
 import { storedAnswer, storedCandidates } from '../../../store/answers.ts';
 import { correctedGold, datasetScoring, passageTitle, storedQuestion } from '../../../store/facts.ts';
 import { readMetadata } from '../../../store/metadata.ts';
-import { questionSource, wasTrainedOn } from '../../../store/slices/questions.ts';
+import { answerStates, questionSource, wasTrainedOn } from '../../../store/slices/questions.ts';
 import { passageCache } from '../../datasets/facts.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { resolveSelection } from './open.ts';
+import { openSlice, resolveSelection } from './open.ts';
 
 const percent = (share: number | null): number | null => share && 100 * share;
 
@@ -29,6 +30,8 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
   const scoring = datasetScoring(db, dataset.id);
   const stored = runs.map((run) => storedAnswer(db, run.id, id));
   const explanations = stored.map((answer) => explainAnswer(passage, gold, scoring, answer?.prediction));
+  const states = answerStates(openSlice(workspace, { ...selection, query: '' }), id);
+  const quotes = new Quotes(passage.text);
 
   return {
     ...rest,
@@ -41,8 +44,10 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
     gold,
     imported,
     corrected,
-    answers: explanations.map(({ place, occurrences, em, f1, near, ...answer }, index) => ({
+    answers: explanations.map(({ place, occurrences, em, f1, near, contains, recall, ...answer }, index) => ({
       ...answer,
+      ...states[index],
+      quote: occurrences === 0 ? quotes.longest(answer.text, gold.spans) : null,
       runId: runs[index].id,
       run: runs[index].name,
       span: place && { start: place.start, end: place.end },
@@ -51,6 +56,8 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
       em: percent(em),
       f1: percent(f1),
       near: percent(near),
+      contains: percent(contains),
+      recall: percent(recall),
       relation: relate(explanations[0], explanations[index]),
       accepted: stored[index]?.accepted ?? false,
       trainedOn: wasTrainedOn(db, runs[index].id, id),

@@ -1,4 +1,4 @@
-import { METRIC_LABELS } from '../../../../contract/report.ts';
+import { LEADING_METRICS, METRIC_LABELS } from '../../../../contract/report.ts';
 import type { Table } from '../../../../contract/table.ts';
 import { NEEDS_GOLD, nothing, runColumns, type SectionBuilder } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
@@ -18,7 +18,7 @@ export const domains: SectionBuilder = (compared) => {
   if (every < 2) return nothing('These questions are all of one domain.');
   const groups = shownDomains(compared);
   const table = groupTable(compared, 'Scores by domain', 'Domain', groups);
-  const charts = (['f1', 'em'] as const).map((metric): Table => {
+  const charts = LEADING_METRICS[compared.leading].map((metric): Table => {
     const column = table.columns.findIndex(({ label }) => label === METRIC_LABELS[metric]);
     return {
       title: `${METRIC_LABELS[metric]} by domain`,

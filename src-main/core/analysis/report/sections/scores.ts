@@ -1,6 +1,7 @@
 import { METRIC_LABELS } from '../../../../contract/report.ts';
 import type { Cell, Table } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
+import { countsRefusals } from '../../../../domain/refusals.ts';
 import { MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
 import { plural } from '../../../../present/wording.ts';
 import { BLANK, countCell, figureCell, NEEDS_GOLD, runCell, scoreCell, type SectionBuilder } from '../cells.ts';
@@ -17,11 +18,34 @@ const namedRun = (compared: ComparedRuns, run: number): Cell => ({
   ...(compared.runs[run].checkpointsTried > 0 && { aside: 'checkpoint picked on this set', tone: 'warn' }),
 });
 
+function notSpansTable(compared: ComparedRuns): Table {
+  const { scored, names, runs } = compared;
+  const { all } = scored;
+  const [notSpans, unjudged, refused] = (['notSpan', 'unjudged', 'refused'] as const).map((flag) => scored.flags(flag));
+  return {
+    title: 'Answers that are not spans',
+    columns: [
+      { label: 'Run' },
+      { label: 'Not spans', help: 'Neither in the passage nor equal to a gold' },
+      { label: 'To judge', help: 'Only a reader can judge them. The review queue in Compare has them' },
+      { label: 'Refusals as no answer', help: 'Such as "not stated in the passage"' },
+    ],
+    rows: names.map((name, run) => [
+      runCell(compared, run),
+      countCell(all.link(all.total(notSpans[run]), term('occurs', 0, { runs: [name] }), term('wrong', name)), all.size),
+      countCell(all.link(all.total(unjudged[run]), term('unjudged', name))),
+      countsRefusals(runs[run].refusalRule)
+        ? countCell(all.link(all.total(refused[run]), term('refused', name)))
+        : { text: 'off', tone: 'muted' },
+    ]),
+  };
+}
+
 export const scores: SectionBuilder = (compared) => {
   const { all, runs, columns, metrics } = compared.scored;
   if (all.size === 0) return NEEDS_GOLD;
   const domains = [...compared.scored.domains.values()];
-  const macros = domains.length > 1 ? (['em', 'f1'] as const) : [];
+  const macros = domains.length > 1 ? metrics.slice(0, 2) : [];
   const adjudicated = metrics.includes('adjudicatedEm');
   const flags = adjudicated ? (['accepted', 'missing'] as const) : (['missing'] as const);
   const pooled: Table = {
@@ -44,21 +68,29 @@ export const scores: SectionBuilder = (compared) => {
   };
   const reachable = all.total(columns.reachable);
   const unreachable = all.size - reachable;
+  const ceilings: Record<string, Cell | undefined> = {
+    [METRIC_LABELS.em]: figureCell(
+      all.mean(columns.reachable),
+      all.link(reachable, term('is', 'unreachable', { negated: true })),
+    ),
+    [METRIC_LABELS.f1]: figureCell(all.mean(columns.ceiling), all.link()),
+  };
   pooled.rows.push([
     {
       text: "Decoder's ceiling",
       aside: `${plural(unreachable, 'gold')} out of reach`,
       link: all.link(unreachable, term('is', 'unreachable')),
     },
-    figureCell(all.mean(columns.reachable), all.link(reachable, term('is', 'unreachable', { negated: true }))),
-    figureCell(all.mean(columns.ceiling), all.link()),
-    ...pooled.columns.slice(3).map(() => BLANK),
+    ...pooled.columns.slice(1).map(({ label }) => ceilings[label] ?? BLANK),
   ]);
 
   const byState = ['answered', 'unanswerable'].map((state, flag) =>
     all.members.filter((question) => columns.unanswerable[question] === flag),
   );
   const tables = [pooled];
+  if (compared.leading === 'contains' || compared.runs.some(({ refusalRule }) => countsRefusals(refusalRule))) {
+    tables.push(notSpansTable(compared));
+  }
   if (byState.every((members) => members.length > 0)) {
     const groups: Named[] = [
       ['Answerable', all.part(byState[0], term('is', 'answered'))],
@@ -76,6 +108,6 @@ export const scores: SectionBuilder = (compared) => {
     : 'Accept an answer in Compare to get adjudicated scores too.';
   return {
     tables,
-    note: `In percent over ${plural(all.size, 'question')}, ${intervals}. Near match is closeness to the nearest gold in characters. ${adjudication}`,
+    note: `In percent over ${plural(all.size, 'question')}, ${intervals}. Near match is closeness to the nearest gold in characters. Contains counts the answers that hold a gold's words in a row. ${adjudication}`,
   };
 };

@@ -1,16 +1,18 @@
-import { METRIC_LABELS, type Metric, type SectionBody } from '../../../../contract/report.ts';
+import { LEADING_METRICS, METRIC_LABELS, type Metric, type SectionBody } from '../../../../contract/report.ts';
 import type { Cell, Column } from '../../../../contract/table.ts';
+import { WRAPPING } from '../../../../domain/containment.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
 import { describeCheckpointsTried } from '../../../../present/lineage.ts';
 import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
-import { count, plural, signed } from '../../../../present/wording.ts';
+import { count, plural, score, signed } from '../../../../present/wording.ts';
 import { everyPair, type Pair } from '../agreement.ts';
 import {
   narrowed,
   control,
   countCell,
   differenceCell,
+  figureCell,
   NEEDS_TWO_RUNS,
   nothing,
   pCell,
@@ -19,27 +21,32 @@ import {
 } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
 import { testGroups } from '../group-table.ts';
+import { rewardsLength } from '../outsized.ts';
 import { familyTerms, mcnemarOf, countChanges, testPairs, type Tested } from '../pairs.ts';
 import { shownDomains } from './domains.ts';
 
 export const CIRCULAR =
   "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
 
-const USUAL_METRICS: Metric[] = ['f1', 'em'];
+const LENGTH_RULE = `A difference is real only if it holds without the wins of answers that are over ${WRAPPING} characters longer than both the gold and the other answer, or nearly as long as the passage.`;
 
 export const verdicts: SectionBuilder = (compared, options) => {
   const { scored, names } = compared;
   if (scored.all.size === 0) return nothing('No question here has a gold answer, so there is no gain to measure.');
   if (names.length < 2) return NEEDS_TWO_RUNS;
   const chosen = scored.metrics.find((metric) => metric === options.measure);
-  const metrics: Metric[] = chosen ? [chosen] : USUAL_METRICS;
+  const usual = LEADING_METRICS[compared.leading];
+  const metrics = chosen ? [chosen] : usual.slice(0, options.bothMeasures ? 2 : 1);
   const pairs = everyPair(names.length);
   // Hiding pairs that have been looked at makes the others no surer. Those against the first run lead the list.
   const shown = options.pairs === 'all' ? pairs : pairs.slice(0, names.length - 1);
   const tests = metrics.map((metric) => testPairs(compared, pairs, metric));
 
   // The view of one pair shows its other scores too, and none of them may be judged more kindly there.
-  const families = [...tests, ...(chosen ? USUAL_METRICS.map((metric) => testPairs(compared, pairs, metric)) : [])];
+  const families = [
+    ...tests,
+    ...usual.filter((metric) => !metrics.includes(metric)).map((metric) => testPairs(compared, pairs, metric)),
+  ];
   const carried = (row: number): string[] =>
     familyTerms(
       compared,
@@ -55,7 +62,7 @@ export const verdicts: SectionBuilder = (compared, options) => {
   const correction = pairs.length > 1 ? `, Holm-corrected over all ${pairs.length} pairs` : '';
   return {
     headline: headline(compared, tests[0], metrics[0]),
-    warnings: checkpointWarnings(compared),
+    warnings: [...freeFormWarnings(compared, metrics[0]), ...checkpointWarnings(compared)],
     controls,
     tables: metrics.map((metric, index) => ({
       title: `Differences in ${METRIC_LABELS[metric]}`,
@@ -64,7 +71,7 @@ export const verdicts: SectionBuilder = (compared, options) => {
     })),
     note: scored.all.circular
       ? 'Remove the terms about answers from the slice to get intervals and verdicts.'
-      : `Intervals (95%, uncorrected) resample whole passages. Verdicts come from a sign-flip test over passages${correction}. Neither covers training again with another seed.`,
+      : `Intervals (95%, uncorrected) resample whole passages. Verdicts come from a sign-flip test over passages${correction}. Neither covers training again with another seed.${rewardsLength(metrics[0]) ? ` ${LENGTH_RULE}` : ''}`,
   };
 };
 
@@ -72,28 +79,37 @@ export const verdicts: SectionBuilder = (compared, options) => {
 function headline(compared: ComparedRuns, tests: Tested[], metric: Metric): SectionBody['headline'] {
   const { names, scored } = compared;
   const againstFirst = tests.slice(0, names.length - 1);
-  const best = againstFirst.reduce((leader, test) => (test.delta > leader.delta ? test : leader));
+  // A run that is ahead only by its length must not take the headline from the others.
+  const earned = againstFirst.filter(({ verdict }) => verdict !== 'length');
+  const best = (earned.length > 0 ? earned : againstFirst).reduce((leader, test) =>
+    test.delta > leader.delta ? test : leader,
+  );
   const run = tests.indexOf(best) + 1;
   const { delta, low, high, verdict, signFlipP } = best;
   const text = `${names[run]} against ${names[0]}: ${signed(delta)} ${METRIC_LABELS[metric]}, ${describeVerdict(verdict)}`;
   const basis = `${plural(scored.all.size, 'question')} on ${plural(scored.all.sample.passages, 'passage')}`;
+  const lengthOf = (place: number): string => score(scored.meanLength(scored.all, place), 0);
+  const lengths =
+    rewardsLength(metric) && `Its answers have ${lengthOf(run)} characters on average, against ${lengthOf(0)}.`;
   if (verdict === 'circular') return { text, detail: CIRCULAR };
   if (verdict === 'too-few') {
-    return {
-      text,
-      detail: `${basis}. A verdict needs ${MIN_PASSAGES} passages, since questions on one are not independent.`,
-    };
+    const need = `${basis}. A verdict needs ${MIN_PASSAGES} passages, since questions on one are not independent.`;
+    return { text, detail: lengths ? `${need} ${lengths}` : need };
   }
   const real = tests.filter((test) => isReal(test.verdict)).length;
   const sentences = [
     `95% interval ${signed(low!)} to ${signed(high!)}, from ${basis}.`,
-    tests.length > 1 && `It is the best of ${names.length - 1} runs against the first.`,
+    lengths,
+    verdict === 'length' &&
+      'A long answer can hold the gold without singling it out. Accept the right ones in Compare, and they count.',
+    tests.length > 1 &&
+      `It is the best of ${names.length - 1} runs against the first${best.delta < Math.max(...againstFirst.map(({ delta }) => delta)) ? ', once answer length is allowed for' : ''}.`,
     verdict === 'noise' &&
       signFlipP! <= SIGNIFICANCE &&
       `Alone it would pass the test, but not ${allowances(compared, best, tests.length)}.`,
     compared.among > 1 && `Verdicts allow for the ${count(compared.among)} comparisons that this view was chosen from.`,
     tests.length > 1 && `Real differences: ${real || 'none'} of ${tests.length} pairs.`,
-    metric === 'f1' && verdict === 'noise' && withinDomains(compared, run),
+    metric === compared.leading && verdict === 'noise' && withinDomains(compared, run),
   ];
   return { text, detail: sentences.filter(Boolean).join(' '), tone: toneOf(verdict) };
 }
@@ -118,6 +134,15 @@ function withinDomains(compared: ComparedRuns, run: number): string {
   return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
 }
 
+function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): string[] {
+  if (freeForm.length === 0) return [];
+  const shares = freeForm.map(({ name, notSpans, answered }) => `${name} (${score((100 * notSpans) / answered, 0)}%)`);
+  const consequence = rewardsLength(metric)
+    ? 'EM and F1 count every extra word against an answer, so Contains and token recall lead here.'
+    : `${METRIC_LABELS[metric]} counts every extra word against an answer, even a right one. Go by Contains.`;
+  return [`Many answers of ${new Intl.ListFormat('en').format(shares)} are not spans of the passage. ${consequence}`];
+}
+
 export function checkpointWarnings({ runs, untraced }: ComparedRuns): string[] {
   const picked = runs.filter(({ checkpointsTried }) => checkpointsTried > 0);
   const unknown = untraced.map(
@@ -139,6 +164,14 @@ function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
       { label: 'Corrected p', help: 'Sign-flip test over passages, after Holm’s correction' },
     );
   }
+  if (rewardsLength(metric))
+    columns.push({ label: 'Answer length', help: 'The mean in characters, against the other run’s' });
+  if (metric === 'contains') {
+    columns.push(
+      { label: 'Fixed', help: 'Only this run’s answer holds a gold' },
+      { label: 'Broken', help: 'Only the other run’s does' },
+    );
+  }
   if (metric === 'f1') {
     columns.push(
       { label: 'Better', help: 'Questions with a higher F1' },
@@ -156,6 +189,13 @@ function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
   return columns;
 }
 
+/** The query terms for the questions on which one run beats another. */
+const WINS: Partial<Record<Metric, (winner: string, loser: string) => string[]>> = {
+  f1: (winner, loser) => [term('better', [winner, loser])],
+  em: (winner, loser) => [term('right', winner), term('wrong', loser)],
+  contains: (winner, loser) => [term('contains', winner), term('contains', loser, { negated: true })],
+};
+
 function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Tested, carried: string[]): Cell[] {
   const { all, runs } = compared.scored;
   const first = compared.names[a];
@@ -166,9 +206,12 @@ function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Test
     narrowed(differenceCell(compared, [a, b], all, test), carried),
   ];
   if (!all.circular) row.push(verdictCell(test.verdict), pCell(test.correctedP, all.link()));
-  if (metric !== 'f1' && metric !== 'em') return row;
-  const wins = (winner: string, loser: string): string[] =>
-    metric === 'f1' ? [term('better', [winner, loser])] : [term('right', winner), term('wrong', loser)];
+  if (rewardsLength(metric)) {
+    const [before, after] = [a, b].map((run) => compared.scored.meanLength(all, run));
+    row.push({ ...figureCell(after, all.link()), aside: `against ${score(before)}` });
+  }
+  const wins = WINS[metric];
+  if (!wins) return row;
   const [higher, lower] = countChanges(runs[a][metric], runs[b][metric]);
   row.push(countCell(all.link(higher, ...wins(second, first))), countCell(all.link(lower, ...wins(first, second))));
   return metric === 'em' && !all.circular ? [...row, pCell(mcnemarOf(compared.scored, [a, b]), all.link())] : row;
