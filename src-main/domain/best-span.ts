@@ -1,5 +1,5 @@
 /**
- * The best F1 that any short run of a passage's tokens gets against a gold.
+ * The best F1 that any short run of a passage's tokens gets against a gold, by SQuAD's rules.
  *
  * The best span starts and ends with a word of the gold, since any other can be trimmed to its gain. The search goes
  * round the places of the gold's rarest word, then of the next, and ends when the words that are left are too few to
@@ -145,6 +145,6 @@ class Search {
     const f1 = (2 * shared) / (shared + misses + this.#gold.words.length);
     if (f1 > this.#best.f1) this.#best = { f1, shared, misses };
     if (f1 === 1)
-      this.#isExact ||= normalizeAnswer(this.#passage.slice(firstToken, lastToken)) === this.#gold.normalized;
+      this.#isExact ||= normalizeAnswer(this.#passage.slice(firstToken, lastToken), 'squad1') === this.#gold.normalized;
   }
 }

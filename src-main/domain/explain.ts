@@ -25,11 +25,11 @@ export interface Explanation extends Located {
 const MOST_GOLD_PLACES = 100;
 
 /** Where one accepted text lies: its own marked spans, else its occurrences, else wherever the gold is marked. */
-export function goldSpans(passage: PassageText, { answers, spans }: Gold, accepted: ScoredText): Span[] {
+export function goldSpans(passage: PassageText, { answers, spans }: Gold, accepted: ScoredText, scoring: Scoring): Span[] {
   if (answers.length === 1 && spans.length > 0) return spans;
   const own = spans.filter(({ start, end }) => {
     const marked = passage.text.slice(start, end);
-    return answers.includes(marked) ? marked === accepted.text : normalizeAnswer(marked) === accepted.normalized;
+    return answers.includes(marked) ? marked === accepted.text : normalizeAnswer(marked, scoring) === accepted.normalized;
   });
   if (own.length > 0) return own;
   const found = passage.find(accepted.text);
@@ -44,7 +44,7 @@ export function explainAnswer(
   prediction: Pick<Prediction, 'text' | 'span'> | undefined,
 ): Explanation {
   const text = prediction?.text ?? '';
-  const answer = scoredText(text);
+  const answer = scoredText(text, scoring);
   // Half of all answers spell a gold exactly, and then the other golds cannot matter.
   const golds = answer.words.length > 0 && gold.answers.includes(text) ? [answer] : scoredGolds(gold, scoring);
   const { normalized } = answer;
@@ -56,7 +56,7 @@ export function explainAnswer(
 
   const found = prediction?.span || text === '' ? null : passage.find(text);
   const needsGoldSpans = equal.length === 0 || (found?.length ?? 0) > 1;
-  const bestSpans = best.map((accepted) => (needsGoldSpans ? goldSpans(passage, gold, accepted) : []));
+  const bestSpans = best.map((accepted) => (needsGoldSpans ? goldSpans(passage, gold, accepted, scoring) : []));
   const span = found ? nearestSpan(found, found.length > 1 ? bestSpans.flat() : []) : text && prediction?.span;
   const explanation: Explanation = {
     text,

@@ -1,5 +1,6 @@
 /** How an answer relates to a reference: the gold, or another run's answer. */
 import type { Place } from './locate.ts';
+import { holdsWords } from './words.ts';
 
 /** From best to worst, as they are shown. */
 export const KINDS = [
@@ -45,9 +46,6 @@ export interface Located {
   normalized: string;
   place: Place | null;
 }
-
-const holdsWords = (outer: string, inner: string): boolean =>
-  inner !== '' && outer.length > inner.length && ` ${outer} `.includes(` ${inner} `);
 
 const holdsSpan = (outer: Place | null, inner: Place | null): boolean =>
   !!outer &&

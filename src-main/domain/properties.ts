@@ -3,7 +3,8 @@ import type { Gold } from './explain.ts';
 import type { PassageText } from './locate.ts';
 import { codePointLength } from './offsets.ts';
 import { goldReach, type Unreachable } from './reach.ts';
-import type { QuestionState, Span } from './types.ts';
+import type { QuestionState, Scoring, Span } from './types.ts';
+import { letterRuns, wordsOf } from './words.ts';
 
 export const QUESTION_TYPES = ['what', 'which', 'who', 'when', 'where', 'why', 'how', 'how-many', 'other'] as const;
 export type QuestionType = (typeof QUESTION_TYPES)[number];
@@ -20,13 +21,10 @@ export function questionType(question: string): QuestionType {
   return word.startsWith('how ') ? 'how-many' : word.startsWith('who') ? 'who' : (word as QuestionType);
 }
 
-const WORD = /\p{sc=Han}|[\p{L}\p{N}\p{M}]+/gu;
 const FUNCTION_WORDS = new Set(
   `a an the of in on at to for by with from as and or is are was were be been do does did has have had it its this that
   s what which who whom whose when where why how many much`.split(/\s+/),
 );
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
 /** Too common to be worth pointing out in a passage. */
 const SMALL_WORDS = /^(i|you|he|she|we|they|him|her|his|them|their|your|our|can|could|will|would|should|if|not|there)$/;
@@ -37,11 +35,7 @@ export const isContentWord = (word: string): boolean => !FUNCTION_WORDS.has(word
 /** Where the question's content words stand in a text. */
 export function questionWordsIn(text: string, question: string): Span[] {
   const asked = new Set(wordsOf(question).filter(isContentWord));
-  const spans: Span[] = [];
-  for (const { index, 0: word } of text.matchAll(WORD)) {
-    if (asked.has(word.toLowerCase())) spans.push({ start: index, end: index + word.length });
-  }
-  return spans;
+  return letterRuns(text).filter(({ start, end }) => asked.has(text.slice(start, end).toLowerCase()));
 }
 
 export interface GoldProperties {
@@ -70,7 +64,7 @@ function wordsOfSentence(passage: PassageText, sentence: number): Set<string> {
   return known.get(sentence)!;
 }
 
-export function goldProperties(passage: PassageText, question: string, gold: Gold): GoldProperties {
+export function goldProperties(passage: PassageText, question: string, gold: Gold, scoring: Scoring): GoldProperties {
   const answer = gold.answers.at(0);
   const span = answer === undefined ? undefined : (gold.spans.at(0) ?? passage.find(answer).at(0));
   let overlap = null;
@@ -82,7 +76,7 @@ export function goldProperties(passage: PassageText, question: string, gold: Gol
     const asked = [...new Set(wordsOf(question))].filter((word) => !FUNCTION_WORDS.has(word));
     overlap = asked.filter((word) => around.some((words) => words.has(word))).length / Math.max(1, asked.length);
   }
-  const { unreachable, ceiling } = goldReach(passage, gold);
+  const { unreachable, ceiling } = goldReach(passage, gold, scoring);
   return {
     state: gold.state,
     goldLength: answer === undefined ? null : codePointLength(answer),

@@ -1,6 +1,6 @@
-/** A passage as the decoder cuts it, into tokens, beside what the scorer makes of it, which is words. */
+/** A passage as the decoder cuts it, into tokens, beside what SQuAD's scorer makes of it, which is words. */
 import { countWhile } from './bisect.ts';
-import { ARTICLES, isScorerPunctuation, isScorerSpace, splitAtArticles, withoutCaseOrPunctuation } from './metrics.ts';
+import { ARTICLES, isScorerPunctuation, isScorerSpace, splitAtArticles, withoutCaseOrPunctuation } from './scorers.ts';
 import { Spellings } from './spellings.ts';
 import type { Span } from './types.ts';
 import { isWordCharacter } from './words.ts';

@@ -11,7 +11,8 @@ export interface Span {
 export type QuestionState = 'answered' | 'unanswerable' | 'unlabelled';
 
 /** Which official scorer's rules apply to a dataset. */
-export type Scoring = 'squad1' | 'squad2';
+export type Scoring =
+  'squad1' | 'squad2' | `mlqa-${'ar' | 'de' | 'en' | 'es' | 'hi' | 'vi' | 'zh'}` | 'cmrc' | 'korquad' | 'jsquad';
 
 export interface Question {
   /** The id that the user's files use. Row ids of the database are called `id`. */

@@ -1,9 +1,9 @@
 import { normalizeAnswer } from './metrics.ts';
-import type { Prediction } from './types.ts';
+import type { Prediction, Scoring } from './types.ts';
 
 /** The answer that most runs give to one question, compared as the scorer would. A tie goes to the earlier run. */
-export function vote(ballots: Prediction[]): Prediction {
-  const nbest = sides(ballots, ({ text }) => normalizeAnswer(text)).map((side) => {
+export function vote(ballots: Prediction[], scoring: Scoring): Prediction {
+  const nbest = sides(ballots, ({ text }) => normalizeAnswer(text, scoring)).map((side) => {
     const [spelling] = sides(side, ({ text }) => text);
     const { text, span } = spelling.find((ballot) => ballot.span) ?? spelling[0];
     return { text, span, probability: side.length / ballots.length };

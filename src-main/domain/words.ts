@@ -1,10 +1,83 @@
-/** Where words begin and end. */
+/**
+ * Where words begin and end. A word is what `Intl.Segmenter` finds, which for Chinese, Japanese and Thai takes a
+ * dictionary. An answer may also start or end within such a word, since a dictionary knows few names.
+ */
 import type { Span, Utf16Offset } from './types.ts';
 
 // Scripts written without spaces have no word edges to respect. Japanese's long vowel belongs to no one script.
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ーｰ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 const LETTER = String.raw`(?:(?!${UNSPACED})[\p{L}\p{N}\p{M}])`;
-const WORD_CHARACTER = new RegExp(LETTER, 'u');
+/** Korean writes a particle onto its noun, and an answer leaves it out. */
+const WORD_CHARACTER = new RegExp(String.raw`(?!\p{sc=Hangul})${LETTER}`, 'u');
+
+/** Matches a character of a script that is written without spaces. */
+export const UNSPACED_CHARACTER = new RegExp(UNSPACED, 'u');
+/** Matches a character at which an answer may start or end even within a word. */
+export const SEPARABLE_CHARACTER = new RegExp(String.raw`${UNSPACED}|\p{sc=Hangul}`, 'u');
+
+/** Most text has nothing in these ranges, and is ruled out far sooner by them than by its scripts. */
+const MAY_BE_UNSPACED = /[\u0e00-\u19ff\u2e80-\uffff]/;
+
+export const hasUnspaced = (text: string): boolean => MAY_BE_UNSPACED.test(text) && UNSPACED_CHARACTER.test(text);
+
+/** The segmenter takes longer for each word the longer its text is, so it gets stretches that end where a word must. */
+const STRETCH = /[^]{1,400}(?:$|(?<=[ \n。、！？])(?=[\p{L}\p{N}]))|\P{M}{1,400}\p{M}{0,30}|[^]/gu;
+const ALPHANUMERIC = /[\p{L}\p{N}]/u;
+
+let wordSegmenter: Intl.Segmenter | undefined;
+
+/** The text cut into its words and what lies between them, with nothing left out. */
+export function segmentsOf(text: string): string[] {
+  wordSegmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const segments: string[] = [];
+  for (const [stretch] of text.matchAll(STRETCH)) {
+    for (const { segment } of wordSegmenter.segment(stretch)) segments.push(segment);
+  }
+  return segments;
+}
+
+/** The words of a text or a part of it, in order. "don't" and "3.5" are one word each. */
+export function wordSpans(text: string, within: Span = { start: 0, end: text.length }): Span[] {
+  let end = within.start;
+  return segmentsOf(text.slice(within.start, within.end)).flatMap((segment) => {
+    end += segment.length;
+    return ALPHANUMERIC.test(segment) ? { start: end - segment.length, end } : [];
+  });
+}
+
+const LETTER_RUN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+
+/**
+ * The words, cut at the punctuation within them, so that "Denver's" holds "Denver". Only a run of letters that is
+ * written without spaces needs the segmenter for that.
+ */
+export function letterRuns(text: string): Span[] {
+  const needsSegmenter = hasUnspaced(text);
+  const runs: Span[] = [];
+  for (const { index, 0: run } of text.matchAll(LETTER_RUN)) {
+    const span = { start: index, end: index + run.length };
+    if (needsSegmenter && hasUnspaced(run)) for (const word of wordSpans(text, span)) runs.push(word);
+    else runs.push(span);
+  }
+  return runs;
+}
+
+/** The texts of `letterRuns`, in lower case. */
+export function wordsOf(text: string): string[] {
+  const lower = text.toLowerCase();
+  if (!hasUnspaced(lower)) return lower.match(LETTER_RUN) ?? [];
+  return letterRuns(lower).map(({ start, end }) => lower.slice(start, end));
+}
+
+/** Whether one normalised answer is whole words of a longer one. */
+export function holdsWords(outer: string, inner: string): boolean {
+  if (inner === '' || outer.length <= inner.length || !outer.includes(inner)) return false;
+  if (` ${outer} `.includes(` ${inner} `)) return true;
+  if (!hasUnspaced(outer)) return false;
+  let offset = 0;
+  const edges = new Set([0, ...segmentsOf(outer).map(({ length }) => (offset += length))]);
+  return edges.values().some((start) => edges.has(start + inner.length) && outer.startsWith(inner, start));
+}
 
 export function isWordCharacter(text: string, offset: Utf16Offset): boolean {
   if (offset < 0 || offset >= text.length) return false;
@@ -16,7 +89,7 @@ export function isWordCharacter(text: string, offset: Utf16Offset): boolean {
 export const splitsWord = (text: string, offset: Utf16Offset): boolean =>
   isWordCharacter(text, offset) && isWordCharacter(text, offset - 1);
 
-/** Korean writes a particle onto its noun, and an answer leaves it out. A mark counts as the letter that it is on. */
+/** A mark counts as the letter that it is on. */
 const BASE = String.raw`(?:(?![\p{sc=Hangul}\p{M}])${LETTER})`;
 const BEFORE = String.raw`${BASE}\p{M}*`;
 /** French and Italian write these onto the next word, as in "l'Europe". */
