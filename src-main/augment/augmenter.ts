@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import type { Edits, TechniqueTally } from '../contract/augment.ts';
 import type { Recipe, Technique } from '../contract/recipe.ts';
 import { seededRandom } from '../domain/random.ts';
-import type { Passage, Question } from '../domain/types.ts';
+import type { Passage, Question, Scoring } from '../domain/types.ts';
 import { editorsOf, type Lookups } from './editors.ts';
 import { applyEdits } from './edits.ts';
 import { passesFilter, type Answer } from './filter.ts';
@@ -25,6 +25,8 @@ export interface Sampling {
   weigh?: (passage: Passage, question: Question) => number;
   /** Whether the source has a key already, as it can when it was augmented before. */
   isTaken?: (key: string) => boolean;
+  /** The rules by which the filter compares answers. SQuAD's unless given. */
+  scoring?: Scoring;
 }
 
 /** Lets other work run during a long stretch. */
@@ -121,7 +123,7 @@ export class Augmenter {
           });
           return variant ? { variant, source: draw.source, originalPassage: draw.source.passage.text } : [];
         });
-        const passes = this.#answer && (await passesFilter(made, this.#answer));
+        const passes = this.#answer && (await passesFilter(made, this.#answer, this.#sampling.scoring ?? 'squad1'));
         for (const [index, { variant, source }] of made.entries()) {
           if (passes?.[index] === false) {
             tally.filtered++;

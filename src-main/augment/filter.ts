@@ -1,6 +1,7 @@
 /** A question-answering model as a judge of variants. */
 import { normalizeAnswer, scoreAnswer } from '../domain/metrics.ts';
-import type { Question } from '../domain/types.ts';
+import { settledScoring } from '../domain/scoring.ts';
+import type { Question, Scoring } from '../domain/types.ts';
 
 export interface Asked {
   question: string;
@@ -18,7 +19,7 @@ interface Made {
  * A variant passes unless its F1 is below its original's, so that hard questions keep their variants. Without gold,
  * the answer must stay the same.
  */
-export async function passesFilter(made: Made[], answer: Answer): Promise<boolean[]> {
+export async function passesFilter(made: Made[], answer: Answer, scoring: Scoring): Promise<boolean[]> {
   const answers = await answer(
     made.flatMap(({ variant, originalPassage }) => [
       { question: variant.original.text, passage: originalPassage },
@@ -27,8 +28,8 @@ export async function passesFilter(made: Made[], answer: Answer): Promise<boolea
   );
   return made.map(({ variant: { original } }, index) => {
     const [before, after] = answers.slice(2 * index, 2 * index + 2);
-    if (original.state === 'unlabelled') return normalizeAnswer(before) === normalizeAnswer(after);
-    const f1Of = (text: string): number => scoreAnswer(text, original, 'squad2')!.f1;
+    if (original.state === 'unlabelled') return normalizeAnswer(before, scoring) === normalizeAnswer(after, scoring);
+    const f1Of = (text: string): number => scoreAnswer(text, original, settledScoring(scoring, true))!.f1;
     return f1Of(after) >= f1Of(before);
   });
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { MetaField } from '../domain/metadata.ts';
+import { SCORING_NAMES } from '../domain/scoring.ts';
 import type { NotedQuestion, Passage, Scoring } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 import { datasetFormat, fileOptions, type BlankCounts, type ColumnMapping, type DatasetFormat } from './formats.ts';
@@ -127,6 +128,8 @@ export type InputFile = { path: string } & z.infer<typeof fileOptions>;
 const gold = z.enum(['corrected', 'imported']).default('corrected');
 export type GoldVersion = z.infer<typeof gold>;
 
+const scoring = z.enum(SCORING_NAMES);
+
 export const datasetCalls = {
   'datasets.list': returning<Dataset[]>()(noInput),
   'datasets.get': returning<Dataset>()(byId),
@@ -136,7 +139,9 @@ export const datasetCalls = {
 };
 
 export const datasetJobs = {
-  'datasets.import': returning<ImportedDataset>()(z.object({ files: z.array(inputFile).min(1), name: itemName })),
+  'datasets.import': returning<ImportedDataset>()(
+    z.object({ files: z.array(inputFile).min(1), name: itemName, scoring: scoring.optional() }),
+  ),
   /** From the catalogue, each entry as a domain. */
   'datasets.fetch': returning<ImportedDataset>()(z.object({ keys: z.array(z.string()).min(1), name: itemName })),
   'datasets.export': returning<{ file: string; format: DatasetFormat; questions: number; corrected: number }>()(

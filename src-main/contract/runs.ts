@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Kind } from '../domain/kinds.ts';
 import type { RefusalRule } from '../domain/refusals.ts';
+import type { Scoring } from '../domain/types.ts';
 import { itemName, returning, rowId } from './define.ts';
 import type { PredictedOrigin } from './models.ts';
 import { selection } from './slices.ts';
@@ -62,6 +63,8 @@ export interface Scores {
 export interface RunScores extends Scores {
   name: string;
   dataset: string;
+  /** The dataset's rules. */
+  scoring: Scoring;
   /** How many of the questions a model behind the run learnt from, and the scores on the rest, if any is left. */
   trainedOn: number;
   unseen: Scores | null;

@@ -5,7 +5,7 @@ import type { Metadata } from '../domain/metadata.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
 import type { Vocabulary } from '../domain/query/fields.ts';
 import { MAX_QUERY_LENGTH } from '../domain/query/syntax.ts';
-import type { Candidate, ImportNote, QuestionState, Span } from '../domain/types.ts';
+import type { Candidate, ImportNote, QuestionState, Scoring, Span } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 
 export const MAX_RUNS = 20;
@@ -131,6 +131,7 @@ export interface QuestionDetail extends GoldProperties, ImportReport {
   domain: string;
   type: QuestionType;
   passage: { id: number; title: string; text: string };
+  scoring: Scoring;
   /** The one that the selection scores against. */
   gold: Gold;
   imported: Gold;

@@ -12,6 +12,7 @@ import {
   type JobOutput,
 } from '../contract/index.ts';
 import type { Job } from '../contract/jobs.ts';
+import { indexOldPassages } from '../store/unindexed.ts';
 import { handlers, runners } from './handlers.ts';
 import { JobQueue } from './jobs/queue.ts';
 import { traceOldItems } from './lineage/format-1.ts';
@@ -28,6 +29,7 @@ export class Core {
 
   constructor(folder: string, options: WorkspaceOptions = {}) {
     this.workspace = new Workspace(folder, options);
+    indexOldPassages(this.workspace.db);
     traceOldItems(this.workspace);
     completeOldRuns(this.workspace);
     this.queue = new JobQueue(this.workspace, jobKinds, runners, () => recover(this.workspace));

@@ -25,11 +25,18 @@ export interface Explanation extends Located {
 const MOST_GOLD_PLACES = 100;
 
 /** Where one accepted text lies: its own marked spans, else its occurrences, else wherever the gold is marked. */
-export function goldSpans(passage: PassageText, { answers, spans }: Gold, accepted: ScoredText, scoring: Scoring): Span[] {
+export function goldSpans(
+  passage: PassageText,
+  { answers, spans }: Gold,
+  accepted: ScoredText,
+  scoring: Scoring,
+): Span[] {
   if (answers.length === 1 && spans.length > 0) return spans;
   const own = spans.filter(({ start, end }) => {
     const marked = passage.text.slice(start, end);
-    return answers.includes(marked) ? marked === accepted.text : normalizeAnswer(marked, scoring) === accepted.normalized;
+    return answers.includes(marked)
+      ? marked === accepted.text
+      : normalizeAnswer(marked, scoring) === accepted.normalized;
   });
   if (own.length > 0) return own;
   const found = passage.find(accepted.text);

@@ -17,7 +17,8 @@ export function scoredText(text: string, scoring: Scoring): ScoredText {
   return { text, words, normalized };
 }
 
-function sharedInAnyOrder(answer: string[], gold: string[]): number {
+/** A word that the gold repeats counts as often as the answer has it too. */
+export function countShared(answer: string[], gold: string[]): number {
   const unmatched = new Map<string, number>();
   for (const word of gold) unmatched.set(word, (unmatched.get(word) ?? 0) + 1);
   let shared = 0;
@@ -49,7 +50,7 @@ function longestSharedRun(answer: string[], gold: string[]): number {
 
 /** How many of an answer's tokens count towards F1. */
 export const sharedTokens = (answer: string[], gold: string[], scoring: Scoring): number =>
-  SCORERS[scoring].countsLongestRun ? longestSharedRun(answer, gold) : sharedInAnyOrder(answer, gold);
+  SCORERS[scoring].countsLongestRun ? longestSharedRun(answer, gold) : countShared(answer, gold);
 
 export function wordF1(answer: string[], gold: string[], scoring: Scoring): number {
   if (answer.length === 0 && gold.length === 0) return SCORERS[scoring].dropsEmptyGolds ? 1 : 0;

@@ -60,7 +60,8 @@ export function goldReach(passage: PassageText, gold: Gold, scoring: Scoring): R
   for (const accepted of scoredGolds(gold, isSquad(scoring) ? 'squad2' : scoring)) {
     const marked = goldSpans(passage, gold, accepted, scoring);
     const spans = marked.every(fits) ? marked.concat(passage.find(accepted.text).slice(0, PLACES_TRIED)) : marked;
-    const spells = ({ start, end }: Span): boolean => normalizeAnswer(text.slice(start, end), scoring) === accepted.normalized;
+    const spells = ({ start, end }: Span): boolean =>
+      normalizeAnswer(text.slice(start, end), scoring) === accepted.normalized;
     // This spares most passages the search, which needs them in tokens.
     if (spans.some((span) => isWhole(text, span) && fits(span) && spells(span))) return REACHABLE;
     const canCount = isSquad(scoring) && !SEPARABLE_CHARACTER.test(accepted.text);
@@ -80,7 +81,9 @@ function searchNear(passage: PassageText, gold: ScoredText, places: Span[], scor
   if (gold.words.length === 0) return { exact: true, f1: 1 };
   const { text } = passage;
   const stretches = text.length <= SEARCHED.whole ? [{ start: 0, end: text.length }] : around(passage, gold, places);
-  const found = stretches.map(({ start, end }) => bestSpanByScoring(text.slice(start, end), gold, scoring, LONGEST_ANSWER));
+  const found = stretches.map(({ start, end }) =>
+    bestSpanByScoring(text.slice(start, end), gold, scoring, LONGEST_ANSWER),
+  );
   return { exact: found.some(({ exact }) => exact), f1: Math.max(0, ...found.map(({ f1 }) => f1)) };
 }
 

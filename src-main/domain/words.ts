@@ -20,6 +20,12 @@ const MAY_BE_UNSPACED = /[\u0e00-\u19ff\u2e80-\uffff]/;
 
 export const hasUnspaced = (text: string): boolean => MAY_BE_UNSPACED.test(text) && UNSPACED_CHARACTER.test(text);
 
+/** Tells Chinese with a few English names from English with a few Chinese ones. */
+export function isMostlyUnspaced(text: string): boolean {
+  if (!hasUnspaced(text)) return false;
+  return text.split(UNSPACED_CHARACTER).length >= text.split(/\s+/).length;
+}
+
 /** The segmenter takes longer for each word the longer its text is, so it gets stretches that end where a word must. */
 const STRETCH = /[^]{1,400}(?:$|(?<=[ \n。、！？])(?=[\p{L}\p{N}]))|\P{M}{1,400}\p{M}{0,30}|[^]/gu;
 const ALPHANUMERIC = /[\p{L}\p{N}]/u;

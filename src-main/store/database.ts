@@ -2,6 +2,7 @@ import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { UserError } from '../contract/errors.ts';
+import { holdsWords } from '../domain/words.ts';
 import { refuseEmptied, refuseForeignLog } from './lost-database.ts';
 import { migrations } from './migrations/index.ts';
 
@@ -48,6 +49,9 @@ export function openDatabase(folder: string, steps: readonly string[] = migratio
     keepCopies(db, folder, steps.length);
     rmSync(newMark, { force: true });
     db.pragma('foreign_keys = ON');
+    db.function('holds_words', { deterministic: true }, (outer: string, inner: string) =>
+      Number(holdsWords(outer, inner)),
+    );
     return db;
   } catch (error) {
     db.close();

@@ -1,6 +1,7 @@
 /** Question facts and the full-text index, and the reading of questions for scoring. */
 import type { Gold } from '../domain/explain.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
+import { searchForm } from '../domain/search-form.ts';
 import type { QuestionState, Scoring } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { prepared } from './statements.ts';
@@ -112,7 +113,7 @@ export function insertFacts(db: Db, facts: QuestionFacts): void {
 
 export function indexQuestionWords(db: Db, { id, text, answers }: StoredQuestion): void {
   const insert = prepared(db, 'INSERT INTO question_search (rowid, question, gold) VALUES (?, ?, ?)');
-  insert.run(BigInt(id), text, answers.join('\n'));
+  insert.run(BigInt(id), searchForm(text), searchForm(answers.join('\n')));
 }
 
 export function isPassageIndexed(db: Db, id: number): boolean {
@@ -122,7 +123,7 @@ export function isPassageIndexed(db: Db, id: number): boolean {
 export function indexPassageWords(db: Db, id: number): void {
   // With a SELECT as its source, each insert would make the index write out what it has gathered.
   const insert = prepared(db, 'INSERT INTO passage_search (rowid, passage) VALUES (?, ?)');
-  insert.run(BigInt(id), `${passageTitle(db, id)}\n${passageText(db, id)}`);
+  insert.run(BigInt(id), searchForm(`${passageTitle(db, id)}\n${passageText(db, id)}`));
 }
 
 const goldValues = (facts: GoldProperties | undefined): unknown[] =>

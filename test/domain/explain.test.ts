@@ -113,7 +113,7 @@ describe("the decoder's reach", () => {
     [MILL, 'Otto Smith', 'not-in-passage', 2 / 3],
     ['a well - known man', 'well-known', 'not-in-passage', 0],
   ])('case %#', (passage, gold, unreachable, ceiling) => {
-    expect(goldReach(new PassageText(passage), goldIn(passage, gold))).toEqual({
+    expect(goldReach(new PassageText(passage), goldIn(passage, gold), 'squad1')).toEqual({
       unreachable,
       ceiling: expect.closeTo(ceiling),
     });
@@ -131,7 +131,7 @@ test.each([
 ])('%j is of type %s', (question, type) => expect(questionType(question)).toBe(type));
 
 test("a gold's length, position and overlap with the question", () => {
-  expect(goldProperties(new PassageText(MILL), 'Who rebuilt the mill?', goldIn(MILL, 'Otto'))).toMatchObject({
+  expect(goldProperties(new PassageText(MILL), 'Who rebuilt the mill?', goldIn(MILL, 'Otto'), 'squad1')).toMatchObject({
     goldLength: 4,
     position: MILL.indexOf('Otto') / MILL.length,
     overlap: 0.5,

@@ -1,8 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editGold, goldEntries, trimSpan } from '../../src-main/domain/gold-edits.ts';
+import * as edits from '../../src-main/domain/gold-edits.ts';
 import { goldIn, MILL } from '../support/runs.ts';
 
+const editGold = (passage, gold, edit) => edits.editGold(passage, gold, edit, 'squad1');
+const goldEntries = (passage, gold) => edits.goldEntries(passage, gold, 'squad1');
 const at = (text) => goldIn(MILL, text).spans[0];
 
 test('moving the first gold keeps it first, since training reads the first span', () => {
@@ -47,6 +49,6 @@ test('after any edits, the accepted texts are those of the spans', () => {
 });
 
 test('a selection loses the white space at its ends', () => {
-  expect(trimSpan('a  b c \n', { start: 1, end: 8 })).toEqual({ start: 3, end: 6 });
-  expect(trimSpan('a  b', { start: 1, end: 3 })).toBeNull();
+  expect(edits.trimSpan('a  b c \n', { start: 1, end: 8 })).toEqual({ start: 3, end: 6 });
+  expect(edits.trimSpan('a  b', { start: 1, end: 3 })).toBeNull();
 });

@@ -16,7 +16,7 @@ describe('normalising follows Python', () => {
     ['x\u0085y\u001cz\u001fw\u00a0v', 'x y z w v'],
     ['\ufeffx\ufeffy', '\ufeffx\ufeffy'],
     ['ΟΔΟΣ İ', 'οδος i̇'],
-  ])('%j', (text, expected) => expect(normalizeAnswer(text)).toBe(expected));
+  ])('%j', (text, expected) => expect(normalizeAnswer(text, 'squad1')).toBe(expected));
 });
 
 test('F1 counts a repeated word once for each time it is in both', () => {

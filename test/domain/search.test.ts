@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bestSpan } from '../../src-main/domain/best-span.ts';
 import { nearestSpan } from '../../src-main/domain/locate.ts';
-import { scoredText, scoredWords, wordF1 } from '../../src-main/domain/metrics.ts';
+import { scoredText, scoredTokens, wordF1 } from '../../src-main/domain/metrics.ts';
 import { Miscounts } from '../../src-main/domain/miscounts.ts';
 import { AnswerPlacer } from '../../src-main/domain/place-answer.ts';
 import { seededRandom } from '../../src-main/domain/random.ts';
@@ -18,7 +18,7 @@ function tryEverySpan(passage, gold, mostTokens) {
   const best = { exact: false, f1: 0 };
   for (const [first, { index: start }] of tokens.entries()) {
     for (const { index, 0: token } of tokens.slice(first, first + mostTokens)) {
-      const words = scoredWords(passage.slice(start, index + token.length));
+      const words = scoredTokens(passage.slice(start, index + token.length), 'squad1');
       best.f1 = Math.max(best.f1, wordF1(words, gold.words, 'squad1'));
       best.exact ||= words.join(' ') === gold.normalized;
     }
@@ -35,7 +35,7 @@ test.each([
   const golds = fc.array(fc.oneof(textOf(pieces, 4), textOf(pieces, 40)), { maxLength: 4 });
   const property = fc.property(textOf(pieces, 70), golds, fc.constantFrom(3, 8, 30), (passage, texts, mostTokens) => {
     const scored = new ScoredPassage(passage, mostTokens);
-    for (const gold of [...texts, passage.slice(5, 60).toWellFormed()].map(scoredText)) {
+    for (const gold of [...texts, passage.slice(5, 60).toWellFormed()].map((text) => scoredText(text, 'squad1'))) {
       if (gold.words.length === 0) continue;
       const { exact, f1 } = tryEverySpan(passage, gold, mostTokens);
       expect(bestSpan(scored, gold)).toEqual({ exact, f1: expect.closeTo(f1, 12) });

@@ -83,7 +83,10 @@ function locate(passage: string, answer: string, start: number | undefined): Spa
   throw new UserError('refused', `"${answer}" occurs at ${starts.join(', ')}. Choose with --start.`);
 }
 
-function goldEdit({ passage, gold }: QuestionDetail, options: GoldOptions): CallInput<'annotations.correct'>['edit'] {
+function goldEdit(
+  { passage, gold, scoring }: QuestionDetail,
+  options: GoldOptions,
+): CallInput<'annotations.correct'>['edit'] {
   const { add, replace, remove, move, to, unanswerable, restore, start } = options;
   const given = [add, replace, remove, move, unanswerable, restore].filter((option) => option !== undefined);
   if (given.length !== 1 || (move === undefined) !== (to === undefined)) {
@@ -93,7 +96,7 @@ function goldEdit({ passage, gold }: QuestionDetail, options: GoldOptions): Call
     );
   }
   const entryOf = (text: string): number => {
-    const texts = goldEntries(passage.text, gold).map((entry) => entry.text);
+    const texts = goldEntries(passage.text, gold, scoring).map((entry) => entry.text);
     if (texts.includes(text)) return texts.indexOf(text);
     throw new UserError('not-found', `"${text}" is none of the question's gold answers: ${JSON.stringify(texts)}.`);
   };

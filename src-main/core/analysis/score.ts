@@ -56,11 +56,13 @@ export function scoreRun(
     scored.filter((group) => group[column] === value);
   const [answerable, unanswerable] = ['answered', 'unanswerable'].map((state) => scoresOf(having('state', state)));
   const { trainedOn, unseen } = unseenScores(workspace, run, { query, gold }, all);
-  const isSquad2 = unanswerable.questions > 0 || datasetScoring(workspace.db, datasetId) === 'squad2';
+  const scoring = datasetScoring(workspace.db, datasetId);
+  const isSquad2 = unanswerable.questions > 0 || scoring === 'squad2';
   const domains = [...Map.groupBy(scored, ({ domain }) => domain)];
   return {
     name,
     dataset,
+    scoring,
     ...scoresOf(scored),
     trainedOn,
     unseen,

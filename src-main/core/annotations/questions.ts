@@ -13,7 +13,7 @@ import {
   type AnnotatedQuestion,
 } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
-import { correctedGold } from '../../store/facts.ts';
+import { correctedGold, datasetScoring } from '../../store/facts.ts';
 import { openSlice } from '../analysis/slices/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { putGold } from './gold.ts';
@@ -92,8 +92,8 @@ export function writeNote(workspace: Workspace, { questionId, runId, text, conti
 
 export function acceptAnswer(workspace: Workspace, { questionId, text, on }: Input<'accept'>): Edited {
   return edit(workspace, (editor) => {
-    requireQuestion(editor.db, questionId);
-    return editor.turn(acceptanceSlot(questionId, text), on, text) ? 'Accept an answer' : 'Withdraw a verdict';
+    const scoring = datasetScoring(editor.db, requireQuestion(editor.db, questionId).datasetId);
+    return editor.turn(acceptanceSlot(questionId, text, scoring), on, text) ? 'Accept an answer' : 'Withdraw a verdict';
   });
 }
 
@@ -118,11 +118,12 @@ export function correctGold(workspace: Workspace, { questionId, edit: change }: 
     const question = requireQuestion(editor.db, questionId);
     const { passage, imported } = question;
     const gold = correctedGold(editor.db, questionId) ?? imported;
-    if ('entry' in change && change.entry >= goldEntries(passage, gold).length) {
+    const scoring = datasetScoring(editor.db, question.datasetId);
+    if ('entry' in change && change.entry >= goldEntries(passage, gold, scoring).length) {
       throw new UserError('not-found', 'The question has no such gold answer.');
     }
     if ('span' in change) change.span = checkSpan(passage, change.span);
-    const corrected = change.action === 'restore' ? imported : editGold(passage, gold, change);
+    const corrected = change.action === 'restore' ? imported : editGold(passage, gold, change, scoring);
     const followed = putGold(editor, question, corrected);
     const lost = followed.filter(({ state }) => state !== corrected.state).length;
     const also = followed.length > 0 ? `, also in ${plural(followed.length, 'variant')}` : '';

@@ -1,4 +1,5 @@
 import { normalizeAnswer } from '../../domain/metrics.ts';
+import type { Scoring } from '../../domain/types.ts';
 import type { Slot } from '../../store/annotation-slots.ts';
 
 export const taggingSlot = (questionId: number, runId: number | null, tagId: number): Slot => ({
@@ -15,11 +16,11 @@ export const noteSlot = (questionId: number, runId: number | null): Slot => ({
   key: '',
 });
 
-export const acceptanceSlot = (questionId: number, answer: string): Slot => ({
+export const acceptanceSlot = (questionId: number, answer: string, scoring: Scoring): Slot => ({
   kind: 'verdict',
   questionId,
   runId: null,
-  key: normalizeAnswer(answer),
+  key: normalizeAnswer(answer, scoring),
 });
 
 export const questionSlot = (kind: 'gold' | 'review', questionId: number): Slot => ({

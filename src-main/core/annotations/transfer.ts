@@ -7,6 +7,7 @@ import { offsetMap } from '../../domain/offsets.ts';
 import { readAnnotationFile, writeAnnotationFile, type FileQuestion } from '../../formats/annotations.ts';
 import { plural } from '../../present/wording.ts';
 import * as store from '../../store/annotations.ts';
+import { datasetScoring } from '../../store/facts.ts';
 import { forEachInTurns } from '../jobs/turns.ts';
 import { exportTarget } from '../workspace/export-target.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
@@ -135,7 +136,8 @@ export async function importAnnotations(
       if (runId && store.isLivingTarget(db, question.id, runId)) addRemarks(editor, question.id, runId, answer);
       else unknownRuns.add(answer.run);
     }
-    for (const text of entry.accepted ?? []) editor.set(acceptanceSlot(question.id, text), text);
+    const scoring = datasetScoring(db, question.datasetId);
+    for (const text of entry.accepted ?? []) editor.set(acceptanceSlot(question.id, text, scoring), text);
     if (entry.reviewed) editor.turn(questionSlot('review', question.id), true);
     if (gold) {
       const earlier = editor.get(questionSlot('gold', question.id));

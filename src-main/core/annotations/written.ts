@@ -147,7 +147,8 @@ export async function withdrawQuestion(workspace: Workspace, placed: PlacedQuest
     else {
       removeQuestion(db, questionId);
       // The question may have been the only unanswerable one.
-      const scoring = (dataset.parentId && getDataset(db, dataset.parentId)?.scoring) || 'squad1';
+      const isFromSquad2 = dataset.parentId !== null && getDataset(db, dataset.parentId)?.scoring === 'squad2';
+      const scoring = dataset.scoring === 'squad2' && !isFromSquad2 ? 'squad1' : dataset.scoring;
       describeDataset(db, dataset.id, survey.finish(scoring));
       recountDataset(db, dataset.id);
     }

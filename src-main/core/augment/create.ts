@@ -49,7 +49,7 @@ export async function augmentDataset(
   const augmenter = new Augmenter(
     recipe,
     modelLookups(workspace, recipe, needs, workers, job),
-    { weigh, isTaken },
+    { weigh, isTaken, scoring: source.scoring },
     new Turn(job),
   );
 

@@ -58,6 +58,7 @@ export async function previewRecipe(
   if (missing.length > 0) return { pairs: [], missing };
   const { passages, sampling } = await sampleOf(workspace, datasetId, recipe);
   const needs = await fetchNeeds(workspace, recipe);
+  const { scoring } = requireDataset(workspace, datasetId);
   const translates = recipe.techniques.includes('back-translate');
   const first = Math.floor(place * passages.length);
   const tried = questionsInTurn(
@@ -66,7 +67,10 @@ export async function previewRecipe(
   );
 
   return withPreviewWorker(workspace, async (workers) => {
-    const augmenter = new Augmenter(recipe, modelLookups(workspace, recipe, needs, workers, {}), sampling);
+    const augmenter = new Augmenter(recipe, modelLookups(workspace, recipe, needs, workers, {}), {
+      ...sampling,
+      scoring,
+    });
     const pairs: VariantPair[] = [];
     for (const passage of tried) {
       const [variants] = await augmenter.augment([passage]);

@@ -21,10 +21,12 @@ export interface NewDataset {
   origin: DatasetOrigin;
   parentId?: number | null;
   /**
-   * The parent's unless given; one unanswerable question makes it SQuAD 2.0's. It is read after the
-   * passages, since a file may state its version last.
+   * Unless given, the parent's or those of the passages' script. One unanswerable question turns SQuAD 1.1 into 2.0.
+   * This and the next are read after the passages, since a file may state its version last.
    */
   scoring?: Scoring;
+  /** For passages whose script has no rules of its own. */
+  squadVersion?: 'squad1' | 'squad2';
   /** Runs in the transaction that stores a question. */
   onQuestion?(questionId: number, question: NotedQuestion): void;
   /** Runs in a transaction, once all are stored. */
@@ -61,7 +63,9 @@ export async function createDataset(
     };
     await forEachInTurns(datasets.readNotedPassages(db, id), count, job);
     const inherited = parentId === null ? undefined : datasets.getDataset(db, parentId)?.scoring;
-    const facts = survey.finish(wanted.scoring ?? inherited ?? 'squad1');
+    const facts = survey.finish(
+      wanted.scoring ?? inherited ?? survey.scoringOfScript ?? wanted.squadVersion ?? 'squad1',
+    );
     transaction(db, () => {
       datasets.describeDataset(db, id, facts);
       metadata.show();

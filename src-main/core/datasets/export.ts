@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { datasetJobs } from '../../contract/datasets.ts';
 import type { OutputOf, ParsedOf } from '../../contract/define.ts';
 import type { DatasetFormat } from '../../contract/formats.ts';
+import { settledScoring } from '../../domain/scoring.ts';
 import type { Passage } from '../../domain/types.ts';
 import { batches } from '../jobs/batches.ts';
 import type { JobContext } from '../jobs/runner.ts';
@@ -38,11 +39,12 @@ export async function exportDataset(
     requireDataset(workspace, datasetId);
   }
   const gainsUnanswerable = edited.corrections.values().some(({ state }) => state === 'unanswerable');
-  const scoring = gainsUnanswerable ? 'squad2' : dataset.scoring;
+  const hasUnanswerable = gainsUnanswerable || dataset.unanswerable > 0;
+  const scoring = settledScoring(dataset.scoring, hasUnanswerable);
   await writeDatasetFile(
     exportTarget(workspace, file),
     format,
-    { name: dataset.name, scoring, metadata: dataset.metadata, passages: passages() },
+    { name: dataset.name, scoring, hasUnanswerable, metadata: dataset.metadata, passages: passages() },
     job.signal,
   );
   return { file: resolve(file), format, questions, corrected: edited.corrections.size };

@@ -5,6 +5,7 @@ import { PassageText } from '../../domain/locate.ts';
 import { codePointLength } from '../../domain/offsets.ts';
 import { goldProperties, questionType } from '../../domain/properties.ts';
 import { remember } from '../../domain/remember.ts';
+import type { Scoring } from '../../domain/types.ts';
 import { allRunIds, judgeAnswer, storedAnswer } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
 import * as facts from '../../store/facts.ts';
@@ -27,12 +28,12 @@ export function passageCache(db: Db): (passageId: number) => PassageText {
   return remember(read, CHARACTERS_KEPT, ({ text }) => text.length);
 }
 
-const factsOf = (question: facts.StoredQuestion, passage: PassageText): facts.QuestionFacts => ({
+const factsOf = (question: facts.StoredQuestion, passage: PassageText, scoring: Scoring): facts.QuestionFacts => ({
   question,
   type: questionType(question.text),
   questionLength: codePointLength(question.text),
   passageLength: passage.codePoints,
-  ...goldProperties(passage, question.text, question),
+  ...goldProperties(passage, question.text, question, scoring),
 });
 
 /** Makes new questions findable. Call it in the transaction that adds them to a dataset without runs. */
@@ -40,7 +41,8 @@ export function indexQuestions(db: Db, questionIds: number[]): void {
   const passageOf = passageCache(db);
   for (const id of questionIds) {
     const question = facts.storedQuestion(db, id)!;
-    facts.insertFacts(db, factsOf(question, passageOf(question.passageId)));
+    const scoring = facts.datasetScoring(db, question.datasetId);
+    facts.insertFacts(db, factsOf(question, passageOf(question.passageId), scoring));
     facts.indexQuestionWords(db, question);
     if (!facts.isPassageIndexed(db, question.passageId)) facts.indexPassageWords(db, question.passageId);
   }
@@ -59,7 +61,10 @@ export async function indexDataset(db: Db, datasetId: number, questions: number,
     counted(facts.storedQuestions(db, datasetId), { phase, total: questions, unit: 'questions' });
 
   const passageOf = passageCache(db);
-  const measured = stored('Measuring golds').map((question) => factsOf(question, passageOf(question.passageId)));
+  const scoring = facts.datasetScoring(db, datasetId);
+  const measured = stored('Measuring golds').map((question) =>
+    factsOf(question, passageOf(question.passageId), scoring),
+  );
   await writeInTurns(db, measured, (row) => facts.insertFacts(db, row), job);
   await writeInTurns(db, stored('Indexing questions'), (question) => facts.indexQuestionWords(db, question), job);
   const ids = facts.passageIds(db, datasetId);
@@ -77,7 +82,7 @@ export function rescoreQuestion(db: Db, questionId: number, runIds?: number[], p
   const gold = facts.correctedGold(db, questionId);
   const passage = passageOf(question.passageId);
   const scoring = facts.datasetScoring(db, question.datasetId);
-  facts.setCorrectedFacts(db, questionId, gold && goldProperties(passage, question.text, gold));
+  facts.setCorrectedFacts(db, questionId, gold && goldProperties(passage, question.text, gold, scoring));
   for (const runId of runIds ?? allRunIds(db, question.datasetId)) {
     const answer = storedAnswer(db, runId, questionId);
     if (answer) judgeAnswer(db, runId, questionId, gold && explainAnswer(passage, gold, scoring, answer.prediction));

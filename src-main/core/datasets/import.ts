@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { DatasetOrigin, ImportedDataset, InputFile, NotedPassage } from '../../contract/datasets.ts';
 import type { BlankState } from '../../contract/formats.ts';
+import { isSquad } from '../../domain/scoring.ts';
 import type { Scoring } from '../../domain/types.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
@@ -13,6 +14,7 @@ export interface DatasetImport {
   /** A file's domain is named after it unless given. */
   files: (InputFile & { domain?: string })[];
   origin?: DatasetOrigin;
+  scoring?: Scoring;
 }
 
 /** Reads files of any format as one dataset, as a stream. */
@@ -29,7 +31,8 @@ export async function importDataset(
   const domains = domainNames(inputs.map(({ path }) => path));
   // All are recognised first, so that a wrong last file does not wait for a long first one.
   const opened: Awaited<ReturnType<typeof openDatasetFile>>[] = [];
-  for (const file of inputs) opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
+  for (const file of inputs)
+    opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
   const files = opened.map(({ source, format, columns, unusedColumns }) => ({
     path: resolve(source.path),
     bytes: source.size,
@@ -57,7 +60,12 @@ export async function importDataset(
   const wanted = {
     name: input.name,
     origin: input.origin ?? { kind: 'import' as const, files },
-    get scoring(): Scoring {
+    get scoring(): Scoring | undefined {
+      // Most files say "version 1.1" whatever their language, so only other rules count as chosen.
+      const [stated, ...others] = new Set(opened.map(({ scoring }) => scoring));
+      return input.scoring ?? (stated && others.length === 0 && !isSquad(stated) ? stated : undefined);
+    },
+    get squadVersion(): 'squad1' | 'squad2' {
       return opened.some(({ scoring }) => scoring === 'squad2') ? 'squad2' : 'squad1';
     },
   };

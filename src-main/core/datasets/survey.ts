@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { NotedPassage } from '../../contract/datasets.ts';
+import { ScoringPoll, settledScoring } from '../../domain/scoring.ts';
 import type { Scoring } from '../../domain/types.ts';
 import type { DatasetFacts } from '../../store/datasets.ts';
 
@@ -11,6 +12,12 @@ export class Survey {
   };
   readonly #domains = new Map<string, number>();
   readonly #hash = createHash('sha256');
+  readonly #poll = new ScoringPoll();
+
+  /** The rules that the passages' script calls for, if not SQuAD's. */
+  get scoringOfScript(): Scoring | undefined {
+    return this.#poll.winner;
+  }
 
   get questions(): number {
     return this.#counts.questions;
@@ -18,6 +25,7 @@ export class Survey {
 
   add({ domain, text, questions }: NotedPassage): void {
     const counts = this.#counts;
+    this.#poll.add(text);
     counts.passages++;
     counts.characters += text.length;
     counts.questions += questions.length;
@@ -34,7 +42,7 @@ export class Survey {
 
   finish(statedScoring: Scoring): DatasetFacts {
     return {
-      scoring: this.#counts.unanswerable > 0 ? 'squad2' : statedScoring,
+      scoring: settledScoring(statedScoring, this.#counts.unanswerable > 0),
       contents: { ...this.#counts, domains: Array.from(this.#domains, ([name, questions]) => ({ name, questions })) },
       fingerprint: this.#hash.digest('hex'),
     };

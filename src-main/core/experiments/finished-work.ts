@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { predictionSettings, type PredictionSettings } from '../../contract/model-settings.ts';
 import type { ModelRef } from '../../contract/models.ts';
+import { isSquad } from '../../domain/scoring.ts';
 import { getDataset } from '../../store/datasets.ts';
 import type { DatasetEdits } from '../../store/edits.ts';
 import { findWork, listTrials, type Inputs, type OutsideFiles } from '../../store/experiments.ts';
@@ -162,6 +163,8 @@ export class FinishedWork {
     const id = this.dataset(step);
     if (id === undefined) return undefined;
     const { corrections, rejected } = this.editsOf(id);
-    return [id, getDataset(this.#workspace.db, id)?.fingerprint, corrections, rejected];
+    const { fingerprint, scoring = 'squad1' } = getDataset(this.#workspace.db, id) ?? {};
+    // The rules pick checkpoints and filter variants. Keys that were made when there were only SQuAD's lack them.
+    return [id, fingerprint, corrections, rejected, ...(isSquad(scoring) ? [] : [scoring])];
   }
 }

@@ -1,12 +1,17 @@
 /** Whether a question that Spanwise did not generate is another one in other words. */
-import { scoredWords, wordF1 } from '../../domain/metrics.ts';
+import { scoredTokens, wordF1 } from '../../domain/metrics.ts';
+import { isMostlyUnspaced, wordsOf } from '../../domain/words.ts';
 import type { Db } from '../../store/database.ts';
 import { passageTextOf, wordingOf, type Wording } from '../../store/lineage/marks.ts';
 
 /** The word F1 from which two texts count as worded alike. */
 const ALIKE = 0.5;
 
-const areAlike = (a: string, b: string): boolean => wordF1(scoredWords(a), scoredWords(b), 'squad1') >= ALIKE;
+/** Whatever a dataset's rules, since the two questions may come from two datasets. */
+const comparedWords = (text: string): string[] =>
+  isMostlyUnspaced(text) ? wordsOf(text) : scoredTokens(text, 'squad1');
+
+const areAlike = (a: string, b: string): boolean => wordF1(comparedWords(a), comparedWords(b), 'squad1') >= ALIKE;
 
 const sharesAnswer = (a: Wording, b: Wording): boolean =>
   a.answers.some((answer) => b.answers.some((known) => areAlike(answer, known)));

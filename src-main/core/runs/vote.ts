@@ -4,6 +4,7 @@ import type { Prediction } from '../../domain/types.ts';
 import { vote } from '../../domain/vote.ts';
 import { readPredictions } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
+import { datasetScoring } from '../../store/facts.ts';
 import type { JobContext, Runners } from '../jobs/runner.ts';
 import { Turn } from '../jobs/turns.ts';
 import { requireRun } from '../workspace/items.ts';
@@ -44,5 +45,6 @@ async function* winners(db: Db, runs: Run[], job: JobContext): AsyncGenerator<Pr
       if (turn.isOver) await turn.next();
     }
   }
-  for (const cast of ballots.values()) yield vote(cast);
+  const scoring = datasetScoring(db, runs[0].datasetId);
+  for (const cast of ballots.values()) yield vote(cast, scoring);
 }

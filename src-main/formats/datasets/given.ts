@@ -1,6 +1,7 @@
 /** Questions as files give them, before their answers are placed. */
 import { z } from 'zod';
 import type { GivenAnswer } from '../../domain/place-answer.ts';
+import { SCORING_NAMES } from '../../domain/scoring.ts';
 import type { RawFields, Scoring } from '../../domain/types.ts';
 import { text } from '../fields.ts';
 
@@ -44,7 +45,7 @@ export const extras = z.object({
   exported_answers: z.array(text).nullish(),
   original_id: text.nullish(),
   /** Given when the states alone do not imply it. */
-  scoring: z.enum(['squad1', 'squad2']).nullish().catch(undefined),
+  scoring: z.enum(SCORING_NAMES).nullish().catch(undefined),
 });
 export type Extras = Partial<z.output<typeof extras>>;
 

@@ -75,7 +75,7 @@ export function readDataset(source: Source, found: DatasetLayout, options: FileO
     for await (const marked of read(facts)) {
       const given = readMarkers(marked);
       if (!options.blank && given.questions.some(isEmptyList)) emptyList ??= await emptyListState(most);
-      if (given.questions.some(({ scoring }) => scoring === 'squad2')) file.scoring = 'squad2';
+      file.scoring ??= given.questions.find(({ scoring }) => scoring && scoring !== 'squad1')?.scoring ?? undefined;
       yield {
         domain: given.domain || domain,
         title: given.title ?? '',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isSquad } from '../../domain/scoring.ts';
 import type { Passage } from '../../domain/types.ts';
 import { joinFields, otherFields } from '../field-paths.ts';
 import { flag, offset, shaped, text } from '../fields.ts';
@@ -67,7 +68,10 @@ export async function* readSquad(source: Source, facts: FileFacts): AsyncGenerat
 
 export const squadAnswer = ({ text, start }: WrittenAnswer): JsonObject => ({ text, answer_start: start });
 
-export function squadQuestion({ key, text, written, state, extras, meta }: WrittenQuestion, isVersion2: boolean): JsonObject {
+export function squadQuestion(
+  { key, text, written, state, extras, meta }: WrittenQuestion,
+  isVersion2: boolean,
+): JsonObject {
   const is_impossible = isVersion2 ? state === 'unanswerable' : undefined;
   // A SQuAD file tells the states apart by itself: no answer, yet not impossible, is unlabelled.
   const own = extrasBeside(
@@ -77,14 +81,16 @@ export function squadQuestion({ key, text, written, state, extras, meta }: Writt
   return { id: key, question: text, answers: written.map(squadAnswer), is_impossible, ...own, meta };
 }
 
+const isVersion2 = ({ scoring, hasUnanswerable = false }: Outgoing): boolean => scoring === 'squad2' || hasUnanswerable;
+
 /** Consecutive passages with one title and domain make an article. */
 export async function* squadDocument(
-  { scoring, passages }: Outgoing,
+  dataset: Outgoing,
   toParagraph: (passage: Passage) => JsonObject,
 ): AsyncGenerator<string> {
-  yield `{"version":"${scoring === 'squad2' ? 'v2.0' : '1.1'}","data":[`;
+  yield `{"version":"${isVersion2(dataset) ? 'v2.0' : '1.1'}","data":[`;
   let open: string | undefined;
-  for await (const passage of passages) {
+  for await (const passage of dataset.passages) {
     const heading = `\n{"title":${JSON.stringify(passage.title)},"domain":${JSON.stringify(passage.domain)},"paragraphs":[`;
     yield `${heading === open ? ',' : open ? `]},${heading}` : heading}\n${JSON.stringify(toParagraph(passage))}`;
     open = heading;
@@ -95,5 +101,7 @@ export async function* squadDocument(
 export const writeSquad = (dataset: Outgoing): AsyncIterable<string> =>
   squadDocument(dataset, (passage) => ({
     context: passage.text,
-    qas: writtenQuestions(passage).map((question) => squadQuestion(question, dataset.scoring === 'squad2')),
+    qas: writtenQuestions(passage, isSquad(dataset.scoring) ? undefined : dataset.scoring).map((question) =>
+      squadQuestion(question, isVersion2(dataset)),
+    ),
   }));

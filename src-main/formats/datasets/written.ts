@@ -8,6 +8,7 @@ import type { Extras } from './given.ts';
 export interface Outgoing {
   name: string;
   scoring: Scoring;
+  hasUnanswerable?: boolean;
   metadata: Pick<MetaField, 'name' | 'type'>[];
   /** Their questions' metadata is typed. */
   passages: AsyncIterable<Passage>;
@@ -49,7 +50,7 @@ export function writtenQuestions({ text, questions }: Passage, scoring?: Scoring
         state: state === 'answered' ? undefined : state,
         accepted_answers: isPlain ? undefined : answers,
         original_id: original,
-        scoring: scoring === 'squad2' ? scoring : undefined,
+        scoring: scoring === 'squad1' ? undefined : scoring,
       },
     };
   });

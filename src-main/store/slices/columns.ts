@@ -123,7 +123,9 @@ export const closeSql = (a: AnswerColumns, b: AnswerColumns): string =>
 export function relationSql({ alias: a }: AnswerColumns, { alias: b }: AnswerColumns): string {
   const holds = (outer: string, inner: string): string =>
     `(${inner}.normalized != '' AND instr(${outer}.normalized, ${inner}.normalized)
-      AND instr(' ' || ${outer}.normalized || ' ', ' ' || ${inner}.normalized || ' '))
+      AND (instr(' ' || ${outer}.normalized || ' ', ' ' || ${inner}.normalized || ' ')
+        OR length(${outer}.normalized) < octet_length(${outer}.normalized)
+          AND holds_words(${outer}.normalized, ${inner}.normalized)))
     OR (${outer}.span_start <= ${inner}.span_start AND ${outer}.span_end >= ${inner}.span_end
       AND ${outer}.span_end - ${outer}.span_start > ${inner}.span_end - ${inner}.span_start)`;
   return `CASE

@@ -1,6 +1,7 @@
 /** Turns checked terms into SQL. Whatever a user typed is bound as a value, and reaches FTS5 only as a quoted phrase. */
 import { FIELDS, type FieldName } from '../../domain/query/fields.ts';
 import type { CheckedTerm } from '../../domain/query/parse.ts';
+import { searchForm } from '../../domain/search-form.ts';
 import { trainedOnSql } from '../lineage/runs.ts';
 import { OF_LIVING_RUN } from '../living.ts';
 import type { StoredField } from '../metadata.ts';
@@ -121,7 +122,6 @@ function spelt(places: Place[], value: string, scope: Scope, gold = 'q.answers')
 }
 
 const HAS_WORD = /[\p{L}\p{N}]/u;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /** The index is the whole workspace's; the bounds spare it the other datasets' rows. */
 function indexed(what: 'question' | 'passage', match: string, { bind, datasetId }: Scope): string {
@@ -136,10 +136,10 @@ const search =
   ({ values }, scope) => {
     const inQuestion = places.filter((place) => place !== 'passage');
     const one = (value: string): string => {
-      // The index holds neither punctuation nor the words of scripts that are written without spaces.
-      if (!HAS_WORD.test(value) || UNSPACED.test(value)) return spelt(places, value, scope);
+      // The index holds no punctuation.
+      if (!HAS_WORD.test(value)) return spelt(places, value, scope);
       const tests: string[] = [];
-      const phrase = `"${value.replace(/["\p{Cc}]/gu, ' ')}"${value.endsWith('*') ? ' *' : ''}`;
+      const phrase = `"${searchForm(value).replace(/["\p{Cc}]/gu, ' ')}"${value.endsWith('*') ? ' *' : ''}`;
       if (places.includes('passage')) tests.push(`+f.passage_id IN ${indexed('passage', phrase, scope)}`);
       if (inQuestion.length > 0) {
         tests.push(`+f.id IN ${indexed('question', `{${inQuestion.join(' ')}} : ${phrase}`, scope)}`);

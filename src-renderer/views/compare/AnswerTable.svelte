@@ -38,7 +38,7 @@
     if (reference && reference.runId === review.reference) return named(reference);
     const golds = question.gold.answers.map((gold) => ({ name: 'gold', text: gold }));
     const above = review.groups.slice(0, row).map(([answer]) => named(answer));
-    return closest(text, golds) ?? closest(text, above, ALIKE_F1);
+    return closest(text, golds, question.scoring) ?? closest(text, above, question.scoring, ALIKE_F1);
   }
 
   const tagsOf = (runId: number): string[] =>

@@ -1,7 +1,8 @@
 /** How the answers to one question are arranged on the screen. */
 import type { AnswerDetail, QuestionDetail } from '../../../src-main/contract/slices.ts';
-import { scoredWords, wordF1 } from '../../../src-main/domain/metrics.ts';
+import { scoredTokens, wordF1 } from '../../../src-main/domain/metrics.ts';
 import { seededRandom, shuffle } from '../../../src-main/domain/random.ts';
+import type { Scoring } from '../../../src-main/domain/types.ts';
 import { shortNames } from '../../components/short-names.ts';
 
 export interface ShownAnswer extends AnswerDetail {
@@ -44,9 +45,16 @@ export interface Counterpart {
 }
 
 /** The one that shares the most words with the answer. A diff against one that shares too few would be mere noise. */
-export function closest(answer: string, counterparts: Counterpart[], leastF1 = 0): Counterpart | undefined {
-  const words = scoredWords(answer);
-  const shares = counterparts.map(({ text }) => (text === answer ? 2 : wordF1(words, scoredWords(text), 'squad1')));
+export function closest(
+  answer: string,
+  counterparts: Counterpart[],
+  scoring: Scoring,
+  leastF1 = 0,
+): Counterpart | undefined {
+  const words = scoredTokens(answer, scoring);
+  const shares = counterparts.map(({ text }) =>
+    text === answer ? 2 : wordF1(words, scoredTokens(text, scoring), 'squad1'),
+  );
   const most = Math.max(0, ...shares);
   return most > leastF1 ? counterparts[shares.indexOf(most)] : undefined;
 }

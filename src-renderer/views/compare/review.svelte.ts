@@ -77,7 +77,9 @@ export class Review {
   readonly answers = $derived(this.groups.flat());
   /** The corrected gold is the one to show and edit, whichever the scores use. */
   readonly gold = $derived(this.question && (this.question.corrected ?? this.question.imported));
-  readonly golds = $derived(this.question && this.gold ? goldEntries(this.question.passage.text, this.gold) : []);
+  readonly golds = $derived(
+    this.question && this.gold ? goldEntries(this.question.passage.text, this.gold, this.question.scoring) : [],
+  );
   readonly answer = $derived(this.answers.find(({ runId }) => runId === this.target.runId));
   readonly runId = $derived(this.answer?.runId ?? null);
   /** The other runs that gave the chosen answer. */

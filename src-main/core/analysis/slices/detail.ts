@@ -26,8 +26,8 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
   const imported = { state, answers, spans };
   const corrected = correctedGold(db, id) ?? null;
   const gold = (selection.gold === 'corrected' && corrected) || imported;
-  const properties = goldProperties(passage, question.text, gold);
   const scoring = datasetScoring(db, dataset.id);
+  const properties = goldProperties(passage, question.text, gold, scoring);
   const stored = runs.map((run) => storedAnswer(db, run.id, id));
   const explanations = stored.map((answer) => explainAnswer(passage, gold, scoring, answer?.prediction));
   const states = answerStates(openSlice(workspace, { ...selection, query: '' }), id);
@@ -41,6 +41,7 @@ export function questionDetail(workspace: Workspace, selection: Selection, id: n
     ceiling: percent(properties.ceiling),
     type: questionType(question.text),
     passage: { id: passageId, title: passageTitle(db, passageId), text: passage.text },
+    scoring,
     gold,
     imported,
     corrected,
