@@ -12,7 +12,7 @@ export function completeOldRuns({ db }: Workspace): void {
     const { id, datasetId } = run;
     transaction(db, () => {
       const scoring = datasetScoring(db, datasetId);
-      fillContainment(db, id, (text, gold) => containment(scoredText(text), scoredGolds(gold, scoring)));
+      fillContainment(db, id, (text, gold) => containment(scoredText(text, scoring), scoredGolds(gold, scoring)));
       averageRun(db, id);
       markRecallKnown(db, id);
     });
