@@ -11,7 +11,7 @@ import type { Table, Tone } from './table.ts';
 export const SECTION_TITLES = {
   verdicts: 'Is the gain real?',
   scores: 'Scores',
-  domains: 'Domains',
+  groups: 'Groups',
   search: 'Where they differ',
   agreement: 'Agreement',
   lengths: 'Answer lengths',
@@ -50,6 +50,9 @@ const reportOptions = z.object({
   bothMeasures: z.boolean().catch(true).default(true),
   pairs: z.enum(['all', 'first']).catch('all').default('all'),
   lengths: z.enum(['differ', 'all']).catch('differ').default('differ'),
+  /** The fields to group by; domain otherwise, or question type where there is only one. */
+  by: z.string().optional(),
+  thenBy: z.string().optional(),
   /** The ids of two runs; the first and the best of the others otherwise. */
   from: z.string().optional(),
   to: z.string().optional(),
@@ -93,6 +96,21 @@ export interface PairedDifference extends Interval {
 
 type Scores = Partial<Record<Metric, Score>>;
 
+export interface ComparedGroup {
+  name: string;
+  /** Its name in each of the fields. */
+  values: string[];
+  /** What picks its questions from the slice. */
+  query: string;
+  /** Those that are scored, and the independent passages that they are on. */
+  questions: number;
+  passages: number;
+  circular: boolean;
+  scores: Comparison['scores'];
+  /** Each later run against the first, corrected over the groups. Empty for a group that the table has no room for. */
+  pairs: ({ a: string; b: string } & Partial<Record<Metric, PairedDifference>>)[];
+}
+
 /** What `compare --json` prints. Records go by the run's name. */
 export interface Comparison {
   dataset: string;
@@ -117,6 +135,9 @@ export interface Comparison {
   pairs: ({ a: string; b: string; differ: number; closeInLength: number } & Partial<
     Record<Metric, PairedDifference>
   >)[];
+  /** With `by`: the groups, and how many of the smallest were left out for their number. */
+  groups?: ComparedGroup[];
+  groupsLeftOut?: number;
 }
 
 const request = z.object({ selection, options: reportOptions.prefault({}) });
@@ -126,7 +147,9 @@ export const reportCalls = {
   'report.section': returning<Section>()(request.extend({ section: z.enum(SECTION_NAMES) })),
   /** Unless `to` is given, a section about two runs comes with the tables for every other run against `from`. */
   'report.sections': returning<Section[]>()(request.extend({ sections })),
-  'report.comparison': returning<Comparison>()(z.object({ selection })),
+  'report.comparison': returning<Comparison>()(
+    z.object({ selection, by: z.array(z.string()).max(2, 'Questions can be grouped by one field or two').default([]) }),
+  ),
 };
 
 export const reportJobs = {

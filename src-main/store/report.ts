@@ -109,9 +109,13 @@ export function hasAcceptances({ db, dataset }: Slice): boolean {
   return any.get(dataset.id) !== undefined;
 }
 
-/** One fact of each labelled question, in the order of `readScores`. */
+/** An expression's value for each labelled question, in the order of `readScores`. */
+export function readColumn<Value>(slice: Slice, sql: string): Value[] {
+  return slice.select<Value>(sql, labelledOnly(slice)).pluck().all();
+}
+
 export function readFact<Value>(slice: Slice, fact: keyof QuestionColumns): Value[] {
-  return slice.select<Value>(slice.question[fact], labelledOnly(slice)).pluck().all();
+  return readColumn(slice, slice.question[fact]);
 }
 
 /** The run that gives the majority's answer to each labelled question. */

@@ -3,12 +3,15 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
 import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName } from '../../contract/report.ts';
 import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
+import { GROUP_LABELS, splitFields } from '../../domain/query/group-fields.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list } from '../action.ts';
+import { RepeatableOption } from '../repeats.ts';
 import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { tableText } from '../table.ts';
 
 interface Options extends SliceOptions {
+  by?: string[];
   show?: SectionName[];
   csv?: string;
   columns?: CsvColumn[];
@@ -16,14 +19,15 @@ interface Options extends SliceOptions {
   html?: string;
 }
 
-const USUAL_SECTIONS: SectionName[] = ['verdicts', 'scores', 'domains', 'agreement', 'lengths'];
+const USUAL_SECTIONS: SectionName[] = ['verdicts', 'scores', 'groups', 'agreement', 'lengths'];
+const GROUPED_SECTIONS: SectionName[] = ['verdicts', 'groups'];
 const LINE_WIDTH = 110;
 
 const namesFrom =
-  <Name extends string>(known: Name[]) =>
+  <Name extends string>(known: Name[], shorthands: Record<string, Name> = {}) =>
   (value: string): Name[] => {
     if (value === 'all') return known;
-    const names = [...new Set(list(value))] as Name[];
+    const names = [...new Set(list(value).map((name) => shorthands[name] ?? name))] as Name[];
     if (names.every((name) => known.includes(name))) return names;
     throw new InvalidArgumentError(`Give all, or some of: ${known.join(', ')}.`);
   };
@@ -34,10 +38,17 @@ export function compareCommand(program: Command): void {
     .argument('<first>', 'the run that the others are measured against')
     .argument('<runs...>', 'the other runs')
     .option('--normalized', 'let answers agree when the scorer would call them equal')
+    .addOption(
+      new RepeatableOption<string[]>(
+        '--by <field>',
+        `group by one field or two, of: ${Object.keys(GROUP_LABELS).join(', ')}, meta.NAME`,
+        (fields, earlier = []) => [...earlier, ...splitFields(fields)],
+      ),
+    )
     .option(
       '--show <sections>',
       `all, or some of: ${SECTION_NAMES.join(', ')} (search is "Where they differ")`,
-      namesFrom(SECTION_NAMES),
+      namesFrom(SECTION_NAMES, { domains: 'groups' }),
     )
     .option('--csv <file>', 'write one row per question, with each run’s answer and scores')
     .option('--columns <columns>', `for --csv; all, or some of: ${CSV_COLUMNS.join(', ')}`, namesFrom(CSV_COLUMNS))
@@ -45,12 +56,13 @@ export function compareCommand(program: Command): void {
     .option('--html <file>', 'write a self-contained report')
     .action(
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
-        const { show, csv, columns, tables, html } = options;
+        const { by, show, csv, columns, tables, html } = options;
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
         await core.call('exports.check', { files });
         const selection = await selectionOf(core, [first, ...others], options);
-        const comparison = await core.call('report.comparison', { selection });
+        const comparison = await core.call('report.comparison', { selection, by });
+        const grouping = { by: by?.at(0), thenBy: by?.at(1) };
 
         if (csv !== undefined)
           note(`Wrote ${(await run('slices.export', { selection, file: resolve(csv), columns })).file}`);
@@ -60,20 +72,22 @@ export function compareCommand(program: Command): void {
         ] as const) {
           if (file !== undefined)
             note(
-              `Wrote ${(await run('report.export', { selection, format, file: resolve(file), sections: show })).file}`,
+              `Wrote ${(await run('report.export', { selection, options: grouping, format, file: resolve(file), sections: show })).file}`,
             );
         }
 
         const { json } = program.opts<{ json?: boolean }>();
-        const wanted = show ?? (json ? undefined : USUAL_SECTIONS);
-        const sections = wanted && (await core.call('report.sections', { selection, sections: wanted }));
+        const { domains } = await core.call('slices.vocabulary', { selection });
+        const usual = USUAL_SECTIONS.filter((name) => name !== 'groups' || domains.length > 1);
+        const wanted = show ?? (json ? undefined : by ? GROUPED_SECTIONS : usual);
+        const sections = wanted && (await core.call('report.sections', { selection, options: grouping, sections: wanted }));
         const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}${comparison.trainedOn > 0 ? `, ${count(comparison.trainedOn)} of them set aside as trained on` : ''}`;
         // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
         const printed = show
           ? sections!
           : (sections ?? [])
               .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
-              .filter((section) => section.tables.length > 0 || section.headline);
+              .filter((section) => section.tables.length > 0 || section.headline || (by && section.name === 'groups'));
         return { json: { ...comparison, sections }, text: [heading, ...printed.map(sectionText)].join('\n\n') };
       }),
     );

@@ -17,7 +17,7 @@ export function demoCommand(program: Command): void {
         const input = { from: from === undefined ? undefined : await lastingRef(shell, from) };
         const selection = { runIds: (await runTraining(shell, 'sample.tune', input)).runIds };
         const { file } = await run('slices.export', { selection, file: resolve(csv) });
-        const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'domains'] });
+        const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'groups'] });
         return {
           json: { ...(await core.call('report.comparison', { selection })), csv: file },
           text: [...sections.map(sectionText), `Wrote ${file}`].join('\n\n'),

@@ -2,13 +2,14 @@
 import type { Adaptation, AdaptationSummary, AdaptedModel, AdaptVerdict } from '../../contract/adapt.ts';
 import type { Run } from '../../contract/runs.ts';
 import { selection } from '../../contract/slices.ts';
+import { plainField } from '../../domain/query/group-fields.ts';
 import type { StoredAdaptation } from '../../store/adaptations.ts';
 import { getModel } from '../../store/models.ts';
 import { listRuns } from '../../store/runs.ts';
 import { openComparedRuns } from '../analysis/report/compared-runs.ts';
 import { comparisonOf } from '../analysis/report/comparison.ts';
 import { testGroups } from '../analysis/report/group-table.ts';
-import { shownDomains } from '../analysis/report/sections/domains.ts';
+import { groupsBy } from '../analysis/report/grouping/groups.ts';
 import { knownModel } from '../models/inspect.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { requireAdaptation } from './stored.ts';
@@ -58,7 +59,7 @@ function verdictOf(workspace: Workspace, { baselineRun, runId }: StoredAdaptatio
   const runIds = [before.id, after.id];
   const compared = openComparedRuns(workspace, selection.parse({ runIds }));
   const { unseen } = compared;
-  const groups = unseen.scored.domains.size > 1 ? shownDomains(unseen) : [];
+  const groups = unseen.scored.domains.size > 1 ? groupsBy(unseen, plainField('domain')) : [];
   const tests = testGroups(unseen, groups);
   return {
     runIds,

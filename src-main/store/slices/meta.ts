@@ -13,9 +13,6 @@ export function metaJoinSql(alias: string): string {
 export const metaSql = ({ id, type }: StoredField): string =>
   type === 'text' ? `ifnull(m${id}.key, m${id}.text)` : `m${id}.typed`;
 
-/** The value as its file spelt it. */
-export const metaTextSql = ({ id }: StoredField): string => `m${id}.text`;
-
 /** The value for a table's cell. It needs no join, so there can be any number. */
 export function metaCellSql({ id, type }: StoredField): string {
   const cells = { text: 'text', number: 'typed', boolean: `CASE typed WHEN 1 THEN 'true' WHEN 0 THEN 'false' END` };

@@ -42,6 +42,8 @@ export class Slice {
   readonly meta: StoredField[];
   /** The values that `sql` refers to by name. */
   readonly parameters: Record<string, string | number> = {};
+  /** Any run of the dataset; undefined when there is none of that name. */
+  readonly answerOf: Scope['answerOf'];
   readonly #joinable: AnswerColumns[];
   readonly #where: string;
 
@@ -62,6 +64,10 @@ export class Slice {
       return joinable.at(-1)!;
     };
     this.answers = runs.map(({ id }) => join(id));
+    this.answerOf = (name) => {
+      const run = datasetRuns.find((each) => each.name === name);
+      return run && (joinable.find(({ runId }) => runId === run.id) ?? join(run.id));
+    };
 
     const names = new Map<string | number, string>();
     const scope: Scope = {
@@ -70,10 +76,7 @@ export class Slice {
       question: this.question,
       answers: this.answers,
       meta: new Map(meta.map((field) => [field.name, field])),
-      answerOf(name) {
-        const run = datasetRuns.find((each) => each.name === name);
-        return run && (joinable.find(({ runId }) => runId === run.id) ?? join(run.id));
-      },
+      answerOf: this.answerOf,
       bind: (value) => {
         if (!names.has(value)) names.set(value, `term${names.size}`);
         this.parameters[names.get(value)!] = value;

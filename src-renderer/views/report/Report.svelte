@@ -17,7 +17,8 @@
 
   /** Only the open tab's sections are computed. */
   const TABS: Record<string, { label: string; sections: SectionName[] }> = {
-    scores: { label: 'Scores', sections: ['verdicts', 'scores', 'domains'] },
+    scores: { label: 'Scores', sections: ['verdicts', 'scores'] },
+    groups: { label: 'Groups', sections: ['groups'] },
     search: { label: 'Where they differ', sections: ['search'] },
     agreement: { label: 'Agreement', sections: ['agreement', 'lengths'] },
     patterns: { label: 'Who is right', sections: ['patterns'] },

@@ -48,8 +48,10 @@
   <td class={['drawn', tone ?? 'muted']} aria-hidden="true" onclick={() => link && follow(link)}>
     <svg width="150" height="26">
       <line class="zero" x1="50%" x2="50%" y2="100%" />
-      <line x1="{low}%" x2="{high}%" y1="50%" y2="50%" />
-      <circle cx="{value}%" cy="50%" r="3.5" />
+      {#if cell.value != null}
+        <line x1="{low}%" x2="{high}%" y1="50%" y2="50%" />
+        <circle cx="{value}%" cy="50%" r="3.5" />
+      {/if}
     </svg>
   </td>
 {/if}

@@ -15,13 +15,16 @@
   }
   const { name, leads, onloaded }: Props = $props();
 
+  /** Options whose choices are too many or too long for a row of buttons. */
+  const LISTED = ['from', 'to', 'by', 'thenBy'];
+
   const section = query(
     'report.section',
     () =>
       selection.runs.length > 0
         ? { selection: selection.current!, section: name, options: reportOptions({ bothMeasures: false }) }
         : null,
-    ['run', 'dataset', 'annotation'],
+    ['run', 'dataset', 'annotation', 'slice'],
   );
   const arrived = $derived(section.value !== undefined);
   const { headline, warnings = [], controls = [], tables = [], note = '' } = $derived({ ...section.value });
@@ -36,7 +39,7 @@
     <header class="row wrap">
       <h2 id="section-{name}" class="grow">{SECTION_TITLES[name]}</h2>
       {#each controls as { option, label, value, choices } (option)}
-        {#if option === 'from' || option === 'to'}
+        {#if LISTED.includes(option)}
           <label class="row">
             <span class="muted">{label}</span>
             <select {value} onchange={(event) => route.replace({ [option]: event.currentTarget.value })}>

@@ -6,7 +6,7 @@ import { narrowed, type SectionBuilder } from './cells.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import { agreement, lengths } from './sections/agreement.ts';
 import { calibration } from './sections/calibration.ts';
-import { domains } from './sections/domains.ts';
+import { groups } from './sections/groups.ts';
 import { flow, kinds, relations } from './sections/kinds.ts';
 import { patterns } from './sections/patterns.ts';
 import { scores } from './sections/scores.ts';
@@ -17,7 +17,7 @@ import { verdicts } from './sections/verdicts.ts';
 const BUILDERS: Record<SectionName, SectionBuilder> = {
   verdicts,
   scores,
-  domains,
+  groups,
   search,
   agreement,
   lengths,
@@ -33,7 +33,7 @@ const BUILDERS: Record<SectionName, SectionBuilder> = {
 const ON_UNSEEN: SectionName[] = [
   'verdicts',
   'scores',
-  'domains',
+  'groups',
   'search',
   'patterns',
   'kinds',
@@ -41,7 +41,7 @@ const ON_UNSEEN: SectionName[] = [
   'calibration',
 ];
 /** These always follow one that has said what was set aside. */
-const FOLLOWING: SectionName[] = ['scores', 'domains', 'flow'];
+const FOLLOWING: SectionName[] = ['scores', 'flow'];
 
 export function buildSection(compared: ComparedRuns, name: SectionName, options: ReportOptions): Section {
   if (!ON_UNSEEN.includes(name) || compared.trainedOn === 0) return { name, ...BUILDERS[name](compared, options) };

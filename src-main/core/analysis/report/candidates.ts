@@ -1,8 +1,10 @@
 /** The slices that "Where they differ" searches. They rest on questions, passages and golds, never on an answer. */
+import { plainField } from '../../../domain/query/group-fields.ts';
 import { term } from '../../../domain/query/syntax.ts';
-import { readFact } from '../../../store/report.ts';
-import type { QuestionColumns } from '../../../store/slices/columns.ts';
+import { MIN_PASSAGES } from '../../../domain/statistics/verdict.ts';
 import type { ComparedRuns } from './compared-runs.ts';
+import { largest } from './grouping/groups.ts';
+import { measureParts, metaParts, partsOf, type Measure, type Part } from './grouping/parts.ts';
 
 export interface Candidate {
   label: string;
@@ -12,60 +14,65 @@ export interface Candidate {
 
 /** Only the largest domains are split further, which bounds the search. */
 const DOMAINS = { searched: 100, split: 12 };
+/** The same for metadata: the first fields that divide the questions, and the commonest values of each. */
+const METADATA = { fields: 20, values: 30 };
 
 /** A slice with this share of another's questions says nothing new. */
 const REPEATS = 0.9;
 
-const MEASURED: { fact: keyof QuestionColumns; field: string; thirds: [string, string, string] }[] = [
-  { fact: 'goldLength', field: 'len', thirds: ['Short golds', 'Medium golds', 'Long golds'] },
-  { fact: 'questionLength', field: 'qlen', thirds: ['Short questions', 'Medium questions', 'Long questions'] },
-  { fact: 'passageLength', field: 'plen', thirds: ['Short passages', 'Medium passages', 'Long passages'] },
-  { fact: 'position', field: 'pos', thirds: ['Gold early in the passage', 'Gold midway', 'Gold late in the passage'] },
-  { fact: 'overlap', field: 'overlap', thirds: ['Low word overlap', 'Medium word overlap', 'High word overlap'] },
-];
+const THIRDS: Record<Measure, [string, string, string]> = {
+  len: ['Short golds', 'Medium golds', 'Long golds'],
+  qlen: ['Short questions', 'Medium questions', 'Long questions'],
+  plen: ['Short passages', 'Medium passages', 'Long passages'],
+  pos: ['Gold early in the passage', 'Gold midway', 'Gold late in the passage'],
+  overlap: ['Low word overlap', 'Medium word overlap', 'High word overlap'],
+};
+
+const labelled = ({ terms, members }: Part, label: string): Candidate => ({ label, terms, members });
+
+function thirds(compared: ComparedRuns, measure: Measure): Candidate[] {
+  const parts = measureParts(compared, measure, 3).filter(({ isRest }) => !isRest);
+  const labels = parts.length === 3 ? THIRDS[measure] : THIRDS[measure].toSpliced(1, 1);
+  return parts.length < 2 ? [] : parts.map((part, place) => labelled(part, labels[place]));
+}
+
+function ofMetadata(compared: ComparedRuns): Candidate[] {
+  const isUseful = ({ members }: Part): boolean =>
+    members.length >= MIN_PASSAGES && members.length < compared.scored.all.size;
+  return compared.slice.meta
+    .values()
+    .map(({ name }) =>
+      largest(metaParts(compared, name, 3).filter(isUseful), METADATA.values).map((part) =>
+        labelled(part, part.isRest ? `No ${name}` : `${name}: ${part.name}`),
+      ),
+    )
+    .filter((candidates) => candidates.length > 0)
+    .take(METADATA.fields)
+    .toArray()
+    .flat();
+}
 
 /** Each property alone, and within each domain. A slice that only repeats a larger one is left out. */
 export function candidateSlices(compared: ComparedRuns): Candidate[] {
-  const { slice, scored } = compared;
+  const { scored } = compared;
   const every = Array.from(scored.all.members);
-  const where = (label: string, terms: string[], test: (question: number) => unknown): Candidate => ({
-    label,
-    terms,
-    members: every.filter(test),
-  });
-
-  const types = readFact<string>(slice, 'type');
-  const { unanswerable, reachable } = scored.columns;
   const properties = [
-    ...[...Map.groupBy(every, (question) => types[question])].map(([type, members]) => ({
-      label: type === 'other' ? 'No question word' : `“${type.replace('-', ' ')}” questions`,
-      terms: [term('qtype', type)],
-      members,
-    })),
-    ...MEASURED.flatMap(({ fact, field, thirds }) => {
-      const values = readFact<number | null>(slice, fact).map((value) => value ?? NaN);
-      const [low, high] = cutPoints(values);
-      const below = (bound: number): string => term(field, bound, { operator: '<' });
-      const from = (bound: number): string => term(field, bound, { operator: '>=' });
-      return [
-        where(thirds[0], [below(low)], (question) => values[question] < low),
-        where(thirds[1], [from(low), below(high)], (question) => values[question] >= low && values[question] < high),
-        where(thirds[2], [from(high)], (question) => values[question] >= high),
-      ];
-    }),
-    where('Answerable', [term('is', 'answered')], (question) => !unanswerable[question]),
-    where('Unanswerable', [term('is', 'unanswerable')], (question) => unanswerable[question]),
-    where("Gold out of the decoder's reach", [term('is', 'unreachable')], (question) => !reachable[question]),
+    ...partsOf(compared, plainField('qtype')).map((part) =>
+      labelled(part, part.name === 'other' ? 'No question word' : `“${part.name.replace('-', ' ')}” questions`),
+    ),
+    ...(Object.keys(THIRDS) as Measure[]).flatMap((measure) => thirds(compared, measure)),
+    ...partsOf(compared, plainField('answerable')).map((part) => labelled(part, part.name)),
+    {
+      label: "Gold out of the decoder's reach",
+      terms: [term('is', 'unreachable')],
+      members: every.filter((question) => !scored.columns.reachable[question]),
+    },
+    ...ofMetadata(compared),
   ].filter(({ members }) => members.length > 0 && members.length < every.length);
   if (scored.domains.size < 2) return properties;
 
-  const domains = [...scored.domains]
-    .map(([name, { members }]) => ({
-      name,
-      label: `All of ${name}`,
-      terms: [term('domain', name)],
-      members: Array.from(members),
-    }))
+  const domains = partsOf(compared, plainField('domain'))
+    .map((part) => ({ name: part.name, ...labelled(part, `All of ${part.name}`) }))
     .sort((a, b) => b.members.length - a.members.length)
     .slice(0, DOMAINS.searched);
   const standIns = new Set<Candidate>();
@@ -82,10 +89,4 @@ export function candidateSlices(compared: ComparedRuns): Candidate[] {
     });
   });
   return [...domains, ...properties.filter((property) => !standIns.has(property)), ...within];
-}
-
-/** Round numbers that cut the values into about thirds. */
-function cutPoints(values: number[]): number[] {
-  const sorted = new Float64Array(values.filter((value) => !Number.isNaN(value))).sort();
-  return [1, 2].map((third) => Number(sorted[Math.floor((third * sorted.length) / 3)]?.toPrecision(2) ?? 0));
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../../contract/errors.ts';
 import type { Run } from '../../../contract/runs.ts';
 import type { Selection } from '../../../contract/slices.ts';
 import { isFreeForm } from '../../../domain/containment.ts';
+import type { Vocabulary } from '../../../domain/query/fields.ts';
 import { amongOf, parseQuery } from '../../../domain/query/parse.ts';
 import { narrowQuery, term } from '../../../domain/query/syntax.ts';
 import { hasLostLineage } from '../../../store/lineage/runs.ts';
@@ -25,6 +26,7 @@ export class ComparedRuns {
   readonly names: string[];
   /** Of every run of the dataset, compared or not. */
   readonly allNames: string[];
+  readonly vocabulary: Vocabulary;
   /** How many comparisons this view was chosen from. */
   readonly among: number;
   /** What a query needs to leave out the questions that a compared run learnt from. */
@@ -44,7 +46,8 @@ export class ComparedRuns {
     this.runs = selection.runIds.map((id) => all.find((run) => run.id === id)!);
     this.names = this.runs.map(({ name }) => name);
     this.allNames = all.map(({ name }) => name);
-    this.among = amongOf(parseQuery(selection.query, resolveSelection(workspace, selection).vocabulary));
+    this.vocabulary = resolveSelection(workspace, selection).vocabulary;
+    this.among = amongOf(parseQuery(selection.query, this.vocabulary));
     const trained = this.runs.flatMap(({ name, trainedOn }) => (trainedOn > 0 ? name : []));
     this.unseenTerms = trained.length > 0 ? [term('trained', trained, { negated: true })] : [];
     this.#workspace = workspace;
@@ -56,6 +59,11 @@ export class ComparedRuns {
     return this.trainedOn === 0
       ? this
       : (this.#unseen ??= new ComparedRuns(this.#workspace, { ...this.selection, query }));
+  }
+
+  /** The same runs and gold under another query. */
+  sliceOf(query: string): Slice {
+    return openSlice(this.#workspace, { ...this.selection, query });
   }
 
   /** How many questions of the slice a compared run learnt from. */

@@ -20,15 +20,15 @@ const HELP: Partial<Record<Metric, string>> = {
 const withLength = <Item>({ leading }: ComparedRuns, items: Item[], length: () => Item): Item[] =>
   leading === 'contains' ? items.toSpliced(2, 0, length()) : items;
 
-export function metricColumns(compared: ComparedRuns): Column[] {
-  const columns = compared.scored.metrics.map((metric) => ({ label: METRIC_LABELS[metric], help: HELP[metric] }));
+export function metricColumns(compared: ComparedRuns, metrics = compared.scored.metrics): Column[] {
+  const columns = metrics.map((metric) => ({ label: METRIC_LABELS[metric], help: HELP[metric] }));
   return withLength(compared, columns, () => ({ label: 'Answer length', help: 'The mean, in characters' }));
 }
 
 /** EM leads to the questions that the run gets right, and any other score to all that it is the mean of. */
-export function metricCells(compared: ComparedRuns, group: Group, run: number): Cell[] {
+export function metricCells(compared: ComparedRuns, group: Group, run: number, metrics = compared.scored.metrics): Cell[] {
   const { scored, names } = compared;
-  const cells = scored.metrics.map((metric) => {
+  const cells = metrics.map((metric) => {
     const values = scored.runs[run][metric];
     const link = metric === 'em' ? group.link(group.total(values), term('right', names[run])) : group.link();
     return scoreCell(group, group.score(values), link);
@@ -36,31 +36,29 @@ export function metricCells(compared: ComparedRuns, group: Group, run: number): 
   return withLength(compared, cells, () => figureCell(scored.meanLength(group, run), group.link()));
 }
 
-/** For each group, the leading score of each later run against the first's, all corrected as one family. */
-export function testGroups(compared: ComparedRuns, groups: Named[]): Tested[][] {
+/** For each group, the score of each later run against the first's, all corrected as one family. */
+export function testGroups(compared: ComparedRuns, groups: Named[], metric: Metric = compared.leading): Tested[][] {
   const later = [...compared.runs.keys()].slice(1);
   const family = groups.flatMap(([, group]) => later.map((run): [Group, Pair] => [group, [0, run]]));
-  const tests = testFamily(compared, family, compared.leading);
+  const tests = testFamily(compared, family, metric);
   return groups.map((_, index) => tests.slice(index * later.length, (index + 1) * later.length));
 }
 
-/** Every run's scores in each group, and its leading one against the first run's. */
-export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[]): Table {
-  const { runs, all } = compared.scored;
-  const tests = testGroups(compared, groups);
+/** Every run's two leading scores and `metric` in each group, and its `metric` against the first run's. */
+export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[], metric: Metric = compared.leading): Table {
+  const { runs } = compared.scored;
+  const metrics = [...new Set([...compared.scored.metrics.slice(0, 2), metric])];
+  const tests = testGroups(compared, groups, metric);
   const familySize = tests.flat().length;
-  const against: Column[] = [
-    { label: `${METRIC_LABELS[compared.leading]} against ${compared.names[0]}` },
-    { label: 'Verdict' },
-  ];
-  const shown = runs.length < 2 ? 0 : all.circular ? 1 : 2;
+  const against: Column[] = [{ label: `${METRIC_LABELS[metric]} against ${compared.names[0]}`, drawn: true }, { label: 'Verdict' }];
+  const shown = runs.length < 2 ? 0 : groups.every(([, group]) => group.circular) ? 1 : 2;
   return {
     title,
     columns: [
       { label, grouped: true },
       { label: 'Questions', grouped: true },
       { label: 'Run' },
-      ...metricColumns(compared),
+      ...metricColumns(compared, metrics),
       ...against.slice(0, shown),
     ],
     rows: groups.flatMap(([text, group], index) =>
@@ -73,10 +71,10 @@ export function groupTable(compared: ComparedRuns, title: string, label: string,
                 narrowed(differenceCell(compared, [0, run], group, test), familyTerms(compared, [test], familySize)),
                 verdictCell(test.verdict),
               ];
-        const name = { text, aside: plural(group.sample.passages, 'passage') };
-        const figures = [countCell(group.link()), runCell(compared, run), ...metricCells(compared, group, run)];
+        const name = { text, aside: plural(group.sample.passages, 'passage'), link: group.link() };
+        const figures = [countCell(group.link()), runCell(compared, run), ...metricCells(compared, group, run, metrics)];
         const carried = familyTerms(compared, tests[index], familySize);
-        return [name, ...figures.map((cell) => narrowed(cell, carried)), ...change.slice(0, shown)];
+        return [...[name, ...figures].map((cell) => narrowed(cell, carried)), ...change.slice(0, shown)];
       }),
     ),
   };

@@ -12,6 +12,8 @@ export class Group {
   readonly members: Int32Array;
   readonly terms: string[];
   readonly circular: boolean;
+  /** How many comparisons it was chosen from, where its own terms say so. */
+  readonly among: number;
   readonly sample: PassageSample;
   /** For each member, the place of its passage in the sample. */
   readonly places: Int32Array;
@@ -19,11 +21,12 @@ export class Group {
   readonly #sums = new WeakMap<Values, Float64Array>();
 
   /** `passageIds` numbers each scored question's passage from 0. */
-  constructor(passageIds: Int32Array, members: Int32Array, terms: string[], circular: boolean) {
+  constructor(passageIds: Int32Array, members: Int32Array, terms: string[], circular: boolean, among = 1) {
     this.#passageIds = passageIds;
     this.members = members;
     this.terms = terms;
     this.circular = circular;
+    this.among = among;
     const placeOf = new Int32Array(passageIds.length).fill(-1);
     const sizes: number[] = [];
     const places = (this.places = new Int32Array(members.length));
@@ -45,7 +48,14 @@ export class Group {
   }
 
   part(members: ArrayLike<number>, ...terms: string[]): Group {
-    return new Group(this.#passageIds, new Int32Array(members), [...this.terms, ...terms], this.circular);
+    return this.chosen({ members, terms });
+  }
+
+  /** A part that may be circular, or chosen from other comparisons, where the whole is not. */
+  chosen(part: { members: ArrayLike<number>; terms: string[]; circular?: boolean; among?: number }): Group {
+    const { members, terms, circular = false, among } = part;
+    const all = [...this.terms, ...terms];
+    return new Group(this.#passageIds, new Int32Array(members), all, this.circular || circular, among);
   }
 
   link(questions = this.size, ...terms: string[]): Link {

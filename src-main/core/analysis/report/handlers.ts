@@ -17,7 +17,7 @@ export const reportHandlers: Handlers<typeof reportCalls> = {
     buildSection(openComparedRuns(workspace, selection), section, options),
   'report.sections': (workspace, { selection, sections, options }) =>
     buildSections(openComparedRuns(workspace, selection), sections, options),
-  'report.comparison': (workspace, { selection }) => comparisonOf(openComparedRuns(workspace, selection)),
+  'report.comparison': (workspace, { selection, by }) => comparisonOf(openComparedRuns(workspace, selection), by),
 };
 
 export const reportRunners: Runners<typeof reportJobs> = {

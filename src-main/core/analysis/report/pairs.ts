@@ -22,7 +22,8 @@ export function testOf({ scored, runs }: ComparedRuns, group: Group, [a, b]: Pai
 
 export function testFamily(compared: ComparedRuns, family: [Group, Pair][], metric: Metric): Tested[] {
   const tests = family.map(([group, pair]) => testOf(compared, group, pair, metric));
-  const plain = judged(compared, tests);
+  const amongs = family.map(([group]) => Math.max(compared.among, group.among));
+  const plain = judged(tests, amongs);
   if (!rewardsLength(metric)) return plain;
   // A difference must hold both ways, so the larger p counts.
   const strict = family.map(([group, pair], index) => {
@@ -32,12 +33,13 @@ export function testFamily(compared: ComparedRuns, family: [Group, Pair][], metr
     const { delta, p } = group.difference(...evened);
     return { ...test, p: delta * test.delta > 0 ? Math.max(test.p, p!) : 1 };
   });
-  return judged(compared, strict).map((test, index) => ({ ...test, verdict: blameLength(plain[index], test) }));
+  return judged(strict, amongs).map((test, index) => ({ ...test, verdict: blameLength(plain[index], test) }));
 }
 
-function judged({ among }: ComparedRuns, tests: (Test & Interval)[]): Tested[] {
-  const judgements = judgeFamily(tests, among);
-  return tests.map((test, index) => ({ ...test, signFlipP: test.p, ...judgements[index] }));
+/** For each test, `amongs` says how many comparisons its questions were chosen from. */
+function judged(tests: (Test & Interval)[], amongs: number[]): Tested[] {
+  const judgements = new Map([...new Set(amongs)].map((among) => [among, judgeFamily(tests, among)]));
+  return tests.map((test, index) => ({ ...test, signFlipP: test.p, ...judgements.get(amongs[index])![index] }));
 }
 
 export const testPairs = (compared: ComparedRuns, pairs: Pair[], metric: Metric): Tested[] =>

@@ -31,6 +31,7 @@ export class ScoredQuestions {
   readonly all: Group;
   readonly #slice: Slice;
   readonly #dataset: Dataset;
+  #questionIds?: number[];
   #domains?: Map<string, Group>;
   #lengths?: Lengths;
 
@@ -88,6 +89,10 @@ export class ScoredQuestions {
   flags(flag: AnswerFlag): Values[] {
     const patterns = readPatterns(this.#slice, flag);
     return this.runs.map((_, run) => flagsOf(patterns, run, patterns.length));
+  }
+
+  get questionIds(): number[] {
+    return (this.#questionIds ??= readFact<number>(this.#slice, 'id'));
   }
 
   /** In the dataset's order. */

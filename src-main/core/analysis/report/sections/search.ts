@@ -100,6 +100,6 @@ export const search: SectionBuilder = (compared, options) => {
     warnings: checkpointWarnings(compared),
     controls,
     tables: tables.filter(({ rows }) => rows.length > 0),
-    note: 'The search covers domain, question type, lengths, gold position and word overlap, alone and within each domain. Verdicts and the ranking allow for the whole search. Intervals do not, and a difference found by searching is larger than it would be on new questions.',
+    note: 'The search covers domain, question type, lengths, gold position, word overlap and metadata, alone and within each domain. Verdicts and the ranking allow for the whole search. Intervals do not, and a difference found by searching is larger than it would be on new questions.',
   };
 };

@@ -1,6 +1,7 @@
 import { LEADING_METRICS, METRIC_LABELS, type Metric, type SectionBody } from '../../../../contract/report.ts';
 import type { Cell, Column } from '../../../../contract/table.ts';
 import { WRAPPING } from '../../../../domain/containment.ts';
+import { plainField } from '../../../../domain/query/group-fields.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
 import { describeCheckpointsTried } from '../../../../present/lineage.ts';
@@ -21,9 +22,9 @@ import {
 } from '../cells.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
 import { testGroups } from '../group-table.ts';
+import { groupsBy } from '../grouping/groups.ts';
 import { rewardsLength } from '../outsized.ts';
 import { familyTerms, mcnemarOf, countChanges, testPairs, type Tested } from '../pairs.ts';
-import { shownDomains } from './domains.ts';
 
 export const CIRCULAR =
   "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
@@ -125,7 +126,7 @@ function allowances({ among }: ComparedRuns, { delta, checkpointsTried }: Tested
 
 /** A pooled difference can hide a real one in a domain. These verdicts are those of the table of domains. */
 function withinDomains(compared: ComparedRuns, run: number): string {
-  const domains = shownDomains(compared);
+  const domains = groupsBy(compared, plainField('domain'));
   if (domains.length < 2) return '';
   const real = testGroups(compared, domains).flatMap((tests, domain) => {
     const { verdict, delta } = tests[run - 1];
