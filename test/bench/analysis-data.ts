@@ -7,6 +7,7 @@ const COMMON = 'the of and in to a is was as for by that with on from are an at 
 const SYLLABLES = 'ba ca de el fi gon han in jo ka li mer nu or pa qui ra st tu ve wa xi yo zen'.split(' ');
 const OPENINGS = ['What', 'What', 'What', 'Who', 'When', 'Where', 'Which', 'Why', 'How', 'How many'];
 const DOMAINS = ['news', 'exams', 'films', 'facts'];
+const LEVELS = ['easy', 'medium', 'hard'];
 const QUESTIONS_PER_PASSAGE = 5;
 
 /** Writes one SQuAD file for each domain and one `{id: text}` file for each run. */
@@ -49,6 +50,8 @@ export function writeAnalysisData(folder, questions, runs) {
       );
       qas.push({
         id,
+        difficulty: LEVELS[made % LEVELS.length],
+        year: 1950 + ((made * 7) % 75),
         question: `${pick(OPENINGS)} ${asked.join(' ').replace(/[.,]/g, '')}?`,
         answers: golds.map((span) => ({
           text: textOf(span),

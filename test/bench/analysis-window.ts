@@ -11,8 +11,11 @@ const FILTERS = [
   'kind:long',
   'the',
   'vote:wrong',
+  'meta.difficulty:hard',
+  'meta.year>2000',
 ];
-const OVERVIEW = ['verdicts', 'scores', 'domains'];
+const OVERVIEW = ['verdicts', 'scores'];
+const GROUPINGS = [['meta.difficulty'], ['meta.year'], ['qtype'], ['domain', 'meta.difficulty']];
 const REPEATS = 5;
 const STEPS = 40;
 
@@ -69,7 +72,12 @@ export async function measureWindow(workspace, userData, runIds) {
       return time(sections.map((section) => ['report.section', { selection, section }]));
     };
     await measure('The report as it opens', 1000, REPEATS, () => report(OVERVIEW));
-    for (const section of SECTION_NAMES.filter((name) => !OVERVIEW.includes(name))) {
+    for (const [by, thenBy] of GROUPINGS) {
+      await measure(`Grouped by ${[by, thenBy].join(' ').trim()}`, 500, REPEATS, () =>
+        time([['report.section', { selection: fresh(''), section: 'groups', options: { by, thenBy } }]]),
+      );
+    }
+    for (const section of SECTION_NAMES.filter((name) => !OVERVIEW.includes(name) && name !== 'groups')) {
       await measure(`Report section: ${section}`, 1000, 1, () => report([section]));
     }
 

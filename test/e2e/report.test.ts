@@ -108,6 +108,7 @@ describe('with three runs', () => {
     await core.call('annotations.tagSlice', tagged);
     await page.getByRole('tab', { name: 'Scores' }).focus();
     for (const title of [
+      'Groups',
       'Where they differ',
       'Agreement',
       'Who is right',
@@ -128,6 +129,7 @@ describe('with three runs', () => {
     const rows = parse(readFileSync(await saveWith('Save Scores as CSV', 'scores.csv')), { bom: true, columns: true });
     const { scores } = await core.call('report.comparison', { selection: { runIds } });
     expect(Number(rows[0].F1)).toBe(scores.base.f1.value);
+    await openTab('Groups');
     expect(readFileSync(await saveWith('Save F1 by domain as PNG', 'chart.png')).toString('latin1', 1, 4)).toBe('PNG');
 
     const file = await saveWith('Export HTML', 'report.html');

@@ -56,7 +56,8 @@ export function compareCommand(program: Command): void {
     .option('--html <file>', 'write a self-contained report')
     .action(
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
-        const { by, show, csv, columns, tables, html } = options;
+        const { by, csv, columns, tables, html } = options;
+        const show = options.show && by ? [...new Set([...options.show, 'groups' as const])] : options.show;
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
         await core.call('exports.check', { files });

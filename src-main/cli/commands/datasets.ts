@@ -12,6 +12,7 @@ import {
   type FileOptions,
 } from '../../contract/formats.ts';
 import { describeBlanks, describeContents } from '../../present/imports.ts';
+import { describeFields } from '../../present/metadata.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { encodingOption } from '../file-options.ts';
@@ -55,6 +56,7 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBl
     );
   }
   const lines = [`Imported ${name}: ${describeContents(dataset)}.`];
+  if (dataset.metadata.length > 0) lines.push(`Metadata: ${describeFields(dataset.metadata)}.`);
   const blanks = describeBlanks(dataset);
   if (blanks) lines.push(blanks);
   if (blanks && isBlankOpen) lines.push(BLANK_HINTS[dataset.blanks.unlabelled > 0 ? 'unanswerable' : 'unlabelled']);

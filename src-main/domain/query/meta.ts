@@ -1,7 +1,7 @@
 /** Terms about a metadata field. What a value may be follows from the field's type. */
-import { metaKey, type MetaField } from '../metadata.ts';
+import { metaKey, metaLabel, spell, type MetaField, type MetaValue } from '../metadata.ts';
 import { oneOf } from './names.ts';
-import { metaField, QueryError, type Token, type TypedTerm } from './syntax.ts';
+import { metaField, QueryError, term, type Token, type TypedTerm } from './syntax.ts';
 
 const NUMBER = /^-?(\d+(\.\d+)?|\.\d+)(e[-+]?\d{1,3})?$/i;
 const DATE = /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d(:\d\d){0,2})?)?)?$/;
@@ -19,6 +19,12 @@ export function findMetaField<Field extends MetaField>(token: Token, fields: Fie
   if (alike.length === 1) return alike[0];
   const names = fields.map(({ name }) => name);
   return fields[names.indexOf(oneOf(token, names, 'metadata field'))];
+}
+
+/** The term for the questions that share a value: for a date its day, and for a list any of its items. */
+export function termForValue({ name, type }: Pick<MetaField, 'name' | 'type'>, value: MetaValue): string {
+  const text = type === 'date' ? String(value).slice(0, 'yyyy-mm-dd'.length) : metaLabel(String(value));
+  return term(metaField(name), type === 'list' ? spell(value)!.labels : text);
 }
 
 /** Gives numbers and dates as typed, ranges included, `true` or `false`, or the keys of texts. */

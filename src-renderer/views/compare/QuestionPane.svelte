@@ -2,6 +2,7 @@
   import { term } from '../../../src-main/domain/query/syntax.ts';
   import { UNREACHABLE_LABELS } from '../../../src-main/domain/reach.ts';
   import { score } from '../../../src-main/present/wording.ts';
+  import MetadataList from '../../components/MetadataList.svelte';
   import { selection } from '../../state/selection.svelte.ts';
   import AnswerTable from './AnswerTable.svelte';
   import PassagePane from './PassagePane.svelte';
@@ -50,6 +51,7 @@
         Open in Ask
       </button>
     </div>
+    <MetadataList meta={question.meta} dataset={selection.dataset} onpick={(query) => selection.change({ query })} />
     {#if question.corrected}
       <div class="notice small row">
         <span class="grow">

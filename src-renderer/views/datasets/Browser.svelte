@@ -181,7 +181,7 @@
           {/snippet}
         </VList>
       </div>
-      {#if currentId !== undefined}<QuestionDetail selection={sliceOf()} id={currentId} />{/if}
+      {#if currentId !== undefined}<QuestionDetail {dataset} selection={sliceOf()} id={currentId} onsearch={(query) => (search = query)} />{/if}
     </div>
   {:else if near.value || near.error}
     <EmptyState

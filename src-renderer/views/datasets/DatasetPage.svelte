@@ -3,6 +3,7 @@
   import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
   import { describeContents } from '../../../src-main/present/imports.ts';
+  import { describeFields } from '../../../src-main/present/metadata.ts';
   import { bytes, count, plural } from '../../../src-main/present/wording.ts';
   import ItemMenu from '../../components/ItemMenu.svelte';
   import { route } from '../../state/route.svelte.ts';
@@ -10,6 +11,7 @@
   import Browser from './Browser.svelte';
   import DatasetRuns from './DatasetRuns.svelte';
   import ExportDialog from './ExportDialog.svelte';
+  import MetadataDialog from './MetadataDialog.svelte';
   import SplitDialog from './SplitDialog.svelte';
 
   const { dataset, runs }: { dataset: Dataset; runs: Run[] } = $props();
@@ -17,7 +19,7 @@
   const { id, name, origin, flagged, repaired } = $derived(dataset);
   const parent = $derived(selection.datasets.find(({ id }) => id === dataset.parentId));
   const files = $derived(origin.kind === 'import' ? origin.files : []);
-  let dialog = $state<'split' | 'export' | null>(null);
+  let dialog = $state<'split' | 'metadata' | 'export' | null>(null);
 
   const review = (outcome: string): void =>
     selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
@@ -31,6 +33,7 @@
         <button class="button" onclick={() => route.go('train', { data: id })}>Train</button>
         <button class="button" onclick={() => route.go('augment', { dataset: id })}>Augment</button>
       {/if}
+      <button class="button" onclick={() => (dialog = 'metadata')}>Metadata…</button>
       <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
       <button class="button" onclick={() => (dialog = 'export')}>Export…</button>
       <ItemMenu kind="dataset" {id} {name} />
@@ -54,6 +57,7 @@
       {/if}
       Added {new Date(dataset.createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}.
       {#if dataset.current.labelled > 0}Scored as SQuAD {dataset.scoring === 'squad2' ? '2.0' : '1.1'}.{/if}
+      {#if dataset.metadata.length > 0}Metadata: {describeFields(dataset.metadata)}.{/if}
       Fingerprint <code title={dataset.fingerprint}>{dataset.fingerprint.slice(0, 12)}</code>
     </p>
   </header>
@@ -74,6 +78,7 @@
   <Browser {dataset} />
 </section>
 
+{#if dialog === 'metadata'}<MetadataDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'split'}<SplitDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'export'}<ExportDialog {dataset} onclose={() => (dialog = null)} />{/if}
 

@@ -1,9 +1,17 @@
 <script lang="ts">
+  import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import type { SelectionInput } from '../../../src-main/contract/slices.ts';
   import { query } from '../../api/query.svelte.ts';
+  import MetadataList from '../../components/MetadataList.svelte';
   import Passage from '../../components/Passage.svelte';
 
-  const { selection, id }: { selection: SelectionInput; id: number } = $props();
+  interface Props {
+    dataset: Dataset;
+    selection: SelectionInput;
+    id: number;
+    onsearch(query: string): void;
+  }
+  const { dataset, selection, id, onsearch }: Props = $props();
 
   const STATES = {
     unanswerable: 'The passage holds no answer.',
@@ -32,6 +40,7 @@
           .filter(Boolean)
           .join(' · ')}
       </p>
+      <MetadataList meta={question.meta} {dataset} onpick={onsearch} />
       {#if question.importNote}<p class={['notice small', question.importOutcome === 'flagged' && 'warn']}>
           {question.importNote}
         </p>{/if}

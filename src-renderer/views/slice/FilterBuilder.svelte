@@ -2,8 +2,10 @@
 <script lang="ts">
   import ListFilter from '@lucide/svelte/icons/list-filter';
   import X from '@lucide/svelte/icons/x';
+  import { META_TYPE_LABELS } from '../../../src-main/domain/metadata.ts';
   import {
     FIELDS,
+    isField,
     runNames,
     valuesOf,
     type FieldName,
@@ -12,13 +14,21 @@
   import { queryFault } from '../../../src-main/domain/query/parse.ts';
   import { narrowQuery, term, termTexts } from '../../../src-main/domain/query/syntax.ts';
   import { selection } from '../../state/selection.svelte.ts';
+  import MetadataFilter from './MetadataFilter.svelte';
 
   const { vocabulary }: { vocabulary: Vocabulary } = $props();
 
-  const FILTERS = Object.entries(FIELDS).filter(([, { group }]) => group !== 'Verdict');
-  const GROUPS = Map.groupBy(FILTERS, ([, { group }]) => group);
+  const filters = $derived(
+    Object.entries(FIELDS).filter(
+      ([, { group, takes }]) => group !== 'Verdict' && (takes !== 'meta' || vocabulary.meta.length > 0),
+    ),
+  );
+  const groups = $derived(Map.groupBy(filters, ([, { group }]) => group));
   const id = $props.id();
-  let name = $state<FieldName>('domain');
+  let chosen = $state<FieldName | `meta.${string}`>('domain');
+  /** What the form of a metadata field has built, and how often it was cleared. */
+  let metaTerm = $state('');
+  let resets = $state(0);
   let negated = $state(false);
   let ticked = $state<string[]>([]);
   let text = $state('');
@@ -28,11 +38,14 @@
   let first = $state('');
   let second = $state('');
 
+  const meta = $derived(vocabulary.meta.find((each) => `meta.${each.name}` === chosen));
+  const name = $derived(isField(chosen) ? chosen : 'domain');
   const field = $derived(FIELDS[name]);
   const hasTwoRuns = $derived(field.runs === 'two' || (field.takes === 'pair' && text === ''));
   const typed = $derived(termTexts(selection.query));
 
   const built = $derived.by(() => {
+    if (meta) return metaTerm && (negated ? '-' : '') + metaTerm;
     const runs = field.runs === 'two' ? [first, second] : field.runs && first ? [first] : [];
     const options = { negated, runs };
     if (field.takes === 'pair') return term(name, text || [first, second], options);
@@ -45,6 +58,7 @@
   const fault = $derived(queryFault(built, vocabulary));
 
   function reset(): void {
+    resets++;
     ticked = [];
     text = '';
     least = null;
@@ -99,14 +113,19 @@
 
     <label class="field">
       <span>Filter by</span>
-      <select bind:value={name} onchange={reset}>
-        {#each GROUPS as [group, fields] (group)}
+      <select bind:value={chosen} onchange={reset}>
+        {#if vocabulary.meta.length > 0}
+          <optgroup label="Metadata">
+            {#each vocabulary.meta as { name } (name)}<option value="meta.{name}">{name}</option>{/each}
+          </optgroup>
+        {/if}
+        {#each groups as [group, fields] (group)}
           <optgroup label={group}>
             {#each fields as [value, { label }] (value)}<option {value}>{label}</option>{/each}
           </optgroup>
         {/each}
       </select>
-      <small>{field.help}</small>
+      <small>{meta ? `Metadata: ${META_TYPE_LABELS[meta.type]}` : field.help}</small>
     </label>
 
     {#if field.takes === 'pair' && field.choices}
@@ -131,7 +150,9 @@
       </label>
     {/if}
 
-    {#if field.takes === 'number'}
+    {#if meta}
+      {#key resets}<MetadataFilter field={meta} onchange={(built) => (metaTerm = built)} />{/key}
+    {:else if field.takes === 'number'}
       <div class="row">
         <label class="field grow">
           <span>At least</span><input type="number" min="0" step="any" bind:value={least} />

@@ -41,6 +41,8 @@ function ofMetadata(compared: ComparedRuns): Candidate[] {
     members.length >= MIN_PASSAGES && members.length < compared.scored.all.size;
   return compared.slice.meta
     .values()
+    // Texts of so many values are ids or prose.
+    .filter(({ type, isListed }) => isListed || type === 'number' || type === 'date')
     .map(({ name }) =>
       largest(metaParts(compared, name, 3).filter(isUseful), METADATA.values).map((part) =>
         labelled(part, part.isRest ? `No ${name}` : `${name}: ${part.name}`),

@@ -27,7 +27,7 @@ async function clicks(core, selection, section) {
 
 const verdictIn = async (core, selection) => (await clicks(core, selection, 'verdicts'))[0].verdict;
 
-test.each(['verdicts', 'domains', 'search'])('a difference opened from "%s" keeps its verdict', async (section) => {
+test.each(['verdicts', 'groups', 'search'])('a difference opened from "%s" keeps its verdict', async (section) => {
   const { core, selection } = await fourRuns();
   const opened = await clicks(core, selection, section);
   let flatteredAlone = 0;
@@ -44,7 +44,7 @@ test('a second step keeps both corrections, in one term that the command line ta
   const { view: pair } = (await clicks(core, selection, 'verdicts')).find(
     ({ verdict }) => verdict === 'could be noise',
   );
-  const { view } = (await clicks(core, pair, 'domains')).find(({ verdict }) => verdict === 'could be noise');
+  const { view } = (await clicks(core, pair, 'groups')).find(({ verdict }) => verdict === 'could be noise');
   expect(view.query.match(/among:\d+/g)).toEqual(['among:18']);
 
   const f1Of = async (query) =>
