@@ -10,7 +10,7 @@ describe('seven questions, worked out by hand', () => {
   const core = openCore();
   let runIds, dataset;
   beforeAll(async () => ({ runIds, dataset } = await addExample(core)));
-  const section = (name, more = {}) => sectionOf(core, name, { runIds, ...more });
+  const section = (name, more = {}, options = {}) => sectionOf(core, name, { runIds, ...more }, options);
 
   test('scores are pooled, by domain and by gold, with the ceiling and missing answers', async () => {
     const scores = await section('scores');
@@ -22,7 +22,7 @@ describe('seven questions, worked out by hand', () => {
     expect(value("Decoder's ceiling", 'EM')).toBeCloseTo((100 * 5) / 6);
     expect(cellOf(scores, 'Answerable and unanswerable', ['Unanswerable', null, 'base'], 'EM').value).toBe(100);
     expect(cellOf(scores, 'Answerable and unanswerable', ['Answerable', null, 'tuned'], 'EM').value).toBe(60);
-    expect(cellOf(await section('groups', { measure: 'em' }), 'EM by domain', 'town news', 'tuned').value).toBe(50);
+    expect(cellOf(await section('groups', {}, { measure: 'em' }), 'EM by domain', 'town news', 'tuned').value).toBe(50);
   });
 
   test('two passages are too few for a verdict or an interval', async () => {
