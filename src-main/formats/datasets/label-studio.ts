@@ -74,7 +74,7 @@ export async function* readLabelStudio(source: Source): AsyncGenerator<GivenPass
     const answers = results.flatMap((result) => answersOf(result, passage));
     // The rest of a task is Label Studio's own bookkeeping.
     const raw = value as { data: unknown; meta?: unknown };
-    const meta = joinFields(otherFields(raw.meta, USED), otherFields(raw.data, USED));
+    const meta = joinFields(otherFields(raw.meta, new Set()), otherFields(raw.data, USED));
     const given = { ...rest, key: question_id ?? id, text: question, answers, meta };
     const questions: GivenQuestion[] = [{ ...given, state: 'answered' }];
     if (results.some((result) => result.length === 0)) {

@@ -306,7 +306,10 @@ export type Calls = {
 
   /** Where a question comes in the list, from 0; null when it is not in the slice. */
   'questions.position': { input: { id: number; order?: OrderField; selection: SelectionField }; output: number | null };
-  'report.comparison': { input: { selection: SelectionField }; output: Comparison };
+
+  /** Changes nothing. */
+  'refusals.find': { input: InputField4; output: FoundRefusals };
+  'report.comparison': { input: { by?: string[] | undefined; selection: SelectionField }; output: Comparison };
   'report.section': {
     input: { options?: OptionsField; section: SectionField; selection: SelectionField };
     output: Section;
@@ -548,32 +551,64 @@ export type Comparison = {
   closeInLength: number;
   dataset: string;
 
+  /** With `by`: the groups, and how many of the smallest were left out for their number. */
+  groups?: ComparedGroup[] | undefined;
+  groupsLeftOut?: number | undefined;
+
+  /** The score to go by: `contains` when many answers of a compared run are not spans. */
+  leading: 'contains' | 'f1';
+
   /** Over the questions where any differ; null when there is none. */
   meanLength: { [key: string]: number | null };
   pairs: ({ a: string; b: string; closeInLength: number; differ: number } & {
+    adjudicatedContains?: PairedDifference | undefined;
     adjudicatedEm?: PairedDifference | undefined;
     adjudicatedF1?: PairedDifference | undefined;
+    contains?: PairedDifference | undefined;
     em?: PairedDifference | undefined;
     f1?: PairedDifference | undefined;
     near?: PairedDifference | undefined;
+    recall?: PairedDifference | undefined;
   })[];
   passages: number;
   questions: number;
 
   /** The other questions with a gold, and the independent passages that they are on. */
   scored: number;
-  scores: {
-    [key: string]: {
-      adjudicatedEm?: Score | undefined;
-      adjudicatedF1?: Score | undefined;
-      em?: Score | undefined;
-      f1?: Score | undefined;
-      near?: Score | undefined;
-    } & { checkpointsTried: number; pickedCheckpoint: boolean };
-  };
+
+  /** `answerLength` is the mean in code points over the scored questions, where there are any. */
+  scores: ScoresField;
 
   /** Those of them that a compared run learnt from. Scores and differences leave them out. */
   trainedOn: number;
+};
+
+export type ComparedGroup = {
+  circular: boolean;
+  name: string;
+
+  /** Each later run against the first, corrected over the groups. Empty for a group that the table has no room for. */
+  pairs: ({ a: string; b: string } & {
+    adjudicatedContains?: PairedDifference | undefined;
+    adjudicatedEm?: PairedDifference | undefined;
+    adjudicatedF1?: PairedDifference | undefined;
+    contains?: PairedDifference | undefined;
+    em?: PairedDifference | undefined;
+    f1?: PairedDifference | undefined;
+    near?: PairedDifference | undefined;
+    recall?: PairedDifference | undefined;
+  })[];
+  passages: number;
+
+  /** What picks its questions from the slice. */
+  query: string;
+
+  /** Those that are scored, and the independent passages that they are on. */
+  questions: number;
+  scores: ScoresField;
+
+  /** Its name in each of the fields. */
+  values: string[];
 };
 
 /** In percentage points, b minus a. All but `delta` and `verdict` are null on a circular slice. */
@@ -592,8 +627,21 @@ export type PairedDifference = {
   verdict: Verdict;
 };
 
-/** `circular`: the slice was chosen by the runs' own output, so a test on it would prove nothing. `trained-on`: a model behind one of the runs learnt from every question. */
-export type Verdict = 'circular' | 'gain' | 'loss' | 'noise' | 'too-few' | 'trained-on';
+/** `circular`: the slice was chosen by the runs' own output, so a test on it would prove nothing. `trained-on`: a model behind one of the runs learnt from every question. `length`: the difference would be real, but for the answers that may hold the gold only because they are long. */
+export type Verdict = 'circular' | 'gain' | 'length' | 'loss' | 'noise' | 'too-few' | 'trained-on';
+
+type ScoresField = {
+  [key: string]: {
+    adjudicatedContains?: Score | undefined;
+    adjudicatedEm?: Score | undefined;
+    adjudicatedF1?: Score | undefined;
+    contains?: Score | undefined;
+    em?: Score | undefined;
+    f1?: Score | undefined;
+    near?: Score | undefined;
+    recall?: Score | undefined;
+  } & { answerLength?: number | undefined; checkpointsTried: number; pickedCheckpoint: boolean };
+};
 
 export type Score = { high: number | null; low: number | null; value: number };
 
@@ -1002,7 +1050,19 @@ type ColumnsField =
   | undefined;
 
 /** Which official scorer's rules apply to a dataset. */
-export type Scoring = 'squad1' | 'squad2';
+export type Scoring =
+  | 'cmrc'
+  | 'jsquad'
+  | 'korquad'
+  | 'mlqa-ar'
+  | 'mlqa-de'
+  | 'mlqa-en'
+  | 'mlqa-es'
+  | 'mlqa-hi'
+  | 'mlqa-vi'
+  | 'mlqa-zh'
+  | 'squad1'
+  | 'squad2';
 
 type FilesField = (
   | string
@@ -1841,6 +1901,7 @@ export type QuestionDetail = {
 
   /** Where the first gold span starts, as a share of the passage. */
   position: number | null;
+  scoring: Scoring;
   state: QuestionState;
   text: string;
   type: 'how' | 'how-many' | 'other' | 'what' | 'when' | 'where' | 'which' | 'who' | 'why';
@@ -1850,6 +1911,7 @@ export type QuestionDetail = {
 export type AnswerDetail = {
   accepted: boolean;
   confidence: number | null;
+  contains: number | null;
   em: number | null;
   f1: number | null;
 
@@ -1863,6 +1925,13 @@ export type AnswerDetail = {
 
   /** Where an answer that came without offsets occurs. Empty when it is not in the passage, null when it had offsets. */
   occurrences: Span[] | null;
+
+  /** For an answer that is not in the passage: the longest part of it that is. */
+  quote: Span | null;
+  recall: number | null;
+
+  /** What the run said, where that is a refusal which counts as no answer. */
+  refusal: string | null;
 
   /** Against the first run's answer; needs no gold. */
   relation:
@@ -1887,6 +1956,9 @@ export type AnswerDetail = {
 
   /** A model behind the run learnt from this question. */
   trainedOn: boolean;
+
+  /** Only a reader can judge it, and no verdict accepts it. */
+  unjudged: boolean;
 };
 
 type KindField =
@@ -1910,6 +1982,7 @@ export type MetaValue = Scalar[] | boolean | number | string;
 export type Scalar = boolean | number | string;
 
 type OrderField =
+  | 'answer-length'
   | 'confidence'
   | 'dataset'
   | 'disagreement'
@@ -1918,6 +1991,9 @@ type OrderField =
   | 'id'
   | 'length'
   | 'loss'
+  | 'recall'
+  | 'recall-gain'
+  | 'recall-loss'
   | 'review'
   | `-meta.${string}`
   | `meta.${string}`
@@ -1947,17 +2023,45 @@ export type QuestionRow = {
 };
 
 /** In percent; null for an unlabelled question. */
-export type AnswerScores = { em: number | null; f1: number | null; kind: KindField };
+export type AnswerScores = {
+  contains: number | null;
+  em: number | null;
+  f1: number | null;
+  kind: KindField;
+  recall: number | null;
+};
+
+type InputField4 = {
+  phrases?: string[] | undefined;
+  runId: number;
+
+  /** Whether the usual English wordings are refusals. Without them and without phrases, no answer is one. */
+  usual?: boolean | undefined;
+};
+
+export type FoundRefusals = {
+  /** The answers that the rule takes for refusals. */
+  refusals: number;
+
+  /** Their commonest texts, the commonest first. */
+  texts: { answers: number; text: string }[];
+};
 
 type OptionsField =
   | {
+      bothMeasures?: boolean | undefined;
+
+      /** The fields to group by; domain otherwise, or question type where there is only one. */
+      by?: string | undefined;
+
       /** The ids of two runs; the first and the best of the others otherwise. */
       from?: string | undefined;
       lengths?: 'all' | 'differ' | undefined;
 
-      /** The score whose differences are tested; both F1 and EM otherwise. */
+      /** The score whose differences are tested; otherwise the leading one, or with `bothMeasures` the second too. */
       measure?: string | undefined;
       pairs?: 'all' | 'first' | undefined;
+      thenBy?: string | undefined;
       to?: string | undefined;
     }
   | undefined;
@@ -1965,8 +2069,8 @@ type OptionsField =
 type SectionField =
   | 'agreement'
   | 'calibration'
-  | 'domains'
   | 'flow'
+  | 'groups'
   | 'kinds'
   | 'lengths'
   | 'patterns'
@@ -1993,7 +2097,7 @@ export type Section = {
 export type Control = {
   choices: { label: string; value: string }[];
   label: string;
-  option: 'from' | 'lengths' | 'measure' | 'pairs' | 'to';
+  option: 'bothMeasures' | 'by' | 'from' | 'lengths' | 'measure' | 'pairs' | 'thenBy' | 'to';
   value: string;
 };
 
@@ -2050,6 +2154,7 @@ export type Link = {
 };
 
 export type Order =
+  | 'answer-length'
   | 'confidence'
   | 'dataset'
   | 'disagreement'
@@ -2058,6 +2163,9 @@ export type Order =
   | 'id'
   | 'length'
   | 'loss'
+  | 'recall'
+  | 'recall-gain'
+  | 'recall-loss'
   | 'review'
   | `-meta.${string}`
   | `meta.${string}`;
@@ -2066,8 +2174,8 @@ type SectionsField =
   | (
       | 'agreement'
       | 'calibration'
-      | 'domains'
       | 'flow'
+      | 'groups'
       | 'kinds'
       | 'lengths'
       | 'patterns'
@@ -2119,6 +2227,7 @@ export type Run = {
 
   /** Among how many checkpoints these questions picked one behind it, which flatters its scores; 0 if they picked none. */
   checkpointsTried: number;
+  contains: number | null;
 
   /** Milliseconds since 1970. */
   createdAt: number;
@@ -2138,7 +2247,12 @@ export type Run = {
   model: string | null;
   modelId: number | null;
   name: string;
+
+  /** Its answers that are neither in their passage nor equal to a gold. */
+  notSpans: number;
   origin: RunOrigin;
+  recall: number | null;
+  refusalRule: RefusalRule;
 
   /** How many of its questions a model behind it learnt from. */
   trainedOn: number;
@@ -2193,6 +2307,15 @@ export type PredictedOrigin = {
   wholeWords?: boolean | undefined;
 };
 
+/** Which of a run's answers count as no answer. With neither part, none does. */
+export type RefusalRule = {
+  /** The user's own, in any language. */
+  phrases: string[];
+
+  /** Whether the usual English wordings do. */
+  usual: boolean;
+};
+
 /** How a run was made, from the data and the starting model on. */
 export type RunRecord = {
   /** Why it cannot be made again; null if it can. */
@@ -2202,13 +2325,21 @@ export type RunRecord = {
 
 export type RunScores = {
   /** With the answers that verdicts accept counted as right. */
-  adjudicated: { em: number | null; f1: number | null };
+  adjudicated: {
+    /** The answers that hold a gold's tokens in a row, and the share of a gold's tokens that an answer has. */
+    contains: number | null;
+    em: number | null;
+    f1: number | null;
+  };
 
   /** Given under SQuAD 2.0's rules. */
   answerable?: Scores | undefined;
 
   /** The best that the decoder could score, and the number of golds out of its reach. */
   ceiling: { em: number | null; f1: number | null } & { unreachable: number };
+
+  /** The answers that hold a gold's tokens in a row, and the share of a gold's tokens that an answer has. */
+  contains: number | null;
   dataset: string;
   domains: { [key: string]: Scores };
   em: number | null;
@@ -2225,24 +2356,50 @@ export type RunScores = {
     spurious: number;
     surface: number;
   };
+
+  /** The score to go by: `contains` when many of the run's answers are not spans. */
+  leading: 'contains' | 'f1';
+
+  /** Of the answers, in code points. */
+  meanLength: number | null;
   missing: number;
   name: string;
   near: number | null;
 
+  /** Answers: in their own words; those of them that a reader has yet to accept; refusals that count as no answer. */
+  notSpans: number;
+
   /** Whether this dataset picked a checkpoint behind the run, which flatters the scores. */
   pickedCheckpoint: boolean;
   questions: number;
+  recall: number | null;
+  refusals: number;
+
+  /** The dataset's rules. */
+  scoring: Scoring;
 
   /** How many of the questions a model behind the run learnt from, and the scores on the rest, if any is left. */
   trainedOn: number;
   unanswerable?: Scores | undefined;
+  unjudged: number;
   unknown: number;
   unlabelled: number;
   unseen: Scores | null;
 };
 
 /** Means in percent over the labelled questions; null when there is none. */
-export type Scores = { em: number | null; f1: number | null; near: number | null; questions: number };
+export type Scores = {
+  /** The answers that hold a gold's tokens in a row, and the share of a gold's tokens that an answer has. */
+  contains: number | null;
+  em: number | null;
+  f1: number | null;
+
+  /** Of the answers, in code points. */
+  meanLength: number | null;
+  near: number | null;
+  questions: number;
+  recall: number | null;
+};
 
 /** Where no device can be used, everything but training and prediction still works. */
 export type Runtime =
@@ -2361,7 +2518,27 @@ export type Jobs = {
 
   /** From the catalogue, each entry as a domain. */
   'datasets.fetch': { input: { keys: string[]; name: string }; output: ImportedDataset };
-  'datasets.import': { input: { files: FilesField; name: string }; output: ImportedDataset };
+  'datasets.import': {
+    input: {
+      files: FilesField;
+      name: string;
+      scoring?:
+        | 'cmrc'
+        | 'jsquad'
+        | 'korquad'
+        | 'mlqa-ar'
+        | 'mlqa-de'
+        | 'mlqa-en'
+        | 'mlqa-es'
+        | 'mlqa-hi'
+        | 'mlqa-vi'
+        | 'mlqa-zh'
+        | 'squad1'
+        | 'squad2'
+        | undefined;
+    };
+    output: ImportedDataset;
+  };
 
   /** The second part gets about `fraction` of the questions. */
   'datasets.split': {
@@ -2437,6 +2614,9 @@ export type Jobs = {
     };
     output: ImportedPredictions;
   };
+
+  /** Scores a run again with these refusals as no answer, and with every other answer as it was given. */
+  'refusals.count': { input: InputField4; output: FoundRefusals & { run: Run } };
   'report.export': {
     input: {
       file: string;
@@ -2474,11 +2654,13 @@ export type Jobs = {
         | (
             | 'answers'
             | 'confidence'
+            | 'contains'
             | 'domain'
             | 'gold'
             | 'gold-offsets'
             | 'id'
             | 'kinds'
+            | 'lengths'
             | 'meta'
             | 'near'
             | 'notes'
@@ -2486,6 +2668,7 @@ export type Jobs = {
             | 'passage'
             | 'qtype'
             | 'question'
+            | 'refusals'
             | 'scores'
             | 'tags'
             | 'verdicts'
@@ -2677,6 +2860,7 @@ export type Rerun = {
 
   /** Among how many checkpoints these questions picked one behind it, which flatters its scores; 0 if they picked none. */
   checkpointsTried: number;
+  contains: number | null;
 
   /** Milliseconds since 1970. */
   createdAt: number;
@@ -2699,7 +2883,12 @@ export type Rerun = {
   model: string | null;
   modelId: number | null;
   name: string;
+
+  /** Its answers that are neither in their passage nor equal to a gold. */
+  notSpans: number;
   origin: RunOrigin;
+  recall: number | null;
+  refusalRule: RefusalRule;
 
   /** How many of its questions a model behind it learnt from. */
   trainedOn: number;

@@ -106,7 +106,9 @@ describe('an export', async () => {
 
   test.each(Object.keys(DATASET_FORMATS))('as %s comes back with every field', async (format) => {
     const again = await importFiles(await exportDataset(dataset.id, format));
-    expect(await metaOf(again)).toEqual({ ...TYPED, q1: { ...TYPED.q1, ...awkward } });
+    expect(await metaOf(again)).toMatchObject({ ...TYPED, q1: { ...TYPED.q1, ...awkward } });
+    // Haystack's format numbers the passages.
+    expect(again.metadata.filter(({ name }) => name !== 'document_id')).toHaveLength(dataset.metadata.length);
     expect(again.fingerprint).toBe(dataset.fingerprint);
   });
 
@@ -191,7 +193,7 @@ describe('metadata follows its questions', () => {
   });
 
   test('into variants, also when it is joined later', async () => {
-    const recipe = { techniques: ['swap'], target: 'question', alpha: 0.5 };
+    const recipe = { techniques: ['swap'], target: 'question' };
     const made = await core.run('augment', { datasetId: sheet.id, name: 'swapped', recipe });
     await joinTo(made, 'id,score\nq1,1\nq2,2\nq3,3\nq4,4\n');
     const variants = await rowsOf(made, 'is:generated');

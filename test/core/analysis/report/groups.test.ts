@@ -66,7 +66,7 @@ test.each([
 test('many numbers come in ranges and dates in periods, with a group for the questions that have none', async () => {
   const names = async (by) => (await groupsBy(by)).map(({ name }) => name);
   expect(await names('meta.year')).toEqual([
-    ...['under 1980', '1980 to 1989', '1990 to 2004', '2005 to 2019', '2020 or more'],
+    ...['under 1980', '1980 to 1992', '1993 to 2004', '2005 to 2019', '2020 or more'],
     'No value',
   ]);
   expect(await names('meta.asked')).toEqual(['2021-01', '2021-02', '2021-03', '2021-04']);
