@@ -43,7 +43,8 @@ export function exposedTwin(db: Db, runId: number, datasetId: number): number | 
       AND NOT EXISTS (
         SELECT 1 FROM questions q CROSS JOIN questions twin ON twin.dataset_id = d.id AND twin.key = q.key
         CROSS JOIN answers a ON a.id = ${answerId(runId, 'q.id')} CROSS JOIN answers b ON b.id = ${answerId('r.id', 'twin.id')}
-        WHERE q.dataset_id = :datasetId AND a.text != b.text)`);
+        WHERE q.dataset_id = :datasetId AND a.text != b.text
+          AND a.text IS NOT (SELECT text FROM refusals WHERE id = b.id))`);
   return select.pluck().get({ runId, datasetId });
 }
 

@@ -4,11 +4,13 @@
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import X from '@lucide/svelte/icons/x';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
+  import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { KIND_LABELS, relate, RELATION_LABELS, type Located } from '../../../src-main/domain/kinds.ts';
   import { PassageText } from '../../../src-main/domain/locate.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import WordDiff from '../../components/WordDiff.svelte';
+  import { selection } from '../../state/selection.svelte.ts';
   import { seriesLetter } from '../../state/theme.svelte.ts';
   import { closest, type Counterpart, type ShownAnswer } from './answers.ts';
   import { correctGold, toggleAccepted } from './edits.ts';
@@ -51,7 +53,7 @@
   };
 </script>
 
-<table aria-label="Answers">
+<table aria-label="Answers" class={{ 'free-form': selection.runs.some(isFreeForm) }}>
   <thead>
     <tr>
       <th class="who">Run</th>
@@ -60,7 +62,9 @@
       {#if scored}
         <th class="number">EM</th>
         <th class="number">F1</th>
-        <th class="number" title="Closeness to the nearest gold, in characters">Near</th>
+        <th class="number near" title="Closeness to the nearest gold, in characters">Near</th>
+        <th class="number holding" title="Whether it holds a gold's words in a row">Contains</th>
+        <th class="number holding" title="The share of a gold's words that it has">Recall</th>
       {/if}
       <th class="act"><span class="visually-hidden">Action</span></th>
     </tr>
@@ -74,7 +78,7 @@
             <span class="badge gold">{review.golds.length > 1 ? `Gold ${entry + 1}` : 'Gold'}</span>
           </button>
         </td>
-        <td colspan={scored ? 5 : 2}>
+        <td colspan={scored ? 7 : 2}>
           <span class="text" dir="auto">{text}</span>
           {#if !span}<span class="small muted">not marked in the passage</span>{/if}
         </td>
@@ -92,7 +96,7 @@
     {:else}
       <tr>
         <td><span class="badge gold">Gold</span></td>
-        <td colspan={scored ? 6 : 3} class="muted">
+        <td colspan={scored ? 8 : 3} class="muted">
           {review.gold?.state === 'unanswerable' ? 'Unanswerable' : 'None. Select text in the passage to give one.'}
         </td>
       </tr>
@@ -132,9 +136,14 @@
             <span class="muted">No prediction</span>
           {:else if answer.text === ''}
             <span class="muted">No answer</span>
+            {#if answer.refusal !== null}<div class="small muted text">Refusal: <bdi>{answer.refusal}</bdi></div>{/if}
           {:else}
             <span class="text" dir="auto">{answer.text}</span>
-            {#if !answer.span && answer.kind !== 'not-in-passage'}<span class="badge warn">
+            {#if answer.quote}
+              <span class="badge" title="It is not in the passage. The longest part of it that is has a dotted line.">
+                Quoted part marked
+              </span>
+            {:else if !answer.span && answer.kind !== 'not-in-passage'}<span class="badge warn">
                 Not in the passage
               </span>{/if}
             {#if places}
@@ -166,11 +175,16 @@
             {RELATION_LABELS[relate(located(reference), located(answer))]}
           {/if}
           {#if answer.accepted}<div><span class="badge good">Accepted</span></div>{/if}
+          {#if answer.unjudged}
+            <div><span class="badge info" title="No score can tell whether it is right. A accepts it.">To judge</span></div>
+          {/if}
         </td>
         {#if scored}
           <td class="number">{answer.em ? 1 : 0}</td>
           <td class="number">{score(answer.f1, 0)}</td>
-          <td class="number">{score(answer.near, 0)}</td>
+          <td class="number near">{score(answer.near, 0)}</td>
+          <td class="number holding">{answer.contains ? 1 : 0}</td>
+          <td class="number holding">{score(answer.recall, 0)}</td>
         {/if}
         <td class="act">
           {#if !answer.missing && (!answer.em || answer.accepted)}
@@ -286,6 +300,10 @@
     .number {
       width: 1%;
       padding-inline: 3px;
+    }
+    .free-form .near,
+    table:not(.free-form) .holding {
+      display: none;
     }
   }
 </style>

@@ -33,7 +33,7 @@
     <button
       class="button quiet"
       aria-pressed={order === 'review'}
-      title="Likely gold errors first: runs agree with each other, but not with the gold (Q)"
+      title="Likely gold errors first, and answers that only a reader can judge (Q)"
       onclick={controls.toggleQueue}
     >
       <ListChecks /> Review queue

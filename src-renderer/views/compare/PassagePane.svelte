@@ -49,14 +49,16 @@
     const answers = review.groups.flatMap((group) => {
       const letters = group.map(({ mark }) => seriesLetter(mark));
       const label = letters.length > MOST_LETTERS ? `${letters[0]}+${letters.length - 1}` : letters.join('');
-      return group[0].span ? { ...group[0].span, label, run: group[0].mark } : [];
+      const [{ span, quote, mark: run }] = group;
+      return span ? { ...span, label, run } : quote ? { ...quote, label, run, faint: true } : [];
     });
     const { answer, picked } = review;
     const others = (answer?.occurrences ?? [])
       .filter(({ start }) => start !== answer!.span?.start)
       .slice(0, MOST_OCCURRENCES)
       .map((span) => ({ ...span, run: answer!.mark, faint: true }));
-    const chosen: Highlight[] = answer?.span ? [{ ...answer.span, tone: 'info' }] : [];
+    const marked = answer?.span ?? answer?.quote;
+    const chosen: Highlight[] = marked ? [{ ...marked, tone: 'info' }] : [];
     return [
       ...golds,
       ...former,

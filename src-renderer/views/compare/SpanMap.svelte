@@ -11,8 +11,8 @@
   const clusters = $derived.by(() => {
     const marks = [
       ...review.golds.map(({ span }, entry) => ({ span, label: '★', colour: '--gold', target: { entry } })),
-      ...review.groups.map(([{ span, mark, runId }]) => ({
-        span,
+      ...review.groups.map(([{ span, quote, mark, runId }]) => ({
+        span: span ?? quote,
         label: seriesLetter(mark),
         colour: seriesToken(mark),
         target: { runId },

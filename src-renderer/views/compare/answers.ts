@@ -35,7 +35,7 @@ export function showAnswers({ id, answers }: QuestionDetail, secret: string | nu
 }
 
 export function groupAnswers(answers: ShownAnswer[]): AnswerGroup[] {
-  const groups = Map.groupBy(answers, ({ text, span, missing }) => JSON.stringify([text, span?.start, missing]));
+  const groups = Map.groupBy(answers, ({ text, span, missing, refusal }) => JSON.stringify([text, span?.start, missing, refusal]));
   return [...groups.values()];
 }
 

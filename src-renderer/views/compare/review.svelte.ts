@@ -90,8 +90,10 @@ export class Review {
   readonly focus = $derived(
     this.picked ??
       this.answer?.span ??
+      this.answer?.quote ??
       this.golds[this.target.entry ?? 0]?.span ??
       this.answers.find(({ span }) => span)?.span ??
+      this.answers.find(({ quote }) => quote)?.quote ??
       null,
   );
 

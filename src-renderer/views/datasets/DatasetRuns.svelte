@@ -2,11 +2,13 @@
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
+  import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { term } from '../../../src-main/domain/query/syntax.ts';
   import { describeIdProblems } from '../../../src-main/present/imports.ts';
   import { count, score } from '../../../src-main/present/wording.ts';
   import { call, runJob } from '../../api/index.ts';
   import ItemMenu from '../../components/ItemMenu.svelte';
+  import RefusalsDialog from '../../components/RefusalsDialog.svelte';
   import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
@@ -22,6 +24,7 @@
   let ticked = $state<number[]>([]);
   let predicts = $state(false);
   let recorded = $state.raw<Run>();
+  let refusing = $state.raw<Run>();
   let showsAll = $state(false);
   const own = $derived(runs.filter(({ experiment }) => experiment === null));
   const listed = $derived(showsAll ? runs : own);
@@ -92,7 +95,10 @@
           <tr>
             <th>Run</th><th>Made by</th><th class="number">Answers</th><th class="number">EM</th><th class="number">
               F1
-            </th><td></td>
+            </th>
+            <th class="number" title="Answers that hold a gold's words in a row">Contains</th>
+            <th class="number" title="The share of a gold's words that the answer has">Recall</th>
+            <td></td>
           </tr>
         </thead>
         <tbody>
@@ -130,13 +136,23 @@
                     {count(run.trainedOn)} trained on
                   </button>
                 {/if}
+                {#if isFreeForm(run)}
+                  <span class="badge" title="EM and F1 count every extra word against them. Go by Contains.">
+                    {count(run.notSpans)} not spans
+                  </span>
+                {/if}
                 {count(run.answered)}
               </td>
               <td class="number">{score(run.em, 2)}</td>
               <td class="number">{score(run.f1, 2)}</td>
+              <td class="number">{score(run.contains, 2)}</td>
+              <td class="number">{score(run.recall, 2)}</td>
               <td class="menu">
                 <ItemMenu kind="run" id={run.id} name={run.name}>
                   <button class="menu-item" onclick={() => (recorded = run)}>How it was made…</button>
+                  {#if run.origin.kind !== 'predicted'}
+                    <button class="menu-item" onclick={() => (refusing = run)}>Refusals…</button>
+                  {/if}
                   <button class="menu-item" onclick={() => save(run, 'Submission CSV', 'csv')}>
                     Export as submission CSV…
                   </button>
@@ -154,6 +170,7 @@
 </section>
 
 {#if recorded}<RecordDialog run={recorded} onclose={() => (recorded = undefined)} />{/if}
+{#if refusing}<RefusalsDialog runs={[refusing]} onclose={() => (refusing = undefined)} />{/if}
 {#if predicts}<PredictDialog {datasetId} onclose={() => (predicts = false)} />{/if}
 
 <style>

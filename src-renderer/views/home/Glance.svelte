@@ -1,6 +1,7 @@
 <!-- A dataset's two latest runs: their scores, and the first questions on which they disagree. -->
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { count, plural, score } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import RunMark from '../../components/RunMark.svelte';
@@ -35,7 +36,7 @@
         {#each runs as run, index (run.id)}
           <th class="run truncate">
             <RunMark {index} />
-            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null}&nbsp;·
+            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null && runs.some(isFreeForm)}&nbsp;· Contains {score(run.contains)}{:else if run.f1 !== null}&nbsp;·
               EM {score(run.em)} · F1 {score(run.f1)}{/if}
           </th>
         {/each}

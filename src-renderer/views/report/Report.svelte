@@ -7,7 +7,10 @@
   import FileText from '@lucide/svelte/icons/file-text';
   import Sheet from '@lucide/svelte/icons/sheet';
   import type { SectionName } from '../../../src-main/contract/report.ts';
+  import { isFreeForm } from '../../../src-main/domain/containment.ts';
+  import { countsRefusals } from '../../../src-main/domain/refusals.ts';
   import EmptyState from '../../components/EmptyState.svelte';
+  import RefusalsDialog from '../../components/RefusalsDialog.svelte';
   import { imports } from '../../state/imports.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
@@ -35,6 +38,8 @@
   const tab = $derived(tabNames.find((name) => name === route.params.tab) ?? (hasNoGold ? 'agreement' : 'scores'));
   const view = $derived(JSON.stringify([tab, selection.current]));
 
+  const mayRefuse = $derived(selection.runs.filter((run) => isFreeForm(run) || countsRefusals(run.refusalRule)));
+  let choosesRefusals = $state(false);
   let page = $state<HTMLElement>();
   let loaded = 0;
 
@@ -57,6 +62,16 @@
 
 <div class="screen">
   <SliceBar title="Report">
+    {#if mayRefuse.length > 0}
+      <button
+        type="button"
+        class="button"
+        title="Count answers such as “not stated in the passage” as no answer"
+        onclick={() => (choosesRefusals = true)}
+      >
+        Refusals…
+      </button>
+    {/if}
     <button
       type="button"
       class="button"
@@ -125,6 +140,10 @@
     </EmptyState>
   {/if}
 </div>
+
+{#if choosesRefusals && mayRefuse.length > 0}
+  <RefusalsDialog runs={mayRefuse} onclose={() => (choosesRefusals = false)} />
+{/if}
 
 <style>
   .tabs {

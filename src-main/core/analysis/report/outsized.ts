@@ -32,6 +32,12 @@ export function withoutOutsizedWins(scored: ScoredQuestions, pair: Pair, metric:
   return ties > 0 ? [first, second] : undefined;
 }
 
+type Finding = { delta: number; p: number };
+
+/** A difference must hold with and without outsized wins, so the larger p counts. */
+export const strictP = (plain: Finding, evened: Finding): number =>
+  plain.delta * evened.delta > 0 ? Math.max(plain.p, evened.p) : 1;
+
 /** From the judgement of the scores as they are, and the one that also asks for the same without outsized wins. */
 export const blameLength = (plain: Judgement, strict: Judgement): Verdict =>
   isReal(plain.verdict) && !isReal(strict.verdict) ? 'length' : strict.verdict;

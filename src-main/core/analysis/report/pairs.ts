@@ -6,7 +6,7 @@ import { mcnemar } from '../../../domain/statistics/mcnemar.ts';
 import type { Pair } from './agreement.ts';
 import type { ComparedRuns } from './compared-runs.ts';
 import type { Group, Values } from './group.ts';
-import { blameLength, rewardsLength, withoutOutsizedWins } from './outsized.ts';
+import { blameLength, rewardsLength, strictP, withoutOutsizedWins } from './outsized.ts';
 import type { ScoredQuestions } from './scored.ts';
 
 export type Tested = PairedDifference & Test;
@@ -25,13 +25,12 @@ export function testFamily(compared: ComparedRuns, family: [Group, Pair][], metr
   const amongs = family.map(([group]) => Math.max(compared.among, group.among));
   const plain = judged(tests, amongs);
   if (!rewardsLength(metric)) return plain;
-  // A difference must hold both ways, so the larger p counts.
   const strict = family.map(([group, pair], index) => {
     const test = tests[index];
     const evened = withoutOutsizedWins(compared.scored, pair, metric);
     if (test.p === null || !evened) return test;
     const { delta, p } = group.difference(...evened);
-    return { ...test, p: delta * test.delta > 0 ? Math.max(test.p, p!) : 1 };
+    return { ...test, p: strictP({ delta: test.delta, p: test.p }, { delta, p: p! }) };
   });
   return judged(strict, amongs).map((test, index) => ({ ...test, verdict: blameLength(plain[index], test) }));
 }

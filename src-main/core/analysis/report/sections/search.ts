@@ -1,7 +1,7 @@
 import { METRIC_LABELS } from '../../../../contract/report.ts';
 import type { Cell } from '../../../../contract/table.ts';
 import { total, unitsOf } from '../../../../domain/statistics/bundles.ts';
-import { judgeCorrected } from '../../../../domain/statistics/family.ts';
+import { judgeCorrected, type Judgement } from '../../../../domain/statistics/family.ts';
 import { searchSlices } from '../../../../domain/statistics/search.ts';
 import { describeVerdict, isReal, MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
 import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
@@ -18,51 +18,60 @@ import {
   pCell,
   type SectionBuilder,
 } from '../cells.ts';
+import type { Values } from '../group.ts';
+import { blameLength, rewardsLength, strictP, withoutOutsizedWins } from '../outsized.ts';
 import { familyTerms, testOf } from '../pairs.ts';
 import { checkpointWarnings, CIRCULAR } from './verdicts.ts';
 
 const SHOWN_EACH_WAY = 6;
 
 export const search: SectionBuilder = (compared, options) => {
-  const { scored, names, runs } = compared;
+  const { scored, names, runs, leading } = compared;
+  const measure = METRIC_LABELS[leading];
   const { all } = scored;
   if (all.size === 0) return NEEDS_GOLD;
   if (names.length < 2) return NEEDS_TWO_RUNS;
   const { pair, controls } = chosenPair(compared, options);
-  const [before, after] = pair.map((run) => scored.runs[run].f1);
+  const [before, after] = pair.map((run) => scored.runs[run][leading]);
   const [first, second] = pair.map((run) => names[run]);
 
   const { units, unitOf } = unitsOf(all.sample.passages);
-  const candidates = candidateSlices(compared).flatMap((candidate) => {
+  const byUnit = (members: Iterable<number>, from: Values, to: Values): Float64Array => {
     const differences = new Float64Array(units);
+    for (const question of members) differences[unitOf[all.places[question]]] += to[question] - from[question];
+    return differences;
+  };
+  const candidates = candidateSlices(compared).flatMap((candidate) => {
     const touched = new Uint8Array(units);
-    for (const question of candidate.members) {
-      const unit = unitOf[all.places[question]];
-      differences[unit] += after[question] - before[question];
-      touched[unit] = 1;
-    }
-    return touched.reduce((sum, flag) => sum + flag, 0) < MIN_PASSAGES ? [] : { ...candidate, differences };
+    for (const question of candidate.members) touched[unitOf[all.places[question]]] = 1;
+    if (touched.reduce((sum, flag) => sum + flag, 0) < MIN_PASSAGES) return [];
+    return { ...candidate, differences: byUnit(candidate.members, before, after) };
   });
   if (candidates.length === 0) return nothing(`Too few passages: no part of this slice has ${MIN_PASSAGES}.`);
 
   const checkpointsTried: [number, number] = [runs[pair[0]].checkpointsTried, runs[pair[1]].checkpointsTried];
   const findings = searchSlices(candidates.map(({ differences }) => differences));
+  const evened = rewardsLength(leading) ? withoutOutsizedWins(scored, pair, leading) : undefined;
+  const evenedDifferences = evened && candidates.map(({ members }) => byUnit(members, ...evened));
+  const evenedFindings = evenedDifferences && searchSlices(evenedDifferences);
   const ranked = candidates
     .map((candidate, index) => {
       const delta = (100 * total(candidate.differences)) / candidate.members.length;
-      const p = all.circular ? null : findings[index].p;
-      const judgement = judgeCorrected({ delta, p, passages: MIN_PASSAGES, checkpointsTried }, compared.among);
-      return { ...candidate, ...findings[index], delta, ...judgement };
+      const judge = (p: number): Judgement =>
+        judgeCorrected({ delta, p: all.circular ? null : p, passages: MIN_PASSAGES, checkpointsTried }, compared.among);
+      const { p } = findings[index];
+      const strict = judge(evenedFindings ? strictP({ delta, p }, { delta: total(evenedDifferences[index]), p: evenedFindings[index].p }) : p);
+      return { ...candidate, ...findings[index], delta, ...strict, verdict: blameLength(judge(p), strict) };
     })
     .filter(({ strength }) => strength > 1e-9)
     // Size alone would favour small, noisy slices.
     .sort((a, b) => b.assured * Math.abs(b.delta) - a.assured * Math.abs(a.delta) || b.strength - a.strength);
   if (ranked.length === 0) {
-    return { ...nothing(`${second} and ${first} have the same F1 on every slice searched.`), controls };
+    return { ...nothing(`${second} and ${first} have the same ${measure} on every slice searched.`), controls };
   }
 
   const rowOf = ({ label, terms, members, verdict, correctedP }: (typeof ranked)[number]): Cell[] => {
-    const alone = { ...testOf(compared, all.part(members), pair, 'f1'), verdict, correctedP };
+    const alone = { ...testOf(compared, all.part(members), pair, leading), verdict, correctedP };
     const group = all.part(members, ...terms, ...familyTerms(compared, [alone], candidates.length));
     return [
       { text: label, aside: terms.filter((each) => !each.startsWith('domain:')).join(' '), link: group.link() },
@@ -75,8 +84,8 @@ export const search: SectionBuilder = (compared, options) => {
   const columns = [
     { label: 'Slice' },
     { label: 'Questions' },
-    ...pair.map((run) => ({ label: names[run], run, help: `The F1 of ${names[run]}` })),
-    { label: `${METRIC_LABELS.f1} difference`, drawn: true },
+    ...pair.map((run) => ({ label: names[run], run, help: `The ${measure} of ${names[run]}` })),
+    { label: `${measure} difference`, drawn: true },
     ...(all.circular ? [] : [{ label: 'Verdict' }, { label: 'Corrected p', help: 'Allows for every slice searched' }]),
   ];
   const tables = (['gains', 'loses'] as const).map((verb) => ({
@@ -90,10 +99,10 @@ export const search: SectionBuilder = (compared, options) => {
 
   const [top] = ranked;
   const real = ranked.filter(({ verdict }) => isReal(verdict)).length;
-  const overall = `${second} against ${first}, where the overall difference is ${signed(all.mean(after) - all.mean(before))} F1.`;
+  const overall = `${second} against ${first}, where the overall difference is ${signed(all.mean(after) - all.mean(before))} ${measure}.`;
   return {
     headline: {
-      text: `${top.label}: ${signed(top.delta)} F1, ${describeVerdict(top.verdict)}`,
+      text: `${top.label}: ${signed(top.delta)} ${measure}, ${describeVerdict(top.verdict)}`,
       detail: `${overall} ${all.circular ? CIRCULAR : `Real differences: ${real || 'none'} of ${plural(candidates.length, 'slice')} searched.`}`,
       tone: toneOf(top.verdict),
     },
