@@ -32,6 +32,15 @@ export interface DataUsed {
   corrected: number;
 }
 
+/** Model-labelled questions that a training learnt from, beside its gold. */
+export interface Teaching {
+  /** Its probabilities were the labels. */
+  run: { id: number; name: string };
+  /** The models that made the run; none for one that was imported or voted. */
+  teachers: string[];
+  data: DataUsed;
+}
+
 export interface Hardware {
   device: 'cpu' | 'gpu';
   precision: 'float32' | 'bfloat16' | 'float16';
@@ -52,6 +61,7 @@ export interface ModelOrigin extends Hardware {
   /** Of the starting model's files. Workspace format 1 did not record it. */
   fromDigest?: string;
   data: DataUsed;
+  teaching?: Teaching;
   /** The set that picked the checkpoint. */
   validation: DataUsed | null;
   /** Other sets whose questions were kept out of training. */
@@ -182,6 +192,8 @@ export const trainInput = z.object({
   validationId: rowId.optional(),
   /** Sets that will be reported on. Their questions are kept out of training, as the validation set's are. */
   alsoHeldOut: z.array(rowId).default([]),
+  /** A run whose probabilities are learnt too, on those of its questions that the training set has no gold for. */
+  teacherRunId: rowId.optional(),
   settings: trainingSettings.prefault({}),
 });
 

@@ -34,7 +34,7 @@ interface Spooled {
 export interface TrainingTask {
   start: ModelFolder;
   settings: TrainingSettings & Windows;
-  /** Every question has a span or is unanswerable. */
+  /** Every question has a span, is unanswerable or is model-labelled. */
   data: Spooled;
   /**
    * Every question is labelled. `startAbstains` is for the starting model's own evaluation. `wholeWords` is not set

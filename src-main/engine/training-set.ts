@@ -1,10 +1,11 @@
 import type { Windows } from '../contract/model-settings.ts';
 import { seededRandom, shuffle } from '../domain/random.ts';
 import type { Passage } from '../domain/types.ts';
-import type { TrainingWindow } from '../model/network.ts';
+import type { TrainingWindow, WindowTokens } from '../model/network.ts';
 import { SpoolReader, writeSpool } from './spool.ts';
+import { answersIn, answersOf, withTargets, type TokenAnswer } from './targets.ts';
 import type { Tokenizer } from './tokenizer.ts';
-import { slideWindows, tokensOf, withTargets } from './windows.ts';
+import { slideWindows } from './windows.ts';
 
 const REPORT_EVERY = 500;
 
@@ -14,6 +15,25 @@ export interface Encoded {
   positions: number[];
   /** Questions left out because their answer holds no token. */
   unusable: number;
+}
+
+/** The window's length, its ids and its types; then three floats for each answer. */
+function toRecord({ ids, types }: WindowTokens, held: TokenAnswer[]): Uint8Array {
+  const answers = Float32Array.from(held.flatMap(({ first, last, probability }) => [first, last, probability]));
+  const parts = [Int32Array.of(ids.length), ids, types, answers];
+  return Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)));
+}
+
+function fromRecord(record: ArrayBuffer): TrainingWindow {
+  const integers = new Int32Array(record);
+  const [length] = integers;
+  const floats = new Float32Array(record).subarray(1 + 2 * length);
+  const held: TokenAnswer[] = [];
+  for (let at = 0; at < floats.length; at += 3) {
+    held.push({ first: floats[at], last: floats[at + 1], probability: floats[at + 2] });
+  }
+  const [ids, types] = [1, 1 + length].map((from) => integers.subarray(from, from + length));
+  return withTargets({ ids, types }, held);
 }
 
 /** Turns questions into windows with targets, on disk: memory holds one number for each. */
@@ -28,20 +48,15 @@ export async function encodeTrainingSet(
   let done = 0;
   await writeSpool(path, async (writer) => {
     for await (const { passage, tokens, questionIds } of tokenizer.read(passages)) {
-      for (const [index, { state, spans }] of passage.questions.entries()) {
+      for (const [index, question] of passage.questions.entries()) {
         if (done++ % REPORT_EVERY === 0) await onProgress(done);
-        const answer = state === 'answered' ? tokensOf(spans[0], tokens) : undefined;
-        if (state === 'answered' && !answer) {
+        const answers = answersOf(question, tokens);
+        if (!answers) {
           encoded.unusable++;
           continue;
         }
         for (const window of slideWindows(tokenizer, questionIds[index], tokens.ids, settings)) {
-          const { ids, types, start, end } = withTargets(window, answer);
-          const record = new Int32Array(2 + 2 * ids.length);
-          record.set([start, end]);
-          record.set(ids, 2);
-          record.set(types, 2 + ids.length);
-          encoded.positions.push(writer.addBytes(new Uint8Array(record.buffer)));
+          encoded.positions.push(writer.addBytes(toRecord(window, answersIn(window, answers))));
         }
       }
     }
@@ -72,11 +87,8 @@ export class Batches {
       this.#shuffled = { epoch, positions: shuffle([...this.#positions], seededRandom('order', this.#seed, epoch)) };
     }
     const from = (done % stepsPerEpoch) * this.#batchSize;
-    return this.#shuffled.positions.slice(from, from + this.#batchSize).map((position) => {
-      const record = new Int32Array(this.#reader.bytesAt(position)!);
-      const typesAt = record.length / 2 + 1;
-      return { start: record[0], end: record[1], ids: record.subarray(2, typesAt), types: record.subarray(typesAt) };
-    });
+    const positions = this.#shuffled.positions.slice(from, from + this.#batchSize);
+    return positions.map((position) => fromRecord(this.#reader.bytesAt(position)!));
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import type { Windows } from '../contract/model-settings.ts';
 import type { Span } from '../domain/types.ts';
-import type { TrainingWindow, WindowTokens } from '../model/network.ts';
+import type { WindowTokens } from '../model/network.ts';
 import type { Tokenizer, Tokens } from './tokenizer.ts';
 
 const USUAL_QUESTION_TOKENS = 64;
@@ -53,10 +53,4 @@ export function tokensOf(span: Span, { starts, ends }: Tokens): [first: number, 
     Math.max(start, span.start) < Math.min(ends[token], span.end);
   const first = starts.findIndex(touches);
   return first < 0 ? undefined : [first, starts.findLastIndex(touches)];
-}
-
-/** A window that does not hold the whole answer points both targets at its first token, such as `[CLS]`. */
-export function withTargets({ ids, types, first, last, shift }: Window, answer?: [number, number]): TrainingWindow {
-  const holds = answer && answer[0] >= first && answer[1] < last;
-  return holds ? { ids, types, start: answer[0] + shift, end: answer[1] + shift } : { ids, types, start: 0, end: 0 };
 }

@@ -15,11 +15,17 @@ export interface Logits {
   end: Float32Array;
 }
 
+/** A token's position, or a probability for each token of the window. */
+export type Target = number | Float32Array;
+
 export interface TrainingWindow extends WindowTokens {
-  /** Token positions of the answer, both inclusive; 0 (`[CLS]`) when the window does not hold it. */
-  start: number;
-  end: number;
+  /** The answer's first and last token; 0 (`[CLS]`) when the window does not hold it. */
+  start: Target;
+  end: Target;
 }
+
+export const probabilityAt = (target: Target, position: number): number =>
+  typeof target === 'number' ? Number(target === position) : target[position];
 
 export interface NetworkOptions {
   precision: Precision;

@@ -1,9 +1,9 @@
 import { UserError } from '../contract/errors.ts';
 import type { ModelConfig } from './files/config.ts';
-import type { WindowTokens } from './network.ts';
+import type { Target, WindowTokens } from './network.ts';
 
 /** A GPU answers an index outside a table with another row, so nothing of the kind may reach it. */
-export function checkWindow({ maxPositions, graph }: ModelConfig, window: WindowTokens, ...targets: number[]): void {
+export function checkWindow({ maxPositions, graph }: ModelConfig, window: WindowTokens, ...targets: Target[]): void {
   const { ids, types } = window;
   if (ids.length === 0 || ids.length > maxPositions) {
     throw new UserError('usage', `A window has ${ids.length} tokens, but this model takes 1 to ${maxPositions}.`);
@@ -19,5 +19,7 @@ export function checkWindow({ maxPositions, graph }: ModelConfig, window: Window
       `The tokeniser does not fit the model: it gave ${given}, and the model has ${rows}.`,
     );
   }
-  if (targets.some((target) => ids[target] === undefined)) throw new RangeError('An answer lies outside its window');
+  const fits = (target: Target): boolean =>
+    typeof target === 'number' ? ids[target] !== undefined : target.length === ids.length;
+  if (!targets.every(fits)) throw new RangeError('An answer lies outside its window');
 }

@@ -6,7 +6,7 @@ import type { Run } from '../contract/runs.ts';
 import { findStart } from '../contract/starts.ts';
 import { kindOfDevice } from './devices.ts';
 import { describeMeasuring, filesTable, flattery, scoreCell } from './model-export.ts';
-import { describeShape } from './models.ts';
+import { describeShape, describeTeaching } from './models.ts';
 import { labelled } from './settings.ts';
 import { escape, tableMarkdown } from './tables/markdown.ts';
 import { count, plural, score } from './wording.ts';
@@ -126,6 +126,7 @@ function stageFacts({ model, data, validation }: CardStage): string {
   const isPicked = validation && start && best;
   const facts = {
     'Training set': describeData(data),
+    'Also learnt from': origin.teaching && `${describeTeaching(origin.teaching)}. The teacher's terms may apply too.`,
     'Validation set': isPicked && describeData(validation),
     'Validation scores':
       isPicked &&

@@ -46,3 +46,8 @@ export function describeTimedJob({ job, datasetId }: TimedJob): string {
   const data = datasetId ? 'the chosen set' : plural(STAND_IN_DATA.questions, 'question');
   return job === 'train' ? `to train on ${data}` : `to answer ${data}`;
 }
+
+export function describeTeaching({ run, teachers, data }: Teaching): string {
+  const by = teachers.length > 0 ? ` (${teachers.join(', ')})` : '';
+  return `${plural(data.questions, 'model-labelled question')} of ${data.name}, from the run ${run.name}${by}`;
+}

@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_WINDOWS, trainingSettings } from '../../src-main/contract/model-settings.ts';
 import { checkTraining, fitWindows, learningRateAt, scheduleTraining } from '../../src-main/engine/settings.ts';
-import { slideWindows, tokensOf, withTargets } from '../../src-main/engine/windows.ts';
+import { answersIn, answersOf, withTargets } from '../../src-main/engine/targets.ts';
+import { slideWindows, tokensOf } from '../../src-main/engine/windows.ts';
 
 const SPECIAL = { template: [-1, 'question', -2, 'passage', -2].map((id, place) => ({ id, type: place > 2 ? 1 : 0 })) };
 const MODEL = { layers: 6, maxPositions: 512 };
@@ -31,13 +32,30 @@ test('windows cover every token, overlap as asked and never pass the length', ()
 
 test('a window without the whole answer points at [CLS]', () => {
   const windows = [...slideWindows(SPECIAL, run(10), run(800), DEFAULT_WINDOWS)];
-  const targets = windows.map((window) => withTargets(window, [369, 372]));
-  expect(targets.map(({ ids, start, end }) => [ids[start], ids[end]])).toEqual([
+  const targetsOf = (window, first, last) => withTargets(window, answersIn(window, [{ first, last, probability: 1 }]));
+  const targets = windows.map((window) => targetsOf(window, 369, 372));
+  expect(targets.map(({ ids, start, end }) => [ids[start.indexOf(1)], ids[end.indexOf(1)]])).toEqual([
     [-1, -1],
     [369, 372],
     [-1, -1],
   ]);
-  expect(withTargets(windows[0], [370, 370])).toMatchObject({ start: 382, end: 382 });
+  expect(targetsOf(windows[0], 370, 370).end.indexOf(1)).toBe(382);
+});
+
+test("a teacher's spans reach the student's own tokens, and the rest of the probability goes to [CLS]", () => {
+  const tokens = { starts: Int32Array.of(0, 2, 5, 9), ends: Int32Array.of(2, 4, 8, 12) };
+  const taught = [
+    { span: { start: 0, end: 4 }, probability: 0.4 },
+    { span: { start: 1, end: 7 }, probability: 0.2 },
+    { span: { start: 4, end: 5 }, probability: 0.2 },
+    { span: { start: 9, end: 12 }, probability: 0.1 },
+    { span: null, probability: 0.1 },
+  ];
+  const window = { ids: run(5), types: run(5), first: 0, last: 3, shift: 2 };
+  const { start, end } = withTargets(window, answersIn(window, answersOf({ taught }, tokens)));
+  expect([...start]).toEqual([0.25, 0, 0.75, 0, 0]);
+  expect([...end]).toEqual([0.25, 0, 0, 0.5, 0.25]);
+  expect(answersOf({ taught: [taught[2]] }, tokens)).toBeUndefined();
 });
 
 test('a span takes the tokens that it touches', () => {

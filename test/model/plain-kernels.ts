@@ -144,11 +144,16 @@ export function plainLogits(graph, values, windows, seeds = undefined) {
   });
 }
 
+const crossEntropy = (logits, target) =>
+  typeof target === 'number'
+    ? -Math.log(softmax(logits)[target])
+    : -sum(softmax(logits).map((chance, position) => target[position] * Math.log(chance)));
+
 /** The mean over windows of start plus end cross-entropy. */
 export function plainLoss(graph, values, windows, seeds = undefined) {
   const losses = plainLogits(graph, values, windows, seeds).map(({ start, end }, index) => {
     const answer = windows[index];
-    return -Math.log(softmax(start)[answer.start]) - Math.log(softmax(end)[answer.end]);
+    return crossEntropy(start, answer.start) + crossEntropy(end, answer.end);
   });
   return sum(losses) / windows.length;
 }

@@ -6,6 +6,7 @@ import { offsetMap } from '../../domain/offsets.ts';
 import type { Span } from '../../domain/types.ts';
 import { Source } from '../../formats/source.ts';
 import { kindOfDevice } from '../../present/devices.ts';
+import { describeTeaching } from '../../present/models.ts';
 import { bytes, duration, plural, score } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
 import { addSettingOptions, settingsFrom } from '../settings.ts';
@@ -16,7 +17,7 @@ import { startCommands } from './starts.ts';
 
 const MODEL = 'a model of the workspace, a folder or a hub name (see `list starts`)';
 
-type TrainOptions = { from: string; data: string; val?: string; name: string };
+type TrainOptions = { from: string; data: string; val?: string; teacher?: string; name: string };
 type PredictOptions = Partial<PredictionSettings> & { dataset: string; name: string };
 type AskOptions = Partial<PredictionSettings> & { question: string; passage?: string; passageFile?: string };
 
@@ -66,16 +67,18 @@ function addTrain(program: Command): void {
     .option('--from <model>', MODEL, DEFAULT_MODEL)
     .requiredOption('--data <name>', 'the training set')
     .option('--val <name>', 'the validation set, which picks the checkpoint; without one, the last is kept')
+    .option('--teacher <run>', 'a run on unlabelled questions, whose probabilities are learnt beside the gold')
     .requiredOption('--name <new>', "the new model's name");
   addSettingOptions(command, trainingSettings).action(
     action(async (shell, options: TrainOptions) => {
       const { core, note } = shell;
-      const { from, data, val, name } = options;
+      const { from, data, val, teacher, name } = options;
       const model = await runTraining(shell, 'train', {
         name,
         from: await lastingRef(shell, from),
         datasetId: core.idOf('dataset', data),
         validationId: val === undefined ? undefined : core.idOf('dataset', val),
+        teacherRunId: teacher === undefined ? undefined : core.idOf('run', teacher),
         settings: settingsFrom(options, trainingSettings),
       });
       model.notes.forEach((line) => note(line));
@@ -87,6 +90,7 @@ function addTrain(program: Command): void {
 
 function describeTraining({ name, steps, seconds, origin, start, best, checkpoint }: Model): string {
   const lines = [`Trained ${name}: ${plural(steps, 'step')} in ${duration(seconds)} (${kindOfDevice(origin)}).`];
+  if (origin.teaching) lines.push(`It also learnt from ${describeTeaching(origin.teaching)}.`);
   if (start && best) {
     lines.push(
       `Kept step ${best.step}, picked on ${origin.validation?.name}: EM ${score(start.em)} → ${score(best.em)}, F1 ${score(start.f1)} → ${score(best.f1)}.`,

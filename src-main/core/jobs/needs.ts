@@ -37,9 +37,9 @@ function ofRetraining(db: Db, source: ModelSource, isLast: boolean): Need[] {
   const model = source.kind === 'workspace' && getModel(db, source.id);
   if (!model) return [];
   if (!isLast && model.bytes > 0) return [['model', model.id]];
-  const { from, data, validation, alsoHeldOut } = model.origin;
+  const { from, data, teaching, validation, alsoHeldOut } = model.origin;
   const datasets = each('dataset', [data.id, validation?.id, ...alsoHeldOut]);
-  return [['model', model.id], ...datasets, ...ofRetraining(db, from, false)];
+  return [['model', model.id], ['run', teaching?.run.id], ...datasets, ...ofRetraining(db, from, false)];
 }
 
 function ofRerun({ runId }: { runId: number }, db: Db): Need[] {
@@ -66,12 +66,12 @@ function ofExperiment({ id }: { id: number }, db: Db, { state }: Job): Need[] {
 
 /** Its choices rest on all that it has made, so none of that can be made again. */
 function ofAdaptation({ id }: { id: number }, db: Db, job: Job): Need[] {
-  const { input, sets, modelId, baselineRun } = getAdaptation(db, id) ?? {};
+  const { input, sets, modelId, baselineRun, teacher } = getAdaptation(db, id) ?? {};
   return [
     ...ofExperiment({ id }, db, { ...job, state: 'running' }),
-    ...each('dataset', [input?.datasetId, input?.testId, sets?.test]),
-    ...each('run', [...itemsMadeBy(db, id, 'run'), baselineRun?.id]),
-    ['model', modelId],
+    ...each('dataset', [input?.datasetId, input?.testId, input?.unlabelledId, sets?.test, teacher?.labelledId]),
+    ...each('run', [...itemsMadeBy(db, id, 'run'), baselineRun?.id, teacher?.labelsRunId]),
+    ...each('model', [modelId, teacher?.modelId]),
   ];
 }
 
@@ -97,8 +97,9 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   augment: ofAugmenting,
   'augment.fetch': nothing,
   robustness: (input) => [...ofAugmenting(input), ...each('model', input.models)],
-  train: ({ from, datasetId, validationId, alsoHeldOut }) => [
+  train: ({ from, datasetId, validationId, alsoHeldOut, teacherRunId }) => [
     ['model', from],
+    ['run', teacherRunId],
     ...each('dataset', [datasetId, validationId, ...alsoHeldOut]),
   ],
   predict: ({ models, datasetId }) => [['dataset', datasetId], ...each('model', models)],

@@ -51,6 +51,10 @@ export function passageUnits(db: Db, datasetId: number): Map<number, Mark> {
   return new Map(passages.map(([id, mark, source]) => [id, source === null ? mark : rootOf(source)]));
 }
 
+/** The families of all passages of these datasets. */
+export const passagesOf = (db: Db, datasetIds: number[]): Set<Mark> =>
+  new Set(datasetIds.flatMap((id) => [...passageUnits(db, id).values()]));
+
 /** Adds up the figures of passages that are one unit. Units keep the order in which they first come. */
 export function sumByUnit<Column extends string>(
   units: Map<number, Mark>,

@@ -3,7 +3,7 @@ import type { startCalls } from '../../contract/starts.ts';
 import type { trainingCalls, trainingJobs } from '../../contract/trainings.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners } from '../jobs/runner.ts';
-import { requireDataset } from '../workspace/items.ts';
+import { requireDataset, requireRun } from '../workspace/items.ts';
 import { askModels } from './ask.ts';
 import { predictBeforeAndAfter, runsBeforeAndAfter } from './before-and-after.ts';
 import { expectedTimes } from './expected-time.ts';
@@ -33,7 +33,10 @@ export const modelRunners: Runners<typeof modelJobs> = {
     heavy: true,
     resumable: true,
     makes: ({ name }) => [{ kind: 'model', name }],
-    check: (workspace, { from }) => locateModel(workspace, from),
+    check(workspace, { from, teacherRunId }) {
+      locateModel(workspace, from);
+      if (teacherRunId !== undefined) requireRun(workspace, teacherRunId);
+    },
     title: (workspace, { name, datasetId }) => `Train ${name} on ${requireDataset(workspace, datasetId).name}`,
     run: async (workspace, input, job) => requireModel(workspace, (await trainInJob(workspace, input, job)).id),
   },

@@ -7,6 +7,7 @@ import type { DataUsed, Hardware, ModelRef, ModelSource } from '../../contract/m
 import { asStored, recipeSettings } from '../../contract/recipe.ts';
 import type { recordCalls, recordJobs, Rerun, RunRecord } from '../../contract/record.ts';
 import { kindOfDevice } from '../../present/devices.ts';
+import { describeTeaching } from '../../present/models.ts';
 import { labelled } from '../../present/settings.ts';
 import { count, plural } from '../../present/wording.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
@@ -71,7 +72,7 @@ export function recordOf(workspace: Workspace, runId: number): RunRecord {
 function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
   const model = source.kind === 'workspace' && getModel(workspace.db, source.id);
   if (!model) return [];
-  const { from, data, validation, settings } = model.origin;
+  const { from, data, teaching, validation, settings } = model.origin;
   if (model.steps === 0) {
     const kept: Step = { title: `Kept ${model.name} untuned`, facts: [['From', showSource(from)]] };
     return [...modelSteps(workspace, from), kept];
@@ -79,6 +80,7 @@ function modelSteps(workspace: Workspace, source: ModelSource): Step[] {
   const facts: Step['facts'] = [
     ['From', showSource(from)],
     ['Data', showData(data)],
+    ...(teaching ? [['Taught', describeTeaching(teaching)] satisfies Step['facts'][number]] : []),
     [
       'Picked on',
       validation && model.best
@@ -148,9 +150,10 @@ function planModel(
   if (!model) throw new UserError('not-found', `The model "${source.name}" has been deleted, and its record with it.`);
   // What Adapt made is more than a training, so its files are used.
   if ((!isLast || model.origin.fitted) && model.bytes > 0) return () => Promise.resolve(model.id);
-  const { from, fromDigest, data, validation, alsoHeldOut, settings, stoppedAt } = model.origin;
+  const { from, fromDigest, data, teaching, validation, alsoHeldOut, settings, stoppedAt } = model.origin;
   const datasetId = sameData(workspace, data);
   const validationId = validation ? sameData(workspace, validation) : undefined;
+  const teacherRunId = teaching && findItem(workspace, 'run', teaching.run.id).id;
   const evaluations = getCurves(workspace.db, model.id).evaluations.length;
   const stopAt = stoppedAt === undefined ? undefined : { step: stoppedAt, evaluations };
   const remakeStart = planModel(workspace, { ...from, digest: fromDigest }, trainings, false);
@@ -163,6 +166,7 @@ function planModel(
       datasetId,
       validationId,
       alsoHeldOut,
+      teacherRunId,
       settings,
     };
     return (await trainInJob(workspace, input, job, { number, stopAt })).id;

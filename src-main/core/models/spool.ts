@@ -29,7 +29,7 @@ export async function spoolPassages(
         seen += passage.questions.length;
         kept += questions.length;
       }
-      job.report({ phase: 'Reading questions', done: seen, total: target.total, unit: 'questions' });
+      job.report({ phase: 'Reading questions', done: seen, total: Math.max(seen, target.total), unit: 'questions' });
     }
   });
   return { path, questions: kept, hash };

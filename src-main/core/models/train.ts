@@ -62,7 +62,7 @@ export async function trainModel(
           settings: origin.settings,
           abstains: plan.abstains,
           fromSquad2: plan.fromSquad2,
-          data: { path: spools.training, questions: origin.data.questions },
+          data: { path: spools.training, questions: origin.data.questions + (origin.teaching?.data.questions ?? 0) },
           validation: plan.validation && {
             ...plan.validation,
             path: spools.validation,

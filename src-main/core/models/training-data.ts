@@ -1,8 +1,8 @@
 /** Which questions a training sees, and the notes that tell the user about those it does not. */
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { DataUsed } from '../../contract/models.ts';
-import type { Question } from '../../domain/types.ts';
+import type { DataUsed, Teaching } from '../../contract/models.ts';
+import type { Passage, Question } from '../../domain/types.ts';
 import { describeLeaks, nameKeys } from '../../present/lineage.ts';
 import { plural } from '../../present/wording.ts';
 import { readPassages } from '../../store/datasets.ts';
@@ -12,6 +12,7 @@ import { checkLeaks } from '../lineage/leaks.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { spoolPassages, type Spool } from './spool.ts';
+import { Lessons } from './teaching.ts';
 
 export const SPOOL_FILES = { training: 'training', validation: 'validation' };
 
@@ -21,17 +22,19 @@ interface Wanted {
   datasetId: number;
   validationId?: number;
   alsoHeldOut?: number[];
+  teacherRunId?: number;
 }
 
 export interface TrainingData {
   data: Prepared;
+  teaching?: Teaching;
   validation: Prepared | null;
   notes: string[];
 }
 
 export async function prepareTrainingData(
   workspace: Workspace,
-  { datasetId, validationId, alsoHeldOut = [] }: Wanted,
+  { datasetId, validationId, alsoHeldOut = [], teacherRunId }: Wanted,
   folder: string,
   job: JobContext,
 ): Promise<TrainingData> {
@@ -44,6 +47,7 @@ export async function prepareTrainingData(
     ),
   );
 
+  const lessons = teacherRunId === undefined ? undefined : new Lessons(workspace, teacherRunId, [...heldOut]);
   const spanless: string[] = [];
   let unlabelled = 0;
   const data = await prepare(
@@ -57,16 +61,20 @@ export async function prepareTrainingData(
       else if (state === 'answered' && spans.length === 0) spanless.push(key);
       return state === 'unanswerable' || (state === 'answered' && spans.length > 0);
     },
+    lessons,
   );
   if (spanless.length > 0) {
     notes.push(
       `Left out ${plural(spanless.length, 'question')} whose answer has no place in the passage: ${nameKeys(spanless)}.`,
     );
   }
-  if (unlabelled > 0) notes.push(`Left out ${plural(unlabelled, 'unlabelled question')}.`);
-  if (data.questions === 0) {
+  if (unlabelled > 0 && !lessons) notes.push(`Left out ${plural(unlabelled, 'unlabelled question')}.`);
+  if (data.used.questions === 0) {
     throw new UserError('refused', [`"${data.dataset.name}" has no question to train on.`, ...notes].join(' '));
   }
+
+  const taught = lessons?.describe();
+  notes.push(...(taught?.notes ?? []));
 
   const validation = validationId
     ? await prepare(
@@ -86,7 +94,7 @@ export async function prepareTrainingData(
   for (const { used } of validation ? [data, validation] : [data]) {
     if (used.corrected > 0) notes.push(`Used your ${plural(used.corrected, 'corrected gold')} in "${used.name}".`);
   }
-  return { data, validation, notes };
+  return { data, teaching: taught?.teaching, validation, notes };
 }
 
 async function prepare(
@@ -95,20 +103,25 @@ async function prepare(
   target: { folder: string; file: string },
   job: JobContext,
   keep: (question: Question) => boolean,
+  lessons?: Lessons,
 ): Promise<Prepared> {
   const dataset = requireDataset(workspace, id);
   const { passages, corrections } = editedDataset(workspace, id, {
     edits: job.editsOf?.(id),
     passages: readPassages(workspace.db, id),
   });
-  let corrected = 0;
-  let hasUnanswerable = false;
-  const spool = await spoolPassages(passages, { ...target, total: dataset.questions }, job, (question) => {
-    const kept = keep(question);
-    if (kept && corrections.has(question.key)) corrected++;
-    if (kept && question.state === 'unanswerable') hasUnanswerable = true;
-    return kept;
-  });
   const { name, fingerprint } = dataset;
-  return { ...spool, dataset, hasUnanswerable, used: { id, name, fingerprint, questions: spool.questions, corrected } };
+  const used = { id, name, fingerprint, questions: 0, corrected: 0 };
+  let hasUnanswerable = false;
+  function* kept(): Generator<Passage> {
+    for (const passage of passages) {
+      const questions = passage.questions.filter(keep);
+      used.questions += questions.length;
+      used.corrected += questions.filter(({ key }) => corrections.has(key)).length;
+      hasUnanswerable ||= questions.some(({ state }) => state === 'unanswerable');
+      yield { ...passage, questions };
+    }
+  }
+  const spool = await spoolPassages(lessons?.after(kept()) ?? kept(), { ...target, total: dataset.questions }, job);
+  return { ...spool, dataset, used, hasUnanswerable: hasUnanswerable || lessons?.hasNoAnswer === true };
 }

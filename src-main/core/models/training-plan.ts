@@ -117,7 +117,7 @@ export async function planTraining(workspace: Workspace, wanted: Wanted, job: Jo
   await mkdir(folder, { recursive: true });
   const ids = input.validationId ? [input.datasetId, input.validationId] : [input.datasetId];
   const dataDigests = Object.fromEntries(ids.map((id) => [id, dataDigest(workspace, id, job) ?? '']));
-  const { data, validation, notes } = await prepareTrainingData(workspace, input, folder, job);
+  const { data, teaching, validation, notes } = await prepareTrainingData(workspace, input, folder, job);
   await adoptOldState(folder, [data.hash, validation?.hash, settings]);
   if (validation && parentId !== null) {
     const { trainedOn } = await exposureOf(workspace, parentId, validation.used.id, job.signal);
@@ -136,6 +136,7 @@ export async function planTraining(workspace: Workspace, wanted: Wanted, job: Jo
       from: start.source,
       fromDigest,
       data: data.used,
+      teaching,
       validation: validation?.used ?? null,
       alsoHeldOut: input.alsoHeldOut,
       settings,

@@ -1,6 +1,6 @@
 /** A micro-batch as kernels see it: its windows' tokens one after another, without padding. */
 import { packWindows } from '../micro-batches.ts';
-import type { TrainingWindow, WindowTokens } from '../network.ts';
+import { probabilityAt, type TrainingWindow, type WindowTokens } from '../network.ts';
 
 export interface Batch {
   windows: readonly (WindowTokens & Partial<TrainingWindow>)[];
@@ -45,12 +45,12 @@ export function tokenRecords({ windows, tokens, seeds }: Batch): Uint32Array {
   return packed;
 }
 
-/** For each window: its first token, its length, and its answer's start and end. */
+/** For each window: its first token and its length. */
 export function windowRecords({ windows }: Batch): Uint32Array {
-  const packed = new Uint32Array(4 * windows.length);
+  const packed = new Uint32Array(2 * windows.length);
   let first = 0;
-  for (const [window, { ids, start = 0, end = 0 }] of windows.entries()) {
-    packed.set([first, ids.length, start, end], 4 * window);
+  for (const [window, { ids }] of windows.entries()) {
+    packed.set([first, ids.length], 2 * window);
     first += ids.length;
   }
   return packed;
@@ -59,4 +59,17 @@ export function windowRecords({ windows }: Batch): Uint32Array {
 /** The same two in WGSL. */
 export const BATCH_STRUCTS = `
 struct Token { id: u32, typeId: u32, position: u32, seed: u32 }
-struct Window { first: u32, length: u32, start: u32, end: u32 }`;
+struct Window { first: u32, length: u32 }`;
+
+/** For each token: the probabilities that the answer starts, and that it ends, there. */
+export function targetRecords({ windows, tokens }: Batch): Float32Array {
+  const packed = new Float32Array(2 * tokens);
+  let at = 0;
+  for (const { ids, start = 0, end = 0 } of windows) {
+    for (let position = 0; position < ids.length; position++) {
+      packed[at++] = probabilityAt(start, position);
+      packed[at++] = probabilityAt(end, position);
+    }
+  }
+  return packed;
+}

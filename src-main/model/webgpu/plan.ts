@@ -49,7 +49,7 @@ export class Plan {
     this.windowCount = { most: tokens, wgsl: 'call.windows', of: (batch) => batch.windows.length };
     this.longest = { most: longest, wgsl: 'call.longest', of: (batch) => batch.longest };
     this.tokens = { storage: { bytes: 16 * tokens, fill: tokenRecords }, wgslType: 'array<Token>' };
-    this.windows = { storage: { bytes: 16 * tokens, fill: windowRecords }, wgslType: 'array<Window>' };
+    this.windows = { storage: { bytes: 8 * tokens, fill: windowRecords }, wgslType: 'array<Window>' };
   }
 
   add(...items: Planned[]): void {

@@ -3,7 +3,7 @@
   import { trainingSettings } from '../../../src-main/contract/model-settings.ts';
   import type { DataUsed, Model } from '../../../src-main/contract/models.ts';
   import { kindOfDevice } from '../../../src-main/present/devices.ts';
-  import { describeShape } from '../../../src-main/present/models.ts';
+  import { describeShape, describeTeaching } from '../../../src-main/present/models.ts';
   import { labelled } from '../../../src-main/present/settings.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -18,7 +18,7 @@
     `${name}, ${plural(questions, 'question')}, fingerprint ${fingerprint.slice(0, HASH_SHOWN)}`;
 
   const groups = $derived.by(() => {
-    const { from, data, validation, settings: used, precision, version } = model.origin;
+    const { from, data, teaching, validation, settings: used, precision, version } = model.origin;
     const idle = [used.maxSteps && 'epochs', !validation && 'evalEvery', !validation && 'patience'];
     const inEffect = labelled(trainingSettings, used).filter(({ key }) => !idle.includes(key));
     return {
@@ -26,6 +26,7 @@
         'Starting model': from.kind === 'hub' ? `${from.name}, commit ${from.commit.slice(0, HASH_SHOWN)}` : from.name,
         ...(shape && { Network: `${describeShape(shape)}, windows of up to ${plural(shape.maxPositions, 'token')}` }),
         'Training set': describeData(data),
+        ...(teaching && { 'Also learnt from': describeTeaching(teaching) }),
         'Picked on': validation && model.best ? describeData(validation) : 'Nothing: the last checkpoint was kept',
         'No answer': model.abstains
           ? 'Trained to abstain'

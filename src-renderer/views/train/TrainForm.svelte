@@ -18,6 +18,7 @@
   import Mistake from '../../components/Mistake.svelte';
   import SettingField from '../../components/SettingField.svelte';
   import { route } from '../../state/route.svelte.ts';
+  import { selection } from '../../state/selection.svelte.ts';
   import ModelField from './ModelField.svelte';
   import NameField from './NameField.svelte';
   import RuntimeNotice from './RuntimeNotice.svelte';
@@ -39,6 +40,7 @@
   const id = $props.id();
   const form = $state(untrack(() => ({ name: '', ...initial, settings: { ...initial.settings } })));
   let showsAdvanced = $state(untrack(() => ADVANCED.some((key) => initial.settings[key] !== DEFAULTS[key])));
+  let teacherRunId = $state<number | null>(null);
   let starting = $state(false);
   let error = $state('');
 
@@ -87,7 +89,7 @@
       if (!(await fit.passes())) return;
       const { from, validationId, settings } = form;
       const input = { name, from, datasetId: data.id, validationId: validationId ?? undefined, settings };
-      route.go('train', { job: (await startJob('train', input)).id });
+      route.go('train', { job: (await startJob('train', { ...input, teacherRunId: teacherRunId ?? undefined })).id });
     } catch (thrown) {
       error = toFailure(thrown).message;
     } finally {
@@ -148,6 +150,13 @@
   <details bind:open={showsAdvanced}>
     <summary>Advanced</summary>
     {@render fields(ADVANCED)}
+    <div class="field teacher">
+      <span><label for="{id}-teacher">Teacher</label></span>
+      <ItemSelect id="{id}-teacher" items={selection.allRuns} bind:value={teacherRunId}>
+        {#snippet before()}<option value={null}>None</option>{/snippet}
+      </ItemSelect>
+      <small>A run on unlabelled questions, whose probabilities are learnt beside the gold.</small>
+    </div>
   </details>
   {#if error}<p class="notice bad" role="alert">{error}</p>{/if}
   <div class="row">
@@ -176,7 +185,8 @@
     grid-template-columns: 1fr 1fr;
     gap: 14px 10px;
   }
-  details .fields {
+  details .fields,
+  .teacher {
     margin-top: 10px;
   }
 </style>

@@ -3,7 +3,7 @@
  * They are float32, since TensorFlow keeps integers on the host; a seed is split in halves to fit.
  */
 import type { Step } from '../../backend.ts';
-import type { WindowTokens } from '../../network.ts';
+import { probabilityAt, type WindowTokens } from '../../network.ts';
 import type { MicroBatch } from '../layout.ts';
 import { add, convert, multiply, reshape, slice } from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
@@ -16,7 +16,7 @@ const COLUMNS = {
   window: 3,
   windowSeed: 4,
   stepSeed: 6,
-  /** Two columns: 1 at the answer's first token, and 1 at its last. */
+  /** Two columns: the probabilities that the answer starts, and that it ends, with this token. */
   targets: 8,
   /** The window's weight in the mean loss; 0 for padding. */
   share: 10,
@@ -34,17 +34,16 @@ export function tokenFacts(microBatch: MicroBatch, windows: readonly WindowToken
     shared[COLUMNS.share] = 1 / windows.length;
     shared.set(halves(step?.seeds?.windows[index]), COLUMNS.windowSeed);
     shared.set(halves(step?.seeds?.step), COLUMNS.stepSeed);
-    const rowAt = (position: number): number => (firstRow + position) * FACTS_WIDTH;
     for (let position = 0; position < length; position++) {
-      const row = rowAt(position);
+      const row = (firstRow + position) * FACTS_WIDTH;
       facts.set(shared, row);
       facts[row + COLUMNS.id] = ids[position];
       facts[row + COLUMNS.type] = types[position];
       facts[row + COLUMNS.position] = position;
+      if (!step) continue;
+      facts[row + COLUMNS.targets] = probabilityAt(step.windows[index].start, position);
+      facts[row + COLUMNS.targets + 1] = probabilityAt(step.windows[index].end, position);
     }
-    if (!step) continue;
-    facts[rowAt(step.windows[index].start) + COLUMNS.targets] = 1;
-    facts[rowAt(step.windows[index].end) + COLUMNS.targets + 1] = 1;
   }
   return facts;
 }

@@ -1,5 +1,6 @@
 /** The cross-entropy of each window's start and end, and its gradient, in one dispatch. */
-import { scratch, type Matrix } from '../matrix.ts';
+import { targetRecords } from '../batch.ts';
+import { scratch, type Matrix, type Records } from '../matrix.ts';
 import type { Plan } from '../plan.ts';
 import { REDUCING_THREADS, reduction, SUM_ALL } from './reduce.ts';
 import { addColumnSums } from './sums.ts';
@@ -8,6 +9,10 @@ import { addColumnSums } from './sums.ts';
 export function loss(plan: Plan, logits: Matrix, total: Matrix): Matrix {
   const result = scratch(logits.rows, 2);
   const losses = scratch(plan.windowCount, 1);
+  const targets: Records = {
+    storage: { bytes: 8 * plan.tokenCount.most, fill: targetRecords },
+    wgslType: 'array<vec2f>',
+  };
   const eachToken = (statements: string): string => `
     for (var position = thread; position < window.length; position += ${REDUCING_THREADS}u) {
       let pair = logits(window.first + position, 0u).xy;
@@ -15,7 +20,7 @@ export function loss(plan: Plan, logits: Matrix, total: Matrix): Matrix {
     }`;
   plan.add({
     name: 'loss',
-    reads: { logits, windows: plan.windows },
+    reads: { logits, windows: plan.windows, targets },
     writes: { losses },
     result,
     threads: REDUCING_THREADS,
@@ -29,12 +34,13 @@ export function loss(plan: Plan, logits: Matrix, total: Matrix): Matrix {
       var total = vec2f();
       ${eachToken('total += exp(pair - largest);')}
       total = sumAll(total, thread);
+      var shortfall = vec2f();
       ${eachToken(`
-        let wanted = vec2f(vec2u(position) == vec2u(window.start, window.end));
+        let wanted = targets[window.first + position];
+        shortfall += wanted * (largest - pair);
         finish(window.first + position, 0u, vec4f((exp(pair - largest) / total - wanted) * call.lossScale, 0, 0));`)}
+      let both = sumAll(shortfall, thread) + log(total);
       if (thread == 0u) {
-        let answer = vec2f(logits(window.first + window.start, 0u).x, logits(window.first + window.end, 0u).y);
-        let both = largest - answer + log(total);
         set_losses(group, 0u, vec4f(both.x + both.y));
       }`,
   });
