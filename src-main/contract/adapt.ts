@@ -30,8 +30,11 @@ export const adaptInput = adaptSettings.extend({
   testId: rowId.optional(),
   /** Without any, the good starts that suit the language and the budget. */
   from: z.array(modelRef).max(MAX_STARTS, `At most ${MAX_STARTS} starting models can be tried`).default([]),
-  /** Without one, the first starting model that can be used, untuned. */
+  /** Without one, the student or else the first starting model that can be used, untuned. */
   baseline: modelRef.optional(),
+  /** Both or neither. The best model then labels these questions, and the result is the student that learns from it. */
+  unlabelledId: rowId.optional(),
+  student: modelRef.optional(),
 });
 export type AdaptInput = z.output<typeof adaptInput>;
 
@@ -48,6 +51,7 @@ export interface AdaptPlan {
   /** Each is tried only in place of a start that could not be used. */
   reserves: PlannedStart[];
   baseline: PlannedStart;
+  student?: PlannedStart;
   downloads: { name: string; bytes: number }[];
   /** The share of the data that is set aside as the test set; 0 when one is given. */
   testShare: number;
@@ -82,6 +86,8 @@ export interface AdaptedModel {
   isTuned: boolean;
   /** The questions that it was fine-tuned on. */
   questions: number;
+  /** Those that a student also learnt from, with its teacher's labels. */
+  modelLabelled: number;
   parameters: number;
   bytes: number;
   fitted: FittedDecoding;
@@ -106,6 +112,13 @@ export interface AdaptVerdict {
   questionsPerSecond: { baseline: number; adapted: number };
 }
 
+/** The model that a student learnt from. It stays in the workspace too. */
+export interface AdaptTeacher {
+  model: AdaptedModel;
+  /** Against the same baseline as the student's. */
+  verdict: AdaptVerdict | null;
+}
+
 export interface AdaptationSummary {
   /** That of the experiment underneath. */
   id: number;
@@ -125,6 +138,7 @@ export interface Adaptation extends AdaptationSummary {
   /** Each is null until it is made, and again once it is deleted. */
   model: AdaptedModel | null;
   verdict: AdaptVerdict | null;
+  teacher: AdaptTeacher | null;
   notes: string[];
 }
 

@@ -5,6 +5,7 @@ import type {
   AdaptedModel,
   AdaptInput,
   AdaptPlan,
+  AdaptTeacher,
   AdaptVerdict,
   Tried,
   Tuning,
@@ -29,9 +30,17 @@ export const describeTuning = (tuning: Tuning | null): string =>
 export const adaptationTitle = ({ input, isDone }: AdaptationSummary): string =>
   isDone ? input.name : `${input.name} (unfinished)`;
 
+interface PlannedWith {
+  input: AdaptInput;
+  data: Dataset;
+  test?: Dataset;
+  unlabelled?: Dataset;
+  heldOut: number;
+}
+
 export function describeAdaptPlan(
-  { starts, reserves, baseline, downloads, testShare }: Omit<AdaptPlan, 'steps' | 'notes'>,
-  { input, data, test, heldOut }: { input: AdaptInput; data: Dataset; test?: Dataset; heldOut: number },
+  { starts, reserves, baseline, student, downloads, testShare }: Omit<AdaptPlan, 'steps' | 'notes'>,
+  { input, data, test, unlabelled, heldOut }: PlannedWith,
 ): { steps: string[]; downloads: string[] } {
   const aside = Math.round(testShare * data.current.labelled);
   const steps = [
@@ -40,7 +49,13 @@ export function describeAdaptPlan(
     `Try ${inWords(starts.map(({ name }) => shortName(name)))} untuned.`,
     `Fine-tune what is promising, within the budget of ${duration(60 * input.minutes)}.`,
     'Fit the longest answer and the no-answer threshold, and train the winner on all labels if tuning helped.',
-    `Test it once${test ? ` on "${test.name}"` : ''}, against ${shortName(baseline.name)}.`,
+    ...(student && unlabelled
+      ? [
+          `Let the winner label "${unlabelled.name}", without the test set's passages and as far as time allows.`,
+          `Train the student ${shortName(student.name)} on those probabilities and your labels.`,
+        ]
+      : []),
+    `Test ${student ? 'both' : 'it'} once${test ? ` on "${test.name}"` : ''}, against ${shortName(baseline.name)}.`,
   ];
   const listed = inWords(downloads.map(({ name, bytes: size }) => `${name} (${bytes(size)})`));
   const inReserve = reserves.map(({ name, downloadBytes }) =>
@@ -137,17 +152,27 @@ export function triedTable(tried: Tried[], isDone: boolean): Table {
 
 const speed = (perSecond: number): string => (perSecond < 10 ? perSecond.toFixed(1) : count(Math.round(perSecond)));
 
-/** Labels with their texts. */
-export function modelFacts(model: AdaptedModel, { verdict, tried, seconds, input }: Adaptation): [string, string][] {
-  const { from, isTuned, questions, fitted } = model;
+function madeFrom({ from, isTuned, questions, modelLabelled }: AdaptedModel, tried: Tried[]): string {
   const helped = tried.some(({ tuning, f1 }) => tuning && f1 !== null) ? ': no tuned model did better' : '';
+  const taught = modelLabelled > 0 ? ` and ${count(modelLabelled)} model-labelled` : '';
+  return `${shortName(from)}, ${isTuned ? `fine-tuned on ${plural(questions, 'question')}${taught}` : `untuned${helped}`}`;
+}
+
+function describeTeacher({ model, verdict }: AdaptTeacher, tried: Tried[]): string {
+  const made = `${model.name}, from ${madeFrom(model, tried)}`;
+  if (!verdict) return made;
+  return `${made}. ${adaptHeadline(verdict).text}; ${speed(verdict.questionsPerSecond.adapted)} questions a second`;
+}
+
+/** Labels with their texts. */
+export function modelFacts(model: AdaptedModel, adaptation: Adaptation): [string, string][] {
+  const { verdict, teacher, tried, seconds, input } = adaptation;
+  const { fitted } = model;
   const abstaining = fitted.abstains ? `may abstain, at a threshold of ${signed(fitted.threshold)}` : 'always answers';
   const speeds = verdict?.questionsPerSecond;
   const facts: ([string, string] | undefined)[] = [
-    [
-      'Made from',
-      `${shortName(from)}, ${isTuned ? `fine-tuned on ${plural(questions, 'question')}` : `untuned${helped}`}`,
-    ],
+    ['Made from', madeFrom(model, tried)],
+    teacher ? ['Teacher', describeTeacher(teacher, tried)] : undefined,
     ['Answers', `Up to ${plural(fitted.maxAnswerLength, 'token')}; ${abstaining}`],
     ['Size', `${describeSize(model.parameters)}, ${bytes(model.bytes)}`],
     speeds && ['Speed', `${speed(speeds.adapted)} questions a second here; the baseline ${speed(speeds.baseline)}`],

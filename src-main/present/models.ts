@@ -5,6 +5,7 @@ import {
   type ModelRef,
   type ModelShape,
   type ModelSource,
+  type Teaching,
 } from '../contract/models.ts';
 import { findStart, STAND_IN_DATA, type TimedJob } from '../contract/starts.ts';
 import { bytes, count, plural } from './wording.ts';

@@ -36,6 +36,10 @@ export interface AdaptRecord {
   isRetraining?: boolean;
   /** The winner, trained on all labels. */
   retrainedId?: number;
+  /** The winner, where a student is to learn from it: the questions that it labels, its labels, and its test. */
+  teacher?: { modelId: number; labelledId?: number; labelsRunId?: number; runId?: number };
+  /** Settled before the student's training begins, so that it goes on after a pause. */
+  studentTuning?: Tuning;
   modelId?: number;
   /** On the test set. */
   baselineRun?: { id: number; model: string };

@@ -171,8 +171,8 @@ describe.each(TYPES)('%s', (type) => {
       batches.close();
       expect({ ids: [...window.ids], types: window.types.join('') }).toEqual(await pair(tokenizer, 'what', text));
       const shift = window.ids.length - 1 - ids.length;
-      const first = window.start - shift;
-      const last = window.end - shift;
+      const first = window.start.indexOf(1) - shift;
+      const last = window.end.indexOf(1) - shift;
       expect(ends[first]).toBeGreaterThan(starts[first]);
       expect(text.slice(starts[first], ends[last])).toBe(golds[index]);
       expect(ends[first - 1] ?? 0).toBeLessThanOrEqual(starts[first]);

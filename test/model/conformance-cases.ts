@@ -82,10 +82,17 @@ export function caseOf(title, { lengths, network }) {
   const windows = lengths.map((length) => ({
     ids: Int32Array.from({ length }, () => random() * VOCABULARY),
     types: Int32Array.from({ length }, (_, position) => Number(position > length / 3)),
-    start: Math.floor(random() * length),
+    // A teacher's probabilities beside a gold position.
+    start: spreadOver(length, random()),
     end: length - 1,
   }));
   return { title, graph, values: randomValues(graph, random), windows };
 }
 
 export const conformanceCases = Object.entries(CASES).map(([title, definition]) => caseOf(title, definition));
+
+function spreadOver(length, place) {
+  const weights = Float32Array.from({ length }, (_, position) => 2 ** -Math.abs(position - place * length));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}

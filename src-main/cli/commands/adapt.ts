@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { adaptationIdOf, adaptSettings, type Adaptation, type AdaptPlan } from '../../contract/adapt.ts';
+import { adaptationIdOf, adaptSettings, type Adaptation, type AdaptPlan, type AdaptTeacher } from '../../contract/adapt.ts';
 import { fromFailure } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { adaptHeadline, adaptWarnings, modelFacts, triedTable, verdictTable } from '../../present/adapt.ts';
@@ -14,6 +14,8 @@ interface Options {
   test?: string;
   from?: string[];
   baseline?: string;
+  unlabelled?: string;
+  student?: string;
   dryRun?: boolean;
 }
 
@@ -25,7 +27,9 @@ export function adaptCommand(program: Command, groups: Groups): void {
     .requiredOption('--name <name>', "the new model's name")
     .option('--test <name>', 'the test set (some of the data is set aside)')
     .option('--from <models>', 'the starting models to try (the good starts that suit the data and the budget)', list)
-    .option('--baseline <model>', 'the model to beat, such as your current one (the first start, untuned)');
+    .option('--baseline <model>', 'the model to beat, such as your current one (the student or the first start, untuned)')
+    .option('--unlabelled <name>', 'questions for the best model to label, with --student')
+    .option('--student <model>', 'a smaller model that learns from those labels and yours, and is the result');
   addSettingOptions(command, adaptSettings)
     .option('--dry-run', 'show the plan and the downloads, and do nothing')
     .action(action(adapt));
@@ -45,13 +49,15 @@ export function adaptCommand(program: Command, groups: Groups): void {
 
 async function adapt(shell: Shell, options: Options): Promise<Printed> {
   const { core, note } = shell;
-  const { name, test, from = [], baseline } = options;
+  const { name, test, from = [], baseline, unlabelled, student } = options;
   const input = {
     name,
     datasetId: core.idOf('dataset', options.data),
     testId: test === undefined ? undefined : core.idOf('dataset', test),
     from: await Promise.all(from.map((model) => lastingRef(shell, model))),
     baseline: baseline === undefined ? undefined : await lastingRef(shell, baseline),
+    unlabelledId: unlabelled === undefined ? undefined : core.idOf('dataset', unlabelled),
+    student: student === undefined ? undefined : await lastingRef(shell, student),
     ...settingsFrom(options, adaptSettings),
   };
   const plan = await core.call('adapt.plan', input);
@@ -77,8 +83,15 @@ export async function followAdaptation(shell: Shell, started: Job): Promise<Prin
 const planText = ({ steps, notes }: AdaptPlan): string =>
   [...steps.map((step, index) => `${index + 1}. ${step}`), ...notes].join('\n');
 
+const teacherJson = ({ model, verdict }: AdaptTeacher): object => ({
+  model: model.name,
+  from: model.from,
+  comparison: verdict?.comparison,
+  domains: verdict?.domains,
+});
+
 function resultOf(adaptation: Adaptation): Printed {
-  const { model, verdict, tried, notes, input, isDone, experiment, seconds, plan } = adaptation;
+  const { model, verdict, teacher, tried, notes, input, isDone, experiment, seconds, plan } = adaptation;
   const headline = verdict && adaptHeadline(verdict);
   const warnings = verdict ? adaptWarnings(verdict) : [];
   const runs = verdict && [verdict.comparison.pairs[0].a, verdict.comparison.pairs[0].b];
@@ -94,7 +107,7 @@ function resultOf(adaptation: Adaptation): Printed {
   ];
   const { comparison, domains, baseline, questionsPerSecond } = verdict ?? {};
   const { id: _id, name: _name, ...facts } = model ?? {};
-  const figures = { ...facts, baseline, runs, comparison, domains, questionsPerSecond };
+  const figures = { ...facts, baseline, runs, comparison, domains, questionsPerSecond, teacher: teacher && teacherJson(teacher) };
   return {
     json: { model: model?.name ?? null, isDone, tried, ...figures, warnings, notes, seconds, experiment, plan },
     text: blocks.filter(Boolean).join('\n\n'),

@@ -7,7 +7,7 @@ import { secondsFor, type Speeds } from '../models/expected-time.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import { loadIn, predicting, training, type Passages } from '../models/workload.ts';
 
-export type Sizes = Record<'labels' | 'fit' | 'heldOut' | 'test', Passages>;
+export type Sizes = Record<'labels' | 'fit' | 'heldOut' | 'test' | 'unlabelled', Passages>;
 
 /** One short piece of work must not swing the pace. */
 const TRUSTED_SECONDS = 5;
@@ -30,12 +30,12 @@ export class Costs {
     this.#speeds = speeds;
   }
 
-  predicting(model: KnownModel, set: 'heldOut' | 'test'): number {
+  predicting(model: KnownModel, set: 'heldOut' | 'test' | 'unlabelled'): number {
     const work = predicting(model.graph, this.#sizes[set], fitWindows({}, model));
     return this.#scale.prediction * secondsFor(work, this.#speeds, model);
   }
 
-  training(model: KnownModel, set: 'fit' | 'labels', tuning: Tuning): number {
+  training(model: KnownModel, set: 'fit' | 'labels' | 'unlabelled', tuning: Tuning): number {
     const settings = { ...trainingSettings.parse(tuning), ...fitWindows(tuning, model) };
     const work = training(model.graph, { data: this.#sizes[set] }, settings);
     return this.#scale.training * secondsFor(work, this.#speeds, model);
@@ -45,6 +45,16 @@ export class Costs {
   closing(winner: KnownModel, baseline: KnownModel): number {
     const copying = secondsFor({ prediction: 0, training: 0, windows: 0 }, this.#speeds, winner);
     return copying * this.#scale.prediction + this.predicting(winner, 'test') + this.predicting(baseline, 'test');
+  }
+
+  /** Labelling this share of the unlabelled questions, and one epoch of the student on them and the labels. */
+  teaching(teacher: KnownModel, student: KnownModel, share = 1): number {
+    return share * this.predicting(teacher, 'unlabelled') + this.studentEpoch(student, share);
+  }
+
+  studentEpoch(student: KnownModel, share: number): number {
+    const epoch = { learningRate: 1, epochs: 1 };
+    return this.training(student, 'labels', epoch) + share * this.training(student, 'unlabelled', epoch);
   }
 
   windowsToFit(model: KnownModel): number {

@@ -26,7 +26,8 @@ const findRun = ({ db }: Workspace, id: number | undefined): Run | undefined =>
 
 export async function describeAdaptation(workspace: Workspace, id: number): Promise<Adaptation> {
   const stored = requireAdaptation(workspace, id);
-  const { plan, seconds, isStopping, tried, attempts, notes } = stored;
+  const { plan, seconds, isStopping, tried, attempts, notes, modelId, runId, teacher } = stored;
+  const teacherModel = teacher && teacher.modelId !== modelId ? await modelOf(workspace, teacher.modelId) : null;
   const runIdOf = (name: string): number | undefined => attempts.find((attempt) => attempt.name === name)?.runId;
   return {
     ...summaryOf(stored),
@@ -35,24 +36,27 @@ export async function describeAdaptation(workspace: Workspace, id: number): Prom
     isStopping,
     tried,
     heldOutRunIds: tried.map(({ name }) => findRun(workspace, runIdOf(name))?.id ?? null),
-    model: await modelOf(workspace, stored),
-    verdict: verdictOf(workspace, stored),
+    model: await modelOf(workspace, modelId),
+    verdict: verdictOf(workspace, stored, runId),
+    teacher: teacherModel && { model: teacherModel, verdict: verdictOf(workspace, stored, teacher?.runId) },
     notes,
   };
 }
 
-async function modelOf(workspace: Workspace, { modelId, fitted }: StoredAdaptation): Promise<AdaptedModel | null> {
+async function modelOf(workspace: Workspace, modelId: number | undefined): Promise<AdaptedModel | null> {
   const model = modelId === undefined ? undefined : getModel(workspace.db, modelId);
-  if (!model || !fitted) return null;
-  const { id, name, bytes, steps, origin } = model;
+  if (!model) return null;
+  const { id, name, bytes, steps, origin, abstains } = model;
   const { parameters } = (await knownModel(workspace, id, { askHub: false }))!;
-  const { from, data } = origin;
-  return { id, name, from: from.name, isTuned: steps > 0, questions: data.questions, parameters, bytes, fitted };
+  const { from, data, teaching, settings } = origin;
+  const { fitted = { abstains, maxAnswerLength: settings.maxAnswerLength!, threshold: 0 } } = origin;
+  const learnt = { isTuned: steps > 0, questions: data.questions, modelLabelled: teaching?.data.questions ?? 0 };
+  return { id, name, from: from.name, ...learnt, parameters, bytes, fitted };
 }
 
 const speedOf = ({ answered, origin }: Run): number => (origin.kind === 'predicted' ? answered / origin.seconds : 0);
 
-function verdictOf(workspace: Workspace, { baselineRun, runId }: StoredAdaptation): AdaptVerdict | null {
+function verdictOf(workspace: Workspace, { baselineRun }: StoredAdaptation, runId: number | undefined): AdaptVerdict | null {
   const before = findRun(workspace, baselineRun?.id);
   const after = findRun(workspace, runId);
   if (!baselineRun || !before || !after) return null;

@@ -29,11 +29,11 @@ const ANSWER_LENGTHS = [5, 8, 12, 20, 30, 50, 80, 120];
 /** A training on all labels that is cut before this share of its steps has had fewer than the one that was judged. */
 const ENOUGH_STEPS = 0.8;
 
-const winnerIn = (session: Session): Attempt => standingsOf(session).leader!;
+export const winnerIn = (session: Session): Attempt => standingsOf(session).leader!;
 const weightsOf = (session: Session, { modelId, from }: Attempt): ModelRef => modelId ?? session.refOf(from);
 
 /** Runs work that only improves the model. If that is cut or fails, the model does without it. */
-async function optionally(session: Session, lack: string, work: () => Promise<boolean>): Promise<void> {
+export async function optionally(session: Session, lack: string, work: () => Promise<boolean>): Promise<void> {
   try {
     if (!session.isStopping && (await work())) return;
   } catch (error) {
@@ -113,11 +113,12 @@ export async function trainOnAllLabels(session: Session): Promise<void> {
 
 export async function keepWinner(session: Session): Promise<void> {
   const { workspace, record } = session;
-  if (record.modelId === undefined) {
+  if (record.modelId === undefined && !record.teacher) {
     const winner = winnerIn(session);
+    const isTeacher = record.plan.student !== undefined;
     const { device, precision, backend } = requireRun(workspace, winner.runId!).origin as PredictedOrigin;
     const wanted = {
-      name: freeName(workspace, 'model', record.input.name),
+      name: freeName(workspace, 'model', isTeacher ? `${record.input.name}-teacher` : record.input.name),
       of: record.retrainedId ?? weightsOf(session, winner),
       isTuned: winner.tuning !== null,
       fitted: record.fitted!,
@@ -128,7 +129,7 @@ export async function keepWinner(session: Session): Promise<void> {
     await together(
       workspace,
       () => copyFitted(workspace, wanted, job),
-      ({ id }) => session.save({ modelId: id }),
+      ({ id }) => session.save(isTeacher ? { teacher: { modelId: id } } : { modelId: id }),
     );
   }
   dropTrialCheckpoints(session);

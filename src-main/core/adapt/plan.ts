@@ -9,7 +9,7 @@ import { refOf, shortName } from '../../present/models.ts';
 import { count, duration, plural } from '../../present/wording.ts';
 import { readPassages } from '../../store/datasets.ts';
 import { STAND_IN, startingModel } from '../experiments/inputs.ts';
-import { passageUnits } from '../lineage/families.ts';
+import { passagesOf } from '../lineage/families.ts';
 import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
 import { measuredSpeeds, SMALL_CPU, type Speeds } from '../models/expected-time.ts';
 import type { KnownModel } from '../models/inspect.ts';
@@ -42,6 +42,8 @@ const CHARACTERS_SAMPLED = { passage: 500, all: 200_000 };
 
 /** Of the budget: for fetching and scoring the starts, and for that with the test. */
 const SHARE = { trying: 0.5, withTest: 0.8 };
+/** The most of the budget that the search must leave for a student. */
+export const STUDENT_SHARE = 0.5;
 const DOWNLOAD_BYTES_PER_SECOND = 20e6;
 /** A guess that is over the budget by less may be only the fixed costs, which are guessed high. */
 const OVERRUN_SECONDS = 30;
@@ -66,6 +68,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   const data = requireDataset(workspace, input.datasetId);
   const test = input.testId === undefined ? undefined : requireDataset(workspace, input.testId);
   checkSets(workspace, data, test);
+  const unlabelled = unlabelledSet(workspace, input, test);
   const testShare = test ? 0 : rounded(Math.min(TEST.share, TEST.most / data.current.labelled));
   const labels = data.current.labelled * (1 - testShare);
   const wanted = Math.min(HELD_OUT.most, Math.max(HELD_OUT.least, HELD_OUT.wanted / labels));
@@ -76,22 +79,26 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   if (!english && labels >= FOR_LARGE_SETS.labels) usual.push(FOR_LARGE_SETS.name);
   const own = input.baseline === undefined ? [] : [input.baseline];
   const offered = await startsOf(workspace, input.from.length > 0 ? input.from : [...own, ...usual]);
-  const [baseline = offered.find(({ model }) => model.hasHead) ?? offered[0]] = await startsOf(workspace, own);
+  const students = await startsOf(workspace, input.student === undefined ? [] : [input.student]);
+  const answering = [...students, ...offered].find(({ model }) => model.hasHead);
+  const [baseline = answering ?? offered[0]] = await startsOf(workspace, own);
 
   const isWorthTiming = [baseline, ...offered].some(({ parameters }) => parameters > WORTH_TIMING_PARAMETERS);
   const speeds = (isWorthTiming && (await measuredSpeeds(workspace, 'auto'))) || SMALL_CPU;
   const costs = new Costs(sizesOf(workspace, input, shares), speeds);
   const budget = 60 * input.minutes;
   requireTime(costs.predicting(offered[0].model, 'heldOut') + costs.closing(offered[0].model, baseline.model), budget);
-  const starts = input.from.length > 0 ? offered : withinBudget(offered, baseline, costs, budget);
+  const forSearch = unlabelled ? (1 - STUDENT_SHARE) * budget : budget;
+  const starts = input.from.length > 0 ? offered : withinBudget(offered, baseline, costs, forSearch);
 
   const reserves = reservesFor(starts, offered, costs);
 
-  const used = [...new Map([...starts, baseline].map((start) => [start.name, start])).values()];
+  const used = [...new Map([...starts, baseline, ...students].map((start) => [start.name, start])).values()];
   const facts = {
     starts: starts.map(planned),
     reserves: reserves.map(planned),
     baseline: planned(baseline),
+    student: students.map(planned).at(0),
     downloads: used.flatMap(({ name, downloadBytes }) => (downloadBytes > 0 ? { name, bytes: downloadBytes } : [])),
     ...shares,
   };
@@ -99,7 +106,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   const leftOut = offered
     .filter((start) => !starts.includes(start) && !reserves.includes(start))
     .map(({ name }) => shortName(name));
-  const { steps, downloads } = describeAdaptPlan(facts, { input, data, test, heldOut });
+  const { steps, downloads } = describeAdaptPlan(facts, { input, data, test, unlabelled, heldOut });
   const cautions = await cautionsOf(workspace, data, test, baseline);
   const notes = [
     ...downloads,
@@ -111,7 +118,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   ];
   return {
     plan: { ...facts, steps, notes: notes.filter((note) => note !== false) },
-    refs: [...used, ...reserves.filter(({ name }) => name !== baseline.name)].map(({ name, ref }) => [name, ref]),
+    refs: [...used, ...reserves.filter(({ name }) => used.every((start) => start.name !== name))].map(({ name, ref }) => [name, ref]),
     speeds,
     cautions,
   };
@@ -124,7 +131,7 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
     throw new UserError('refused', message);
   };
   if (data.trainable === 0) refuse(`"${data.name}" has no gold answers to learn from.`);
-  const passages = new Set(passageUnits(workspace.db, data.id).values()).size;
+  const passages = passagesOf(workspace.db, [data.id]).size;
   if (passages < LEAST_PASSAGES) {
     refuse(`"${data.name}" has ${plural(passages, 'passage')}. Adapt needs ${LEAST_PASSAGES}, to hold some out.`);
   }
@@ -136,6 +143,25 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
       `"${data.name}" holds ${count(covered)} of the ${plural(test.questions, 'question')} of the test set "${test.name}", or variants of them. Choose another test set, or none, and Adapt sets some aside.`,
     );
   }
+}
+
+function unlabelledSet(workspace: Workspace, input: AdaptInput, test: Dataset | undefined): Dataset | undefined {
+  const { unlabelledId, student, datasetId } = input;
+  if ((unlabelledId === undefined) !== (student === undefined)) {
+    throw new UserError('usage', 'A student learns from unlabelled questions: give both, or neither.');
+  }
+  if (unlabelledId === undefined) return undefined;
+  const set = requireDataset(workspace, unlabelledId);
+  if (set.id === datasetId && set.current.labelled === set.questions) {
+    throw new UserError('refused', `Every question of "${set.name}" is labelled, so a teacher has none to label.`);
+  }
+  if (test && passagesOf(workspace.db, [set.id]).isSubsetOf(passagesOf(workspace.db, [test.id]))) {
+    throw new UserError(
+      'refused',
+      `Every passage of "${set.name}" is in the test set, which a student must not learn from. Give other questions.`,
+    );
+  }
+  return set;
 }
 
 function requireTime(least: number, budget: number): void {
@@ -172,7 +198,7 @@ async function startsOf(workspace: Workspace, refs: ModelRef[]): Promise<Start[]
 /** As the plan's shares give them, which is near enough to how whole passages fall. */
 export function sizesOf(
   workspace: Workspace,
-  { datasetId, testId }: AdaptInput,
+  { datasetId, testId, unlabelledId }: AdaptInput,
   { testShare, heldOutShare }: Pick<AdaptPlan, 'testShare' | 'heldOutShare'>,
 ): Sizes {
   const all = passagesIn(workspace, datasetId);
@@ -181,6 +207,7 @@ export function sizesOf(
     labels: { ...all, questions: labels },
     fit: { ...all, questions: labels * (1 - heldOutShare) },
     heldOut: { ...all, questions: all.questions * (1 - testShare) * heldOutShare },
+    unlabelled: unlabelledId === undefined ? { ...all, questions: 0 } : passagesIn(workspace, unlabelledId),
     test: testId === undefined ? { ...all, questions: all.questions * testShare } : passagesIn(workspace, testId),
   };
 }

@@ -13,6 +13,7 @@ const RECIPES: Tuning[] = [
   { learningRate: 1e-5, epochs: 2, ...SCHEDULE },
   { learningRate: 5e-5, epochs: 4, ...SCHEDULE },
 ];
+const STUDENT_EPOCHS = 2;
 /** The rates are for this width. Adam's best rate falls about in proportion as a network gets wider. */
 const BASE_WIDTH = 768;
 /** With fewer windows, smaller batches leave enough steps. */
@@ -36,6 +37,12 @@ export function recipesFor(model: KnownModel, costs: Costs): Tuning[] {
     ...recipe,
     learningRate: rounded((recipe.learningRate * BASE_WIDTH) / width),
   }));
+}
+
+/** The highest rate, since it has many more questions to learn from. */
+export function studentRecipe(student: KnownModel, costs: Costs): Tuning {
+  const recipe = recipesFor(student, costs).at(-1)!;
+  return student.hasHead ? { ...recipe, epochs: STUDENT_EPOCHS } : recipe;
 }
 
 export interface Allowance {

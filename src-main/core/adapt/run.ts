@@ -13,16 +13,18 @@ import { divideData } from './divide.ts';
 import { fitWinner, keepWinner, trainOnAllLabels } from './finish.ts';
 import { tryStarts, tuneStarts } from './search.ts';
 import { Session } from './session.ts';
+import { teachStudent } from './student.ts';
 
-/** In order. Only the last reads the test set, when the model is already made. */
+/** In order. Only the last reads the test set's questions, when the model is already made. */
 const STAGES: Record<string, (session: Session) => Promise<void>> = {
-  baseline: fetchBaseline,
+  baseline: fetchNamedModels,
   divide: divideData,
   starts: tryStarts,
   tune: tuneStarts,
   fit: fitWinner,
   retrain: trainOnAllLabels,
   keep: keepWinner,
+  teach: teachStudent,
   test: testModel,
 };
 
@@ -32,7 +34,8 @@ export async function runAdaptation(workspace: Workspace, id: number, job: JobCo
     const { plan, attempts, modelId } = session.record;
     // A cancelled job protects nothing from deletion, and no choice must rest on a run that is gone.
     if (modelId === undefined) for (const { runId } of attempts) if (runId) requireRun(workspace, runId);
-    await session.inspect([...plan.starts, ...plan.reserves, plan.baseline].map(({ name }) => name));
+    const models = [...plan.starts, ...plan.reserves, plan.baseline, plan.student];
+    await session.inspect(models.flatMap((model) => model?.name ?? []));
     for (const [name, stage] of Object.entries(STAGES)) {
       if (session.record.stagesDone.includes(name)) continue;
       job.signal.throwIfAborted();
@@ -51,15 +54,19 @@ export async function runAdaptation(workspace: Workspace, id: number, job: JobCo
 }
 
 /** No other model can stand in for one that the user named, so its failure should come first and not last. */
-async function fetchBaseline(session: Session): Promise<void> {
+async function fetchNamedModels(session: Session): Promise<void> {
   const { input, plan } = session.record;
-  if (input.baseline === undefined) return;
-  await resolveModel(session.workspace, session.refOf(plan.baseline.name), session.part('Fetching the baseline'));
+  const named = { baseline: input.baseline === undefined ? undefined : plan.baseline, student: plan.student };
+  for (const [role, model] of Object.entries(named)) {
+    if (!model) continue;
+    await resolveModel(session.workspace, session.refOf(model.name), session.part(`Fetching the ${role}`));
+    await session.inspect([model.name]);
+  }
 }
 
-/** Unless the user named one: the first start that answered untuned, or else the first that could be tuned. */
+/** Unless the user named it: the first start that answered untuned, or else the first that could be tuned. */
 function baselineOf({ record: { input, plan, attempts } }: Session): string {
-  if (input.baseline !== undefined) return plan.baseline.name;
+  if (input.baseline !== undefined || plan.baseline.name === plan.student?.name) return plan.baseline.name;
   return attempts.find(({ runId }) => runId !== undefined)!.from;
 }
 
@@ -75,13 +82,18 @@ async function testModel(session: Session): Promise<void> {
     const id = await defaultRunOf(workspace, wanted, session.part('Testing the baseline'));
     session.save({ baselineRun: { id, model } });
   }
-  if (record.runId !== undefined) return;
-  const model = requireModel(workspace, record.modelId!);
-  const input = { name: freeName(workspace, 'run', `${model.name}-on-${test.name}`), models: [model.id], datasetId };
-  const job = session.part('Testing the model');
-  await together(
-    workspace,
-    () => predictRun(workspace, input, job),
-    ({ id }) => session.save({ runId: id }),
-  );
+  const predict = (modelId: number, title: string, save: (runId: number) => void): Promise<unknown> => {
+    const name = freeName(workspace, 'run', `${requireModel(workspace, modelId).name}-on-${test.name}`);
+    const job = session.part(title);
+    return together(
+      workspace,
+      () => predictRun(workspace, { name, models: [modelId], datasetId }, job),
+      ({ id }) => save(id),
+    );
+  };
+  const { modelId, runId, teacher } = record;
+  if (runId === undefined) await predict(modelId!, 'Testing the model', (id) => session.save({ runId: id }));
+  if (teacher && teacher.modelId !== modelId && teacher.runId === undefined) {
+    await predict(teacher.modelId, 'Testing the teacher', (id) => session.save({ teacher: { ...teacher, runId: id } }));
+  }
 }

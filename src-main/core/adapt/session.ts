@@ -8,7 +8,7 @@ import type { JobContext } from '../jobs/runner.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { Costs, type Sizes } from './costs.ts';
-import { sizesOf } from './plan.ts';
+import { sizesOf, STUDENT_SHARE } from './plan.ts';
 import { requireAdaptation } from './stored.ts';
 
 /** Work is planned to end with the budget. Work that runs late is cut so that all of it ends by this share. */
@@ -81,11 +81,18 @@ export class Session {
     }
   }
 
-  /** The seconds that are free, if one of these starts wins and must then be tested. */
+  /** The seconds that are free, if one of these starts wins, and must then teach any student and be tested. */
   freeSeconds(starts: string[]): number {
-    const baseline = this.model(this.#record.plan.baseline.name);
-    const { costs } = this;
-    return this.budget - this.seconds - Math.max(...starts.map((name) => costs.closing(this.model(name), baseline)));
+    return this.budget - this.seconds - Math.max(...starts.map((name) => this.#owedBy(this.model(name))));
+  }
+
+  #owedBy(winner: KnownModel): number {
+    const { costs, record } = this;
+    const closing = costs.closing(winner, this.model(record.plan.baseline.name));
+    if (!record.plan.student) return closing;
+    const student = this.model(record.plan.student.name);
+    const teaching = record.teacher ? 0 : Math.min(STUDENT_SHARE * this.budget, costs.teaching(winner, student));
+    return closing + teaching + costs.predicting(student, 'test');
   }
 
   /** Aborts when the user has had enough, or when work that was given these seconds has overrun them too far. */

@@ -417,12 +417,13 @@ export type Adaptation = {
 
   /** Spent so far, without pauses. */
   seconds: number;
+  teacher: AdaptTeacher | null;
   tried: Tried[];
   verdict: AdaptVerdict | null;
 };
 
 type InputField = {
-  /** Without one, the first starting model that can be used, untuned. */
+  /** Without one, the student or else the first starting model that can be used, untuned. */
   baseline?: number | string | undefined;
   datasetId: number;
 
@@ -433,9 +434,13 @@ type InputField = {
   /** Of the model that it makes. */
   name: string;
   seed: number;
+  student?: number | string | undefined;
 
   /** Without one, some of the data is set aside. */
   testId?: number | undefined;
+
+  /** Both or neither. The best model then labels these questions, and the result is the student that learns from it. */
+  unlabelledId?: number | undefined;
 };
 
 export type AdaptedModel = {
@@ -444,6 +449,9 @@ export type AdaptedModel = {
   from: string;
   id: number;
   isTuned: boolean;
+
+  /** Those that a student also learnt from, with its teacher's labels. */
+  modelLabelled: number;
   name: string;
   parameters: number;
 
@@ -478,6 +486,7 @@ export type AdaptPlan = {
 
   /** What it will do, step by step. */
   steps: string[];
+  student?: PlannedStart | undefined;
 
   /** The share of the data that is set aside as the test set; 0 when one is given. */
   testShare: number;
@@ -490,40 +499,12 @@ export type PlannedStart = {
   parameters: number;
 };
 
-export type Tried = {
-  /** On the held-out passages; null where it could not be scored. */
-  em: number | null;
-  f1: number | null;
-  from: string;
+/** The model that a student learnt from. It stays in the workspace too. */
+export type AdaptTeacher = {
+  model: AdaptedModel;
 
-  /** Its row in the experiment. */
-  name: string;
-  outcome: 'behind' | 'chosen' | 'dropped' | 'failed';
-  reason: string;
-
-  /** Null for a starting model as it is. */
-  tuning: Tuning | null;
-};
-
-/** What a fine-tuning sets. The rest is as `train` has it. */
-export type Tuning = { epochs: number; learningRate: number } & {
-  batchSize?: number | undefined;
-  clipNorm?: number | undefined;
-  decay?: 'linear' | 'none' | undefined;
-  epochs?: number | undefined;
-  evalEvery?: number | undefined;
-  freeze?: number | undefined;
-  learningRate?: number | undefined;
-  maxAnswerLength?: number | undefined;
-  maxSteps?: number | undefined;
-  overlap?: number | undefined;
-  patience?: number | undefined;
-  precision?: 'auto' | 'bfloat16' | 'float16' | 'float32' | undefined;
-  reinitLayers?: number | undefined;
-  seed?: number | undefined;
-  warmup?: number | undefined;
-  weightDecay?: number | undefined;
-  windowLength?: number | undefined;
+  /** Against the same baseline as the student's. */
+  verdict: AdaptVerdict | null;
 };
 
 export type AdaptVerdict = {
@@ -660,6 +641,42 @@ export type DomainVerdict = {
   verdict: Verdict;
 };
 
+export type Tried = {
+  /** On the held-out passages; null where it could not be scored. */
+  em: number | null;
+  f1: number | null;
+  from: string;
+
+  /** Its row in the experiment. */
+  name: string;
+  outcome: 'behind' | 'chosen' | 'dropped' | 'failed';
+  reason: string;
+
+  /** Null for a starting model as it is. */
+  tuning: Tuning | null;
+};
+
+/** What a fine-tuning sets. The rest is as `train` has it. */
+export type Tuning = { epochs: number; learningRate: number } & {
+  batchSize?: number | undefined;
+  clipNorm?: number | undefined;
+  decay?: 'linear' | 'none' | undefined;
+  epochs?: number | undefined;
+  evalEvery?: number | undefined;
+  freeze?: number | undefined;
+  learningRate?: number | undefined;
+  maxAnswerLength?: number | undefined;
+  maxSteps?: number | undefined;
+  overlap?: number | undefined;
+  patience?: number | undefined;
+  precision?: 'auto' | 'bfloat16' | 'float16' | 'float32' | undefined;
+  reinitLayers?: number | undefined;
+  seed?: number | undefined;
+  warmup?: number | undefined;
+  weightDecay?: number | undefined;
+  windowLength?: number | undefined;
+};
+
 export type AdaptationSummary = {
   experiment: string;
 
@@ -670,7 +687,7 @@ export type AdaptationSummary = {
 };
 
 type InputField2 = {
-  /** Without one, the first starting model that can be used, untuned. */
+  /** Without one, the student or else the first starting model that can be used, untuned. */
   baseline?: number | string | undefined;
   datasetId: number;
 
@@ -681,9 +698,13 @@ type InputField2 = {
   /** Of the model that it makes. */
   name: string;
   seed?: number | undefined;
+  student?: number | string | undefined;
 
   /** Without one, some of the data is set aside. */
   testId?: number | undefined;
+
+  /** Both or neither. The best model then labels these questions, and the result is the student that learns from it. */
+  unlabelledId?: number | undefined;
 };
 
 export type Job = {
@@ -1748,6 +1769,7 @@ export type ModelOrigin = {
 
   /** The step at which the user stopped it, if they did. */
   stoppedAt?: number | undefined;
+  teaching?: Teaching | undefined;
 
   /** The set that picked the checkpoint. */
   validation: DataUsed | null;
@@ -1788,6 +1810,17 @@ type SettingsField2 = {
   warmup: number;
   weightDecay: number;
   windowLength?: number | undefined;
+};
+
+/** Model-labelled questions that a training learnt from, beside its gold. */
+export type Teaching = {
+  data: DataUsed;
+
+  /** Its probabilities were the labels. */
+  run: { id: number; name: string };
+
+  /** The models that made the run; none for one that was imported or voted. */
+  teachers: string[];
 };
 
 export type Curves = {
@@ -2690,6 +2723,9 @@ export type Jobs = {
       from?: number | string | undefined;
       name: string;
       settings?: SettingsField3;
+
+      /** A run whose probabilities are learnt too, on those of its questions that the training set has no gold for. */
+      teacherRunId?: number | undefined;
       validationId?: number | undefined;
     };
     output: Model;

@@ -27,10 +27,18 @@
   let minutes = $state<unknown>();
   let seed = $state<unknown>();
   let baseline = $state<ModelRef>();
+  let student = $state<ModelRef>();
+  let chosenUnlabelledId = $state<number | null>(null);
   const from = $state<{ model: ModelRef }[]>([]);
 
   const datasetId = $derived(chosenId ?? suggestion.value?.datasetId ?? null);
   const testId = $derived(chosenTestId === datasetId ? null : chosenTestId);
+  const unlabelledSets = $derived(
+    selection.datasets.filter(({ id, current, questions }) => current.labelled < questions && id !== testId),
+  );
+  const unlabelledId = $derived(
+    (unlabelledSets.find(({ id }) => id === chosenUnlabelledId) ?? unlabelledSets.at(-1))?.id ?? null,
+  );
   const suggestedName = $derived(
     unusedName('adapted', [
       ...(models.value ?? []).map((model) => model.name),
@@ -44,6 +52,7 @@
       testId: testId ?? undefined,
       from: from.map(({ model }) => model),
       baseline,
+      ...(student !== undefined && unlabelledId !== null && { student, unlabelledId }),
       minutes,
       seed,
     }),
@@ -92,6 +101,26 @@
     I have a model to beat
   </label>
   {#if baseline !== undefined}<ModelField label="Your current model" bind:value={baseline} />{/if}
+  <label class="row">
+    <input
+      type="checkbox"
+      disabled={unlabelledId === null}
+      bind:checked={
+        () => student !== undefined && unlabelledId !== null, (has) => (student = has ? DEFAULT_MODEL : undefined)
+      }
+    />
+    Teach a small model with unlabelled questions
+    {#if unlabelledId === null}<span class="muted small">No dataset has any.</span>{/if}
+  </label>
+  {#if student !== undefined && unlabelledId !== null}
+    <div class="pair">
+      <ModelField label="Student" bind:value={student} />
+      <label class="field">
+        <span>Unlabelled questions</span>
+        <ItemSelect items={unlabelledSets} bind:value={() => unlabelledId, (next) => (chosenUnlabelledId = next)} />
+      </label>
+    </div>
+  {/if}
   <details>
     <summary>Starting models and seed</summary>
     <div class="stack">
@@ -138,6 +167,7 @@
     display: grid;
     grid-template-columns: 1fr 1fr;
     gap: 10px 12px;
+    align-items: start;
   }
   details > .stack {
     margin-top: 8px;

@@ -41,7 +41,7 @@
 {#if loaded.error}
   <p class="notice bad" role="alert">{loaded.error.message}</p>
 {:else if adaptation}
-  {const { input, isDone, isStopping, model, verdict, tried, notes, plan } = $derived(adaptation)}
+  {const { input, isDone, isStopping, model, verdict, teacher, tried, notes, plan } = $derived(adaptation)}
   <section class="card" aria-label="Model">
     <div class="row">
       <h2 class="grow truncate">{model?.name ?? input.name}</h2>
@@ -87,6 +87,10 @@
           <h2 class={headline.tone}>{headline.text}</h2>
           <p class="muted">{headline.detail}</p>
         </div>
+        {#if teacher?.verdict}
+          {const all = $derived([...runIds, teacher.verdict.runIds[1]])}
+          <button class="button" onclick={() => selection.open('report', { runIds: all })}>With the teacher</button>
+        {/if}
         <button class="button" onclick={() => selection.open('report', { runIds })}>Full report</button>
         <button class="button primary" onclick={() => selection.open('compare', { runIds, query: 'differ:any' })}>
           Where they differ

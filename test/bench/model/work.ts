@@ -2,7 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_WINDOWS } from '../../../src-main/contract/model-settings.ts';
-import { slideWindows, tokensOf, withTargets } from '../../../src-main/engine/windows.ts';
+import { answersIn, answersOf } from '../../../src-main/engine/targets.ts';
+import { slideWindows } from '../../../src-main/engine/windows.ts';
 import { readPassages } from './common.ts';
 
 const BATCH = 16;
@@ -18,11 +19,13 @@ async function encode(tokenizer, passages) {
   const questions = [];
   for (const passage of passages) {
     const tokens = await tokenizer.tokens(passage.text);
-    for (const { text, spans } of passage.questions) {
-      const [ids] = await tokenizer.ids([text]);
-      const windows = [...slideWindows(tokenizer, ids, tokens.ids, DEFAULT_WINDOWS)]
-        .map((window) => withTargets(window, spans[0] && tokensOf(spans[0], tokens)))
-        .map((window) => ({ ...window, ids: [...window.ids], types: [...window.types] }));
+    for (const question of passage.questions) {
+      const [ids] = await tokenizer.ids([question.text]);
+      const answers = (question.spans.length > 0 && answersOf(question, tokens)) || [];
+      const windows = [...slideWindows(tokenizer, ids, tokens.ids, DEFAULT_WINDOWS)].map((window) => {
+        const [{ first = 0, last = 0 } = {}] = answersIn(window, answers);
+        return { ids: [...window.ids], types: [...window.types], start: first, end: last };
+      });
       questions.push(windows);
     }
   }
