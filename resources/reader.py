@@ -53,7 +53,7 @@ class Reader:
         ids, offsets = self._tokens(passage)
         words = WordEdges(passage, self.inside_word)
         best, best_token, no_answer = {}, None, math.inf
-        for window, types, tokens, shift in self._windows(self._encode(question).ids, ids):
+        for window, types, tokens, shift in self._windows(self._encode(question.strip()).ids, ids):
             starts, ends = self.logits(window, types)
             no_answer = min(no_answer, starts[0] + ends[0])
             found = list(best.items())

@@ -36,8 +36,8 @@ export interface ModelFolder extends TokenLimits {
   defaults: PredictionDefaults;
   /** Of the weights. */
   bytes: number;
-  /** Changes when the weights are replaced. */
-  stamp: number;
+  /** Changes when any of its files is replaced. */
+  stamp: string;
 }
 
 export function tokenLimits({ graph, vocabularySize }: ModelConfig): TokenLimits {
@@ -48,9 +48,8 @@ export function tokenLimits({ graph, vocabularySize }: ModelConfig): TokenLimits
 export async function readModelFolder(folder: string, name: string): Promise<ModelFolder> {
   const { config, tensors } = await openCheckpoint(folder);
   await findTokenizer(folder, name);
-  const weights = readdirSync(folder)
-    .filter((file) => file.endsWith('.safetensors'))
-    .map((file) => statSync(join(folder, file)));
+  const files = readdirSync(folder).map((file) => ({ file, ...statSync(join(folder, file), { throwIfNoEntry: false }) }));
+  const weights = files.filter(({ file }) => file.endsWith('.safetensors'));
   return {
     name,
     folder,
@@ -60,7 +59,7 @@ export async function readModelFolder(folder: string, name: string): Promise<Mod
     ...tokenLimits(config),
     hasHead: tensors.size === config.graph.weights.size,
     defaults: await readOptional(join(folder, DEFAULTS_FILE), defaults),
-    bytes: weights.reduce((sum, { size }) => sum + size, 0),
-    stamp: Math.max(...weights.map(({ mtimeMs }) => mtimeMs)),
+    bytes: weights.reduce((sum, { size = 0 }) => sum + size, 0),
+    stamp: files.map(({ mtimeMs }) => mtimeMs).join(),
   };
 }

@@ -145,10 +145,10 @@ export class Tokenizer {
     return { ids, starts, ends };
   }
 
-  /** Gives each passage with its tokens and its questions'. A group goes to the library's threads at once. */
+  /** Gives each passage with its tokens and its trimmed questions'. A group goes to the library's threads at once. */
   async *read<Passage extends Readable>(passages: Iterable<Passage>): AsyncGenerator<Tokenised<Passage>> {
     const tokenise = async (passage: Passage): Promise<Tokenised<Passage>> => {
-      const questions = passage.questions.map(({ text }) => text);
+      const questions = passage.questions.map(({ text }) => text.trim());
       const [tokens, questionIds] = await Promise.all([this.tokens(passage.text), this.ids(questions)]);
       return { passage, tokens, questionIds };
     };

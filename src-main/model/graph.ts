@@ -108,3 +108,5 @@ export function needingGradients({ kernels }: Graph, trained: ReadonlySet<Weight
   }
   return needing;
 }
+
+export type KernelOf<Kind extends Rows['kind']> = Extract<Rows, { kind: Kind }>;

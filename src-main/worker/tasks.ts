@@ -3,7 +3,6 @@ export const tasks = {
   neighbours: async () => (await import('../augment/neighbours-task.ts')).neighboursTask,
   translate: async () => (await import('../augment/translate-task.ts')).translateTask,
   fit: async () => (await import('../augment/fit-task.ts')).fitTask,
-  'answer-variants': async () => (await import('../augment/answer-task.ts')).answerTask,
   train: async () => (await import('../engine/train.ts')).train,
   'count-windows': async () => (await import('../engine/count-windows.ts')).countWindows,
   predict: async () => (await import('../engine/predict.ts')).predict,

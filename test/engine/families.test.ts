@@ -160,7 +160,7 @@ describe.each(TYPES)('%s', (type) => {
     const golds = ['Denver', 'river', '日本', '本', 'the city'];
     const questions = golds.map((gold) => {
       const start = text.indexOf(gold);
-      return { text: 'what', state: 'answered', spans: [{ start, end: start + gold.length }] };
+      return { text: ' what\n', state: 'answered', spans: [{ start, end: start + gold.length }] };
     });
     const { ids, starts, ends } = await tokenizer.tokens(text);
     for (const [index, question] of questions.entries()) {

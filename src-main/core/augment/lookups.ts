@@ -144,8 +144,11 @@ export function modelLookups(
           `answer ${JSON.stringify(filter.answerer.settings)}`,
           all,
           QUESTIONS_PER_BATCH,
-          (asked, version) =>
-            workers.device.get().run('answer-variants', { ...filter.answerer, version, asked }, { signal }),
+          async (questions, version) => {
+ const answerer = { ...filter.answerer, checkpoint: { ...filter.answerer.checkpoint, stamp: version } };
+ const answers = await workers.device.get().run('answer', { answerer, questions }, { signal });
+ return answers.map(({ text }) => text);
+},
         )),
   };
 }

@@ -1,12 +1,10 @@
 /** Any architecture's graph as an ONNX program. A kernel's rows become [batch, length, width]. */
 import type { Checkpoint } from '../files/checkpoint.ts';
-import type { Activation, Lookup, Rows } from '../graph.ts';
+import type { KernelOf, Activation, Lookup, Rows } from '../graph.ts';
 import { attend } from './attention.ts';
 import { Program } from './program.ts';
 import { INPUTS, OUTPUTS, positions, tokenMask } from './tokens.ts';
 import { Weights, type OnnxPrecision } from './weights.ts';
-
-type KernelOf<Kind> = Extract<Rows, { kind: Kind }>;
 
 /** x/2 × (1 + curve), in the order in which ONNX Runtime recognises a GELU and fuses it. */
 const gelu = (p: Program, x: string, curve: string): string =>

@@ -1,10 +1,9 @@
 /** A training step: gradients summed over the micro-batches, then one update. Only the loss is read back. */
 import { UserError } from '../../contract/errors.ts';
 import { OutOfMemory, type Learner, type Slot, type Step } from '../backend.ts';
-import { needingGradients, type Lookup, type Rows, type Weight } from '../graph.ts';
+import { type KernelOf, needingGradients, type Lookup, type Rows, type Weight } from '../graph.ts';
 import { AdamW, type Trained } from './adamw.ts';
 import { spanLoss } from './kernels/loss.ts';
-import type { KernelOf } from './kernels/pass.ts';
 import { lookedUp, tokenFacts } from './kernels/token-facts.ts';
 import type { Extent } from './layout.ts';
 import { ForwardPass, type Model } from './passes.ts';

@@ -1,6 +1,6 @@
 /** Writes a graph's forward and backward pass for micro-batches of one extent, and runs them on one after another. */
-import type { Dropout, Graph, Rows, Weight } from '../graph.ts';
-import type { Gradients, KernelOf, Pass, Windows, WithinWindows, Written } from './kernels/pass.ts';
+import type { KernelOf, Dropout, Graph, Rows, Weight } from '../graph.ts';
+import type { Gradients, Pass, Windows, WithinWindows, Written } from './kernels/pass.ts';
 import { FACTS_WIDTH } from './kernels/token-facts.ts';
 import { writeKernel } from './kernels/write.ts';
 import type { Arrange, Extent, MicroBatch, Placed } from './layout.ts';

@@ -1,7 +1,6 @@
 /** A network's weights on the device: as they are stored, and as its products take them. */
 import type { Slot } from '../backend.ts';
-import type { Graph, Weight } from '../graph.ts';
-import type { KernelOf } from './kernels/pass.ts';
+import type { KernelOf, Graph, Weight } from '../graph.ts';
 import { Plan, type Write } from './programs/plan.ts';
 import type { Products } from './programs/products.ts';
 import { join, reshape } from './programs/stablehlo.ts';

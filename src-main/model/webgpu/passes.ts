@@ -1,5 +1,5 @@
 /** Plans a graph's forward and backward passes, kernel by kernel. */
-import { inputsOf, needingGradients, type Graph, type Rows, type Weight } from '../graph.ts';
+import { type KernelOf, inputsOf, needingGradients, type Graph, type Rows, type Weight } from '../graph.ts';
 import type { Mirror } from './banks.ts';
 import { activate, activateGradient } from './kernels/activate.ts';
 import { add } from './kernels/add.ts';
@@ -15,8 +15,6 @@ import { rotate } from './kernels/rotate.ts';
 import { addColumnSums } from './kernels/sums.ts';
 import { joinRows, type Matrix } from './matrix.ts';
 import type { Plan } from './plan.ts';
-
-type Of<Kind extends Rows['kind']> = Extract<Rows, { kind: Kind }>;
 
 export interface Weights {
   master: Mirror;
@@ -140,7 +138,7 @@ export class Passes {
     return kernel.kind === 'normalise' ? this.#compute(kernel) : this.#resultOf(kernel);
   }
 
-  #dense({ weights, biases, exact }: Of<'dense'>): Dense {
+  #dense({ weights, biases, exact }: KernelOf<'dense'>): Dense {
     const { master, narrowed } = this.#weights;
     const type = exact ? 'f32' : this.#plan.settings.type;
     return {
@@ -150,21 +148,21 @@ export class Passes {
     };
   }
 
-  #normalise({ gain, bias, epsilon }: Of<'normalise'>): Normalise {
+  #normalise({ gain, bias, epsilon }: KernelOf<'normalise'>): Normalise {
     const { master } = this.#weights;
     return { gain: master.stacked(gain)!, bias: master.stacked(bias), epsilon };
   }
 
-  #dropout(kernel: Of<'dropout'>, matrix: Matrix): Matrix {
+  #dropout(kernel: KernelOf<'dropout'>, matrix: Matrix): Matrix {
     if (!this.#dropping) return matrix;
     return dropout(this.#plan, kernel.dropout, matrix, kernel.tableRows === undefined ? 'tokens' : 'table');
   }
 
-  #rotate({ heads, rotaryBase }: Of<'attend'>, matrix: Matrix, way: 'forth' | 'back'): Matrix {
+  #rotate({ heads, rotaryBase }: KernelOf<'attend'>, matrix: Matrix, way: 'forth' | 'back'): Matrix {
     return rotaryBase === undefined ? matrix : rotate(this.#plan, matrix, heads, rotaryBase, way);
   }
 
-  #attend(kernel: Of<'attend'>): Matrix {
+  #attend(kernel: KernelOf<'attend'>): Matrix {
     const plan = this.#plan;
     const { heads, scale, reach, relative } = kernel;
     const attended = attention(plan, {

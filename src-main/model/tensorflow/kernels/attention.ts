@@ -1,10 +1,11 @@
 /** Attention. The shares are not kept: the backward pass computes them again, which halves a step's memory. */
 import { ROWS_PER_HEAD } from '../../dropout.ts';
+import type { KernelOf } from '../../graph.ts';
 import type { Products } from '../programs/products.ts';
 import * as hlo from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
 import { drop } from './dropout.ts';
-import type { KernelOf, Pass, Windows, Written } from './pass.ts';
+import type { Pass, Windows, Written } from './pass.ts';
 import { relativeTerm, type RelativeTerm } from './relative.ts';
 import { rotate } from './rotary.ts';
 import { pairedFact, seedIn } from './token-facts.ts';

@@ -1,9 +1,9 @@
 /** Dense layers and the activations that follow them. */
-import type { Activation } from '../../graph.ts';
+import type { KernelOf, Activation } from '../../graph.ts';
 import { activate, slopeAt } from '../programs/activations.ts';
 import { join, multiply, split, sum, widen } from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
-import type { KernelOf, Pass, Written } from './pass.ts';
+import type { Pass, Written } from './pass.ts';
 
 export function dense(pass: Pass, kernel: KernelOf<'dense'>, activation?: Activation): Written {
   const { products } = pass;

@@ -1,8 +1,9 @@
 /** The masks of model/dropout.ts, as steps. */
 import { leastKeptDraw, MIX, STRIDE } from '../../dropout.ts';
+import type { KernelOf } from '../../graph.ts';
 import { add, compare, convert, iota, multiply, select, shiftRight, slice, widen, xor } from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
-import type { KernelOf, Pass, Written } from './pass.ts';
+import type { Pass, Written } from './pass.ts';
 import { fact, seedIn } from './token-facts.ts';
 
 function mix(value: Value): Value {

@@ -1,6 +1,7 @@
+import type { KernelOf } from '../../graph.ts';
 import { add, compare, join, pad, reshape, select, split, widen } from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
-import type { KernelOf, Pass, Written } from './pass.ts';
+import type { Pass, Written } from './pass.ts';
 import { fact } from './token-facts.ts';
 
 /** For each token, the row of the one `places` further on in its window, or zeros. */

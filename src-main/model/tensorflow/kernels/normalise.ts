@@ -1,6 +1,7 @@
+import type { KernelOf } from '../../graph.ts';
 import { add, multiply, rsqrt, subtract, sum, widen } from '../programs/stablehlo.ts';
 import type { Value } from '../programs/value.ts';
-import type { KernelOf, Pass, Written } from './pass.ts';
+import type { Pass, Written } from './pass.ts';
 
 const meanOfEachRow = (x: Value): Value => multiply(sum(x, 1), 1 / x.shape[1]);
 

@@ -1,9 +1,7 @@
 /** What a kernel is given to write its steps with, and what it gives back. */
-import type { Dropout, Rows, Weight } from '../../graph.ts';
+import type { KernelOf, Dropout, Rows, Weight } from '../../graph.ts';
 import type { Layer, Products } from '../programs/products.ts';
 import type { Value } from '../programs/value.ts';
-
-export type KernelOf<Kind extends Rows['kind']> = Extract<Rows, { kind: Kind }>;
 
 /** Some whole windows, in lanes of one length. Each of `rows` has a row for each of their tokens. */
 export interface Windows {

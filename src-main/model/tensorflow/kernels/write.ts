@@ -1,12 +1,12 @@
 /** Writes the steps of any kernel of a graph. */
-import type { Rows } from '../../graph.ts';
+import type { KernelOf, Rows } from '../../graph.ts';
 import { add, convert, gatherRows, widen } from '../programs/stablehlo.ts';
 import { attention } from './attention.ts';
 import { activation, dense } from './dense.ts';
 import { dropout } from './dropout.ts';
 import { neighbours } from './neighbours.ts';
 import { normalise } from './normalise.ts';
-import type { KernelOf, Pass, Written } from './pass.ts';
+import type { Pass, Written } from './pass.ts';
 import { fact } from './token-facts.ts';
 
 function embed(pass: Pass, kernel: KernelOf<'embed'>): Written {
