@@ -48,7 +48,10 @@ export function tokenLimits({ graph, vocabularySize }: ModelConfig): TokenLimits
 export async function readModelFolder(folder: string, name: string): Promise<ModelFolder> {
   const { config, tensors } = await openCheckpoint(folder);
   await findTokenizer(folder, name);
-  const files = readdirSync(folder).map((file) => ({ file, ...statSync(join(folder, file), { throwIfNoEntry: false }) }));
+  const files = readdirSync(folder).map((file) => ({
+    file,
+    ...statSync(join(folder, file), { throwIfNoEntry: false }),
+  }));
   const weights = files.filter(({ file }) => file.endsWith('.safetensors'));
   return {
     name,

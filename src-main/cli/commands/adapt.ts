@@ -1,5 +1,11 @@
 import type { Command } from 'commander';
-import { adaptationIdOf, adaptSettings, type Adaptation, type AdaptPlan, type AdaptTeacher } from '../../contract/adapt.ts';
+import {
+  adaptationIdOf,
+  adaptSettings,
+  type Adaptation,
+  type AdaptPlan,
+  type AdaptTeacher,
+} from '../../contract/adapt.ts';
 import { fromFailure } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { adaptHeadline, adaptWarnings, modelFacts, triedTable, verdictTable } from '../../present/adapt.ts';
@@ -27,7 +33,10 @@ export function adaptCommand(program: Command, groups: Groups): void {
     .requiredOption('--name <name>', "the new model's name")
     .option('--test <name>', 'the test set (some of the data is set aside)')
     .option('--from <models>', 'the starting models to try (the good starts that suit the data and the budget)', list)
-    .option('--baseline <model>', 'the model to beat, such as your current one (the student or the first start, untuned)')
+    .option(
+      '--baseline <model>',
+      'the model to beat, such as your current one (the student or the first start, untuned)',
+    )
     .option('--unlabelled <name>', 'questions for the best model to label, with --student')
     .option('--student <model>', 'a smaller model that learns from those labels and yours, and is the result');
   addSettingOptions(command, adaptSettings)
@@ -107,7 +116,15 @@ function resultOf(adaptation: Adaptation): Printed {
   ];
   const { comparison, domains, baseline, questionsPerSecond } = verdict ?? {};
   const { id: _id, name: _name, ...facts } = model ?? {};
-  const figures = { ...facts, baseline, runs, comparison, domains, questionsPerSecond, teacher: teacher && teacherJson(teacher) };
+  const figures = {
+    ...facts,
+    baseline,
+    runs,
+    comparison,
+    domains,
+    questionsPerSecond,
+    teacher: teacher && teacherJson(teacher),
+  };
   return {
     json: { model: model?.name ?? null, isDone, tried, ...figures, warnings, notes, seconds, experiment, plan },
     text: blocks.filter(Boolean).join('\n\n'),

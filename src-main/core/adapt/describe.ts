@@ -56,7 +56,11 @@ async function modelOf(workspace: Workspace, modelId: number | undefined): Promi
 
 const speedOf = ({ answered, origin }: Run): number => (origin.kind === 'predicted' ? answered / origin.seconds : 0);
 
-function verdictOf(workspace: Workspace, { baselineRun }: StoredAdaptation, runId: number | undefined): AdaptVerdict | null {
+function verdictOf(
+  workspace: Workspace,
+  { baselineRun }: StoredAdaptation,
+  runId: number | undefined,
+): AdaptVerdict | null {
   const before = findRun(workspace, baselineRun?.id);
   const after = findRun(workspace, runId);
   if (!baselineRun || !before || !after) return null;

@@ -118,7 +118,9 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   ];
   return {
     plan: { ...facts, steps, notes: notes.filter((note) => note !== false) },
-    refs: [...used, ...reserves.filter(({ name }) => used.every((start) => start.name !== name))].map(({ name, ref }) => [name, ref]),
+    refs: [...used, ...reserves.filter(({ name }) => used.every((start) => start.name !== name))].map(
+      ({ name, ref }) => [name, ref],
+    ),
     speeds,
     cautions,
   };

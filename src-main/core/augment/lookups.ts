@@ -145,10 +145,10 @@ export function modelLookups(
           all,
           QUESTIONS_PER_BATCH,
           async (questions, version) => {
- const answerer = { ...filter.answerer, checkpoint: { ...filter.answerer.checkpoint, stamp: version } };
- const answers = await workers.device.get().run('answer', { answerer, questions }, { signal });
- return answers.map(({ text }) => text);
-},
+            const answerer = { ...filter.answerer, checkpoint: { ...filter.answerer.checkpoint, stamp: version } };
+            const answers = await workers.device.get().run('answer', { answerer, questions }, { signal });
+            return answers.map(({ text }) => text);
+          },
         )),
   };
 }
