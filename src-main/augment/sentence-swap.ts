@@ -1,9 +1,7 @@
+import { hasFullStop } from '../domain/sentences.ts';
 import { mergeSpans } from '../domain/spans.ts';
 import { swapParts } from './swap.ts';
 import type { Change, Task } from './technique.ts';
-
-/** A heading or a cut-off end stays where it is: elsewhere it would run into the next sentence. */
-const FULL_STOP = /[.!?…。！？]\s?['"”’)\]]*(?:\[[^\]]*\])*\s*$/;
 
 export function swapSentences(task: Task): Change {
   const { source, spans, rules } = task;
@@ -14,8 +12,8 @@ export function swapSentences(task: Task): Change {
   );
 }
 
-/** Nor does a piece of a longer quotation or bracket move. */
+/** A heading or a cut-off end would run into the next sentence elsewhere. Nor does a piece of a quotation move. */
 function standsAlone(sentence: string): boolean {
   const isEven = (marks: RegExp): boolean => (sentence.match(marks)?.length ?? 0) % 2 === 0;
-  return FULL_STOP.test(sentence.slice(-40)) && isEven(/["“”]/g) && isEven(/[()]/g);
+  return hasFullStop(sentence) && isEven(/["“”„]/g) && isEven(/[()（）]/g) && isEven(/[「」『』]/g);
 }

@@ -36,7 +36,7 @@ export interface Change {
 export type Editor = (tasks: Task[]) => Change[] | Promise<Change[]>;
 
 /** As in "end.Next", where a space is missing. */
-const INNER_STOP = /[.,;:!?()[\]"“”]\P{N}/u;
+const INNER_STOP = /[,;:()[\]"“”，、；：،\p{Sentence_Terminal}]\P{N}/u;
 
 /** Rounds up or down so that the mean is the value. */
 export const roundAtRandom = (value: number, random: Random): number => Math.floor(value + random());
@@ -82,7 +82,8 @@ export function isDetachable(task: Task, index: number): boolean {
   const word = task.source.word(index);
   if (task.recipe.spare && task.keyWords.isNeeded(task.source.slice(word))) return false;
   const letters = editableWord(task, index);
-  return letters?.start === word.start && letters.end === word.end && !INNER_STOP.test(task.source.slice(word));
+  const isBare = letters?.start === word.start && letters.end === word.end;
+  return isBare && !INNER_STOP.test(task.source.slice(word)) && !task.source.isPhrase(word);
 }
 
 /** How many words to edit in this text. */

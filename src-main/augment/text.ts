@@ -1,11 +1,13 @@
 import type { Recipe } from '../contract/recipe.ts';
 import { countWhile } from '../domain/bisect.ts';
+import { isEnglish } from '../domain/language.ts';
 import { remember } from '../domain/remember.ts';
 import { sentenceStarts } from '../domain/sentences.ts';
 import type { Span } from '../domain/types.ts';
+import { hasUnspaced, isMostlyUnspaced, uncutRuns, wordSpans } from '../domain/words.ts';
+import { carriesMeaningElsewhere } from './other-languages.ts';
 import { carriesMeaning } from './vocabulary.ts';
 
-const ALPHANUMERIC_RUN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const LESS_OUTER_PUNCTUATION = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;
 const ALPHANUMERIC = /[\p{L}\p{N}]/u;
 const SPACE = /\s/;
@@ -51,23 +53,25 @@ export function bare(text: string, { start, end }: Span): Span | undefined {
 /** A question or a passage, split once for all its variants. */
 export class SplitText {
   readonly text: string;
-  readonly #kind: Recipe['words'];
+  /** Where words are not spaced, neither kind of run is one. */
+  readonly #kind: Recipe['words'] | 'segmented';
+  #isEnglish?: boolean;
   /** Each word's start and end in turn. An object for each would cost more than all the editing. */
   #edges?: Int32Array;
   #sentences?: Span[];
   #runs?: Int32Array;
-  /** Kept, since text without spaces is one long run that every word would read. */
+  /** Kept, since each word of a long run would read all of it. */
   readonly #runCarriesMeaning = remember((run: number) =>
-    carriesMeaning(this.text.slice(this.#runs![2 * run], this.#runs![2 * run + 1])),
+    this.#carriesMeaning(this.text.slice(this.#runs![2 * run], this.#runs![2 * run + 1])),
   );
 
   constructor(text: string, kind: Recipe['words']) {
     this.text = text;
-    this.#kind = kind;
+    this.#kind = isMostlyUnspaced(text) ? 'segmented' : kind;
   }
 
   get wordCount(): number {
-    this.#edges ??= this.#kind === 'whitespace' ? runsBetweenSpace(this.text) : alphanumericRuns(this.text);
+    this.#edges ??= WORD_EDGES[this.#kind](this.text);
     return this.#edges.length / 2;
   }
 
@@ -79,9 +83,18 @@ export class SplitText {
 
   /** Whether the run between white space that holds this word is one that must stay as it is. */
   isInMeaningfulRun(word: Span): boolean {
-    if (this.#kind === 'whitespace') return carriesMeaning(this.slice(word));
+    if (this.#kind !== 'alphanumeric') return this.#carriesMeaning(this.slice(word));
     const runs = (this.#runs ??= runsBetweenSpace(this.text));
     return this.#runCarriesMeaning(countWhile(runs.length / 2, (run) => runs[2 * run + 1] <= word.start));
+  }
+
+  #carriesMeaning(run: string): boolean {
+    return carriesMeaning(run) || carriesMeaningElsewhere(run, () => (this.#isEnglish ??= isEnglish(this.text)));
+  }
+
+  /** Whether what stands between two spaces is several words, as a quotation in Chinese is. */
+  isPhrase(word: Span): boolean {
+    return hasUnspaced(this.slice(word)) && wordSpans(this.text, word).length > 1;
   }
 
   get sentences(): Span[] {
@@ -116,9 +129,13 @@ function runsBetweenSpace(text: string): Int32Array {
   return edges.slice(0, count);
 }
 
-function alphanumericRuns(text: string): Int32Array {
-  return Int32Array.from(text.matchAll(ALPHANUMERIC_RUN).flatMap(({ 0: run, index }) => [index, index + run.length]));
-}
+const edgesOf = (words: Span[]): Int32Array => Int32Array.from(words.flatMap(({ start, end }) => [start, end]));
+
+const WORD_EDGES = {
+  whitespace: runsBetweenSpace,
+  alphanumeric: (text: string) => edgesOf(uncutRuns(text)),
+  segmented: (text: string) => edgesOf(wordSpans(text)),
+};
 
 /** Without the white space between them. */
 function splitSentences(text: string): Span[] {

@@ -1,4 +1,5 @@
 /** The English words that techniques treat specially. */
+import { hasUnspaced, wordsOf } from '../domain/words.ts';
 
 export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
@@ -27,11 +28,14 @@ export const STOP_WORDS = wordSet(`a an the this that these those each every eit
   toward towards under until up upon via with within and but or so yet if because although though while whereas than
   then thus there here now again also just only too very even ever still else well further however according passage s t d ll m re ve`);
 
-const PARTS = /\p{N}[\p{N}.,]*(?<![.,])|\p{L}+(?:['’]t(?!\p{L}))?/gu;
+const PARTS = /\p{N}[\p{N}.,]*(?<![.,])|\p{L}[\p{L}\p{M}]*(?:['’]t(?!\p{L}))?/gu;
 const DIGIT = /\p{N}/u;
 
 /** The words and figures of a text in lower case, with "don't" kept whole. */
-export const partsOf = (text: string): string[] => text.toLowerCase().match(PARTS) ?? [];
+export function partsOf(text: string): string[] {
+  const parts: string[] = text.toLowerCase().match(PARTS) ?? [];
+  return hasUnspaced(text) ? parts.flatMap((part) => (hasUnspaced(part) ? wordsOf(part) : part)) : parts;
+}
 
 export const isNegation = (part: string): boolean => NEGATIONS.has(part) || /n['’]t$/.test(part);
 export const isFigure = (part: string): boolean => DIGIT.test(part);

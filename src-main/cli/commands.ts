@@ -17,6 +17,7 @@ import { predictionFileCommands } from './commands/prediction-files.ts';
 import { refusalsCommand } from './commands/refusals.ts';
 import { robustnessCommands } from './commands/robustness.ts';
 import { runCommands } from './commands/runs.ts';
+import { scoringCommands } from './commands/scoring.ts';
 import { sliceCommands } from './commands/slices.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
 
@@ -35,6 +36,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   ensembleCommands,
   jobCommands,
   runCommands,
+  scoringCommands,
   refusalsCommand,
   compareCommand,
   sliceCommands,

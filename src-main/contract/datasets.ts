@@ -128,7 +128,7 @@ export type InputFile = { path: string } & z.infer<typeof fileOptions>;
 const gold = z.enum(['corrected', 'imported']).default('corrected');
 export type GoldVersion = z.infer<typeof gold>;
 
-const scoring = z.enum(SCORING_NAMES);
+export const scoringName = z.enum(SCORING_NAMES);
 
 export const datasetCalls = {
   'datasets.list': returning<Dataset[]>()(noInput),
@@ -140,7 +140,7 @@ export const datasetCalls = {
 
 export const datasetJobs = {
   'datasets.import': returning<ImportedDataset>()(
-    z.object({ files: z.array(inputFile).min(1), name: itemName, scoring: scoring.optional() }),
+    z.object({ files: z.array(inputFile).min(1), name: itemName, scoring: scoringName.optional() }),
   ),
   /** From the catalogue, each entry as a domain. */
   'datasets.fetch': returning<ImportedDataset>()(z.object({ keys: z.array(z.string()).min(1), name: itemName })),

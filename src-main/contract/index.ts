@@ -17,6 +17,7 @@ import { robustnessCalls, robustnessJobs } from './robustness.ts';
 import { scoreCalls, runJobs, runCalls } from './runs.ts';
 import { runtimeCalls } from './runtime.ts';
 import { sampleJobs } from './sample.ts';
+import { scoringJobs } from './scoring.ts';
 import { sliceCalls, sliceJobs } from './slices.ts';
 import { startCalls } from './starts.ts';
 import { trainingCalls, trainingJobs } from './trainings.ts';
@@ -55,6 +56,7 @@ export const jobKinds = {
   ...predictionFileJobs,
   ...runJobs,
   ...refusalJobs,
+  ...scoringJobs,
   ...recordJobs,
   ...reportJobs,
   ...experimentJobs,

@@ -1,3 +1,6 @@
+/** What can be told of a text's language. */
+import { wordsOf } from './words.ts';
+
 /** Frequent in English prose, and no frequent words of the other languages that use its alphabet. */
 const ENGLISH_WORDS = new Set(
   'the and of that with from this which what who when where why how were are it not by does did has have'.split(' '),
@@ -44,3 +47,16 @@ export function scriptOf(text: string): Script {
   const isArabic = 5 * arabic.filter((word) => NOT_ARABIC.test(word)).length < arabic.length;
   return isMost(arabic.length) && isArabic ? 'arabic' : 'other';
 }
+
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/** By most of its words. HTML's own guess goes by the first letter, and so fails on Arabic that starts with "NFL". */
+export function isRightToLeft(text: string): boolean {
+  const start = text.slice(0, CHARACTERS_READ);
+  if (!RIGHT_TO_LEFT.test(start)) return false;
+  const words = wordsOf(start).filter((word) => /\p{L}/u.test(word));
+  return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length >= words.length;
+}
+
+/** For HTML's `dir`. */
+export const directionOf = (text: string): 'rtl' | 'ltr' => (isRightToLeft(text) ? 'rtl' : 'ltr');

@@ -53,19 +53,18 @@ export function wordSpans(text: string, within: Span = { start: 0, end: text.len
 
 const LETTER_RUN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 
+/** The runs of letters and digits, each with its marks. In Chinese, one is a clause. */
+export const uncutRuns = (text: string): Span[] =>
+  Array.from(text.matchAll(LETTER_RUN), ({ index, 0: run }) => ({ start: index, end: index + run.length }));
+
 /**
  * The words, cut at the punctuation within them, so that "Denver's" holds "Denver". Only a run of letters that is
  * written without spaces needs the segmenter for that.
  */
 export function letterRuns(text: string): Span[] {
-  const needsSegmenter = hasUnspaced(text);
-  const runs: Span[] = [];
-  for (const { index, 0: run } of text.matchAll(LETTER_RUN)) {
-    const span = { start: index, end: index + run.length };
-    if (needsSegmenter && hasUnspaced(run)) for (const word of wordSpans(text, span)) runs.push(word);
-    else runs.push(span);
-  }
-  return runs;
+  const runs = uncutRuns(text);
+  if (!hasUnspaced(text)) return runs;
+  return runs.flatMap((run) => (hasUnspaced(text.slice(run.start, run.end)) ? wordSpans(text, run) : run));
 }
 
 /** The texts of `letterRuns`, in lower case. */

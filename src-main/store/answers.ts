@@ -23,14 +23,14 @@ export interface NewAnswer {
 /** Many rows to a statement halve the cost of an insert. */
 export const ROWS_PER_INSERT = 50;
 
-export function answerWriter(db: Db, runId: number): (answers: NewAnswer[]) => void {
-  const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(16)})`;
+/** What is written of an answer, before any annotation. */
+export const ANSWER_COLUMNS = `em f1 text normalized length kind near confidence missing contains recall
+  span_start span_end first_sentence last_sentence occurrences`.split(/\s+/);
+
+export function answerWriter(db: Db, runId: number, table = 'answers'): (answers: NewAnswer[]) => void {
+  const row = `(${answerId(runId, 'CAST(? AS INTEGER)')}${', ?'.repeat(ANSWER_COLUMNS.length)})`;
   const [insertOne, insertMany] = [1, ROWS_PER_INSERT].map((rows) =>
-    db.prepare(
-      `INSERT OR FAIL INTO answers (id, em, f1, text, normalized, length, kind, near, confidence, missing,
-        contains, recall, span_start, span_end, first_sentence, last_sentence, occurrences)
-        VALUES ${Array(rows).fill(row).join()}`,
-    ),
+    db.prepare(`INSERT OR FAIL INTO ${table} (id, ${ANSWER_COLUMNS}) VALUES ${Array(rows).fill(row).join()}`),
   );
   return (answers) => {
     for (let next = 0; next < answers.length;) {

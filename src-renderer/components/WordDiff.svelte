@@ -1,6 +1,7 @@
 <!-- The words that `after` drops from and adds to `before`: struck out and underlined, not only coloured. -->
 <script lang="ts">
-  import { diffWordsWithSpace } from 'diff';
+  import { wordSpans } from '../../src-main/domain/words.ts';
+  import { diffWords } from './word-diff.ts';
 
   interface Props {
     before: string;
@@ -11,22 +12,15 @@
   const { before, after, brief = false }: Props = $props();
 
   function shorten(same: string): string {
-    const words = same.split(/(?<=\S\s)/);
-    return brief && words.length > 6 ? `${words.slice(0, 2).join('')}… ${words.slice(-2).join('')}` : same;
+    const words = brief ? wordSpans(same) : [];
+    return words.length > 6 ? `${same.slice(0, words[2].start)}… ${same.slice(words.at(-2)!.start)}` : same;
   }
 
-  /** Texts that differ by more tokens than this are shown whole, which is quick and as readable. */
-  const MOST_EDITS = 1000;
-  const parts = $derived(
-    diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
-      { value: before, removed: true, added: false },
-      { value: after, removed: false, added: true },
-    ],
-  );
+  const parts = $derived(diffWords(before, after));
 </script>
 
 <!-- prettier-ignore -->
-<span>{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{shorten(value)}{/if}{/each}</span>
+<span dir="auto">{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{shorten(value)}{/if}{/each}</span>
 
 <style>
   span {

@@ -11,12 +11,15 @@ import {
   type DatasetFormat,
   type FileOptions,
 } from '../../contract/formats.ts';
+import { isSquad, SCORING_NAMES, SCORINGS } from '../../domain/scoring.ts';
+import type { Scoring } from '../../domain/types.ts';
 import { describeBlanks, describeContents } from '../../present/imports.ts';
 import { describeFields } from '../../present/metadata.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { encodingOption } from '../file-options.ts';
 import { table } from '../table.ts';
+import { scoringOf } from './scoring.ts';
 
 const REPORT_LINES = { text: 10, json: 1000 };
 const BLANK_HINTS = {
@@ -57,6 +60,8 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBl
   }
   const lines = [`Imported ${name}: ${describeContents(dataset)}.`];
   if (dataset.metadata.length > 0) lines.push(`Metadata: ${describeFields(dataset.metadata)}.`);
+  if (!isSquad(dataset.scoring))
+    lines.push(`It is scored as ${SCORINGS[dataset.scoring].label}; "scoring" changes that.`);
   const blanks = describeBlanks(dataset);
   if (blanks) lines.push(blanks);
   if (blanks && isBlankOpen) lines.push(BLANK_HINTS[dataset.blanks.unlabelled > 0 ? 'unanswerable' : 'unlabelled']);
@@ -79,6 +84,7 @@ export function datasetCommands(program: Command, groups: Groups): void {
     .requiredOption('--name <name>', "the new dataset's name")
     .option('--columns <role=header,...>', `a table's columns; roles: ${columnRole.options.join(', ')}`, columnMapping)
     .option('--sheet <name>', "a workbook's sheet")
+    .option('--scoring <rules>', `${SCORING_NAMES.join(', ')} (default: by the passages' script)`, scoringOf)
     .addOption(encodingOption())
     .addOption(
       new Option(
@@ -87,9 +93,10 @@ export function datasetCommands(program: Command, groups: Groups): void {
       ).choices(blankState.options),
     )
     .action(
-      action(async (shell, paths: string[], { name, columns, sheet, blank, encoding }: FileOptions & { name: string }) => {
+      action(async (shell, paths: string[], options: FileOptions & { name: string; scoring?: Scoring }) => {
+        const { name, scoring, columns, sheet, blank, encoding } = options;
         const files = paths.map((path) => ({ path: resolve(path), columns, sheet, blank, encoding }));
-        return printImport(shell, await shell.run('datasets.import', { files, name }), !blank);
+        return printImport(shell, await shell.run('datasets.import', { files, name, scoring }), !blank);
       }),
     );
 

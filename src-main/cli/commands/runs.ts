@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { RunScores, Scores } from '../../contract/runs.ts';
 import type { Selection } from '../../contract/slices.ts';
 import { KIND_LABELS, KINDS } from '../../domain/kinds.ts';
+import { SCORINGS } from '../../domain/scoring.ts';
 import { count, plural, score } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
 import { describeSlice, selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
@@ -101,7 +102,10 @@ function describeScores(scores: RunScores, selection: Selection): string {
     unlabelled > 0 && `${plural(unlabelled, 'question')} without a gold answer, not scored.`,
   ];
   return [
-    `${name} on ${dataset}${describeSlice(selection)}`.replace(/\p{Cc}/gu, ' '),
+    `${name} on ${dataset}${describeSlice(selection)}, scored as ${SCORINGS[scores.scoring].label}`.replace(
+      /\p{Cc}/gu,
+      ' ',
+    ),
     table(['', 'Questions', ...columns.map(([label]) => label)], rows),
     table(
       ['Kind', 'Answers'],

@@ -3,11 +3,10 @@ import type { AdaptInput, AdaptPlan, PlannedStart } from '../../contract/adapt.t
 import type { Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { DEFAULT_MODEL, type ModelRef } from '../../contract/models.ts';
-import { isEnglish } from '../../domain/language.ts';
 import { describeAdaptPlan } from '../../present/adapt.ts';
 import { refOf, shortName } from '../../present/models.ts';
 import { count, duration, plural } from '../../present/wording.ts';
-import { readPassages } from '../../store/datasets.ts';
+import { looksEnglish } from '../augment/english.ts';
 import { STAND_IN, startingModel } from '../experiments/inputs.ts';
 import { passagesOf } from '../lineage/families.ts';
 import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
@@ -38,7 +37,6 @@ const HELD_OUT = { least: 0.2, most: 1 / 3, wanted: 100, mostQuestions: 500 };
 /** Below this many questions, a score says little. */
 const FEW_QUESTIONS = 50;
 const LEAST_PASSAGES = 5;
-const CHARACTERS_SAMPLED = { passage: 500, all: 200_000 };
 
 /** Of the budget: for fetching and scoring the starts, and for that with the test. */
 const SHARE = { trying: 0.5, withTest: 0.8 };
@@ -74,7 +72,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   const wanted = Math.min(HELD_OUT.most, Math.max(HELD_OUT.least, HELD_OUT.wanted / labels));
   const shares = { testShare, heldOutShare: rounded(Math.min(wanted, HELD_OUT.mostQuestions / labels)) };
 
-  const english = isEnglish(sampleOf(workspace, data));
+  const english = looksEnglish(workspace, data.id);
   const usual = english ? ENGLISH_STARTS : [...OTHER_STARTS];
   if (!english && labels >= FOR_LARGE_SETS.labels) usual.push(FOR_LARGE_SETS.name);
   const own = input.baseline === undefined ? [] : [input.baseline];
@@ -172,15 +170,6 @@ function requireTime(least: number, budget: number): void {
     'refused',
     `Trying one model and testing it takes about ${duration(least)} here, which is over the budget of ${duration(budget)}. Allow more time, or use a smaller test set.`,
   );
-}
-
-function sampleOf({ db }: Workspace, { id }: Dataset): string {
-  let sample = '';
-  for (const { text, questions } of readPassages(db, id)) {
-    sample += ` ${text.slice(0, CHARACTERS_SAMPLED.passage)} ${questions.at(0)?.text ?? ''}`;
-    if (sample.length > CHARACTERS_SAMPLED.all) break;
-  }
-  return sample;
 }
 
 /** Each once, under a name that means the same from any working folder. */

@@ -6,6 +6,7 @@ import { trainingSettings } from '../../contract/model-settings.ts';
 import { recipe } from '../../contract/recipe.ts';
 import { checkTraining, Misfit } from '../../engine/settings.ts';
 import type { Inputs } from '../../store/experiments.ts';
+import { requireEnglishFor } from '../augment/english.ts';
 import { isOnHub, requireResource, resourcesOf } from '../augment/resources.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
 import { passageUnits } from '../lineage/families.ts';
@@ -102,12 +103,17 @@ class StageChecker {
     if (techniquesOf(stage).length > 0) this.#checkRecipe(stage, at);
   }
 
-  #checkRecipe({ augment }: SettledStage, at: (key: string, value: unknown) => Path): void {
+  #checkRecipe({ augment, data }: SettledStage, at: (key: string, value: unknown) => Path): void {
     const { weight, weightRun } = augment;
     if (weight === 'f1') {
       this.#once(['run', weightRun], at('weightRun', weightRun), () => findItem(this.#workspace, 'run', weightRun!));
     }
-    for (const wanted of resourcesOf(recipe.parse(augment))) {
+    const whole = recipe.parse(augment);
+    this.#once(['language', data, whole.techniques, whole.languageModel], at('techniques', augment.techniques), () => {
+      const id = this.#idOf(data);
+      if (id) requireEnglishFor(this.#workspace, id, whole);
+    });
+    for (const wanted of resourcesOf(whole)) {
       const key = RESOURCE_SETTINGS[wanted.kind];
       try {
         this.#once([wanted], at(key, augment[key]), () => isOnHub(wanted) || requireResource(wanted));

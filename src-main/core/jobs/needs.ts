@@ -90,6 +90,7 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   'datasets.fetch': nothing,
   'datasets.export': ({ datasetId }) => [['dataset', datasetId]],
   'datasets.split': ({ datasetId }) => [['dataset', datasetId]],
+  'datasets.rescore': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.import': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.export': ({ runId }) => [['run', runId]],
   'refusals.count': ({ runId }) => [['run', runId]],

@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import type { predictionFileJobs } from '../../contract/datasets.ts';
 import type { refusalCalls, refusalJobs } from '../../contract/refusals.ts';
 import type { runJobs, runCalls } from '../../contract/runs.ts';
+import type { scoringJobs } from '../../contract/scoring.ts';
 import { listRuns } from '../../store/runs.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners } from '../jobs/runner.ts';
 import { findItem, requireDataset } from '../workspace/items.ts';
 import { exportPredictions, importPredictions } from './prediction-files.ts';
 import { refusalHandlers, refusalRunners } from './refusals.ts';
+import { scoringRunners } from './rescore.ts';
 import { voteRunner } from './vote.ts';
 
 export const runHandlers: Handlers<typeof runCalls & typeof refusalCalls> = {
@@ -15,19 +17,21 @@ export const runHandlers: Handlers<typeof runCalls & typeof refusalCalls> = {
   'runs.list': ({ db }, filter) => listRuns(db, filter),
 };
 
-export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs & typeof refusalJobs> = {
-  'predictions.import': {
-    heavy: false,
-    makes: ({ name }) => [{ kind: 'run', name }],
-    title: (workspace, { datasetId, name }) =>
-      `Import predictions ${name} on ${requireDataset(workspace, datasetId).name}`,
-    run: importPredictions,
-  },
-  'predictions.export': {
-    heavy: false,
-    title: (workspace, { runId, file }) => `Export ${findItem(workspace, 'run', runId).name} to ${basename(file)}`,
-    run: exportPredictions,
-  },
-  vote: voteRunner,
-  ...refusalRunners,
-};
+export const runRunners: Runners<typeof predictionFileJobs & typeof runJobs & typeof refusalJobs & typeof scoringJobs> =
+  {
+    'predictions.import': {
+      heavy: false,
+      makes: ({ name }) => [{ kind: 'run', name }],
+      title: (workspace, { datasetId, name }) =>
+        `Import predictions ${name} on ${requireDataset(workspace, datasetId).name}`,
+      run: importPredictions,
+    },
+    'predictions.export': {
+      heavy: false,
+      title: (workspace, { runId, file }) => `Export ${findItem(workspace, 'run', runId).name} to ${basename(file)}`,
+      run: exportPredictions,
+    },
+    vote: voteRunner,
+    ...refusalRunners,
+    ...scoringRunners,
+  };

@@ -2573,6 +2573,27 @@ export type Jobs = {
     output: ImportedDataset;
   };
 
+  /** Changes a dataset's rules, and those of its splits and augmented copies that had the same. */
+  'datasets.rescore': {
+    input: {
+      datasetId: number;
+      scoring:
+        | 'cmrc'
+        | 'jsquad'
+        | 'korquad'
+        | 'mlqa-ar'
+        | 'mlqa-de'
+        | 'mlqa-en'
+        | 'mlqa-es'
+        | 'mlqa-hi'
+        | 'mlqa-vi'
+        | 'mlqa-zh'
+        | 'squad1'
+        | 'squad2';
+    };
+    output: Rescored;
+  };
+
   /** The second part gets about `fraction` of the questions. */
   'datasets.split': {
     input: {
@@ -2799,6 +2820,17 @@ export type ImportedDataset = {
   trainable: number;
   unanswerable: number;
   unlabelled: number;
+};
+
+export type Rescored = {
+  dataset: string;
+
+  /** The names of its splits and augmented copies that changed with it. */
+  followed: string[];
+
+  /** Of all those, with their new scores. */
+  runs: Run[];
+  scoring: Scoring;
 };
 
 export type BeforeAndAfter = { datasetId: number; runIds: [number, number] };

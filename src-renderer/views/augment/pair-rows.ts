@@ -1,9 +1,9 @@
 /** Lays an original and its variant out side by side, in rows that start at the same place in both. */
-import { diffWordsWithSpace } from 'diff';
 import type { Edit } from '../../../src-main/contract/augment.ts';
 import { sentenceStarts } from '../../../src-main/domain/sentences.ts';
 import type { Span } from '../../../src-main/domain/types.ts';
 import type { Highlight } from '../../components/passage-layout.ts';
+import { diffWords } from '../../components/word-diff.ts';
 
 const SHORTEST_ROW = 300;
 
@@ -40,7 +40,7 @@ function markEdits(original: string, edits: Edit[]): [Highlight[], Highlight[]] 
       added.push({ start: right, end: right + edit.text.length, tone: 'info' });
       continue;
     }
-    for (const part of diffWordsWithSpace(original.slice(edit.start, edit.end), edit.text)) {
+    for (const part of diffWords(original.slice(edit.start, edit.end), edit.text)) {
       const lead = part.value.length - part.value.trimStart().length;
       const length = part.value.trimEnd().length;
       if (part.removed) removed.push({ start: left + lead, end: left + length, tone: 'bad' });

@@ -157,7 +157,7 @@
               </span>
             {/if}
             {#if before && before.text !== answer.text}
-              <div class="small diff" dir="auto">
+              <div class="small diff">
                 <span class="muted">vs {before.name}</span>
                 <WordDiff brief before={before.text} after={answer.text} />
               </div>

@@ -1,5 +1,7 @@
 /** Choosing a span of the passage by keyboard. */
-import { splitsWord } from '../../../src-main/domain/words.ts';
+import { isRightToLeft } from '../../../src-main/domain/language.ts';
+import { sentenceStarts } from '../../../src-main/domain/sentences.ts';
+import { splitsWord, wordSpans } from '../../../src-main/domain/words.ts';
 import type { Span } from '../../../src-main/domain/types.ts';
 
 export type Direction = -1 | 1;
@@ -8,12 +10,19 @@ export type Unit = 'word' | 'grapheme' | 'sentence';
 /** Segmenting only this far either side keeps a step quick in a passage of any length. */
 const REACH = 2000;
 
-function unitsAround(text: string, offset: number, granularity: Unit): Span[] {
+const UNITS: Record<Unit, (text: string) => Span[]> = {
+  word: wordSpans,
+  sentence: (text) => sentenceStarts(text).map((start, i, starts) => ({ start, end: starts[i + 1] ?? text.length })),
+  grapheme: (text) =>
+    [...new Intl.Segmenter().segment(text)]
+      .filter(({ segment }) => segment.trim() !== '')
+      .map(({ index, segment }) => ({ start: index, end: index + segment.length })),
+};
+
+function unitsAround(text: string, offset: number, unit: Unit): Span[] {
   const from = Math.max(0, offset - REACH);
-  const segments = new Intl.Segmenter(undefined, { granularity }).segment(text.slice(from, offset + REACH));
-  return [...segments]
-    .filter(({ segment, isWordLike }) => isWordLike ?? segment.trim() !== '')
-    .map(({ index, segment }) => ({ start: from + index, end: from + index + segment.length }));
+  const units = UNITS[unit](text.slice(from, offset + REACH));
+  return units.map(({ start, end }) => ({ start: from + start, end: from + end }));
 }
 
 export const wordAt = (text: string, offset: number): Span | null =>
@@ -56,7 +65,7 @@ export function pickByKey(text: string, span: Span, event: KeyboardEvent): Span 
   const command = event.ctrlKey || event.metaKey;
   if (key === '[' || key === ']') return stretch(text, span, 'start', 'grapheme', key === '[' ? -1 : 1);
   if (key === 'ArrowUp' || key === 'ArrowDown') return step(text, span, 'sentence', key === 'ArrowUp' ? -1 : 1);
-  const direction = key === 'ArrowLeft' ? -1 : 1;
+  const direction = key === (isRightToLeft(text) ? 'ArrowRight' : 'ArrowLeft') ? -1 : 1;
   if (shiftKey) return stretch(text, span, 'end', command ? 'grapheme' : 'word', direction);
   return command ? stretch(text, span, 'start', 'word', direction) : step(text, span, 'word', direction);
 }

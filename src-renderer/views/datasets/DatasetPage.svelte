@@ -2,6 +2,7 @@
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
+  import { SCORINGS } from '../../../src-main/domain/scoring.ts';
   import { describeContents } from '../../../src-main/present/imports.ts';
   import { describeFields } from '../../../src-main/present/metadata.ts';
   import { bytes, count, plural } from '../../../src-main/present/wording.ts';
@@ -12,6 +13,7 @@
   import DatasetRuns from './DatasetRuns.svelte';
   import ExportDialog from './ExportDialog.svelte';
   import MetadataDialog from './MetadataDialog.svelte';
+  import ScoringDialog from './ScoringDialog.svelte';
   import SplitDialog from './SplitDialog.svelte';
 
   const { dataset, runs }: { dataset: Dataset; runs: Run[] } = $props();
@@ -19,7 +21,7 @@
   const { id, name, origin, flagged, repaired } = $derived(dataset);
   const parent = $derived(selection.datasets.find(({ id }) => id === dataset.parentId));
   const files = $derived(origin.kind === 'import' ? origin.files : []);
-  let dialog = $state<'split' | 'metadata' | 'export' | null>(null);
+  let dialog = $state<'split' | 'scoring' | 'metadata' | 'export' | null>(null);
 
   const review = (outcome: string): void =>
     selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
@@ -55,8 +57,10 @@
           {parent.name}
         </button>.
       {/if}
-      Added {new Date(dataset.createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}.
-      {#if dataset.current.labelled > 0}Scored as SQuAD {dataset.scoring === 'squad2' ? '2.0' : '1.1'}.{/if}
+      Added {new Date(dataset.createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}. Scored as
+      <button class="link" title="Change the scoring rules" onclick={() => (dialog = 'scoring')}>
+        {SCORINGS[dataset.scoring].label}
+      </button>.
       {#if dataset.metadata.length > 0}Metadata: {describeFields(dataset.metadata)}.{/if}
       Fingerprint <code title={dataset.fingerprint}>{dataset.fingerprint.slice(0, 12)}</code>
     </p>
@@ -79,6 +83,7 @@
 </section>
 
 {#if dialog === 'metadata'}<MetadataDialog {dataset} onclose={() => (dialog = null)} />{/if}
+{#if dialog === 'scoring'}<ScoringDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'split'}<SplitDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'export'}<ExportDialog {dataset} onclose={() => (dialog = null)} />{/if}
 
