@@ -11,6 +11,8 @@ import { carriesMeaning } from './vocabulary.ts';
 const LESS_OUTER_PUNCTUATION = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;
 const ALPHANUMERIC = /[\p{L}\p{N}]/u;
 const SPACE = /\s/;
+/** A dictionary cuts a name that it does not know into its characters. */
+const MOST_WORDS_OF_NAME = 3;
 
 export function isSpaceAt(text: string, index: number): boolean {
   const unit = text.charCodeAt(index);
@@ -92,9 +94,9 @@ export class SplitText {
     return carriesMeaning(run) || carriesMeaningElsewhere(run, () => (this.#isEnglish ??= isEnglish(this.text)));
   }
 
-  /** Whether what stands between two spaces is several words, as a quotation in Chinese is. */
+  /** Whether what stands between two spaces is more than a word or a name, as a quotation in Chinese is. */
   isPhrase(word: Span): boolean {
-    return hasUnspaced(this.slice(word)) && wordSpans(this.text, word).length > 1;
+    return hasUnspaced(this.slice(word)) && wordSpans(this.text, word).length > MOST_WORDS_OF_NAME;
   }
 
   get sentences(): Span[] {

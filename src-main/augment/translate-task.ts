@@ -3,13 +3,16 @@ import { availableParallelism } from 'node:os';
 import {
   AutoModelForSeq2SeqLM,
   AutoTokenizer,
+  cat,
   env,
+  full,
   StoppingCriteria,
   type PreTrainedModel,
   type PreTrainedTokenizer,
   type Tensor,
 } from '@huggingface/transformers';
 import { UserError } from '../contract/errors.ts';
+import { TARGET_TOKENS } from './target-tokens.ts';
 
 env.allowRemoteModels = false;
 env.useFSCache = false;
@@ -74,15 +77,30 @@ class HasEnded extends StoppingCriteria {
   }
 }
 
+/** The tokeniser would cut a target token into pieces like any text, so its id is put in afterwards. */
+function encode(
+  tokenizer: PreTrainedTokenizer,
+  texts: string[],
+  to: string,
+): Record<'input_ids' | 'attention_mask', Tensor> {
+  const { input_ids, attention_mask } = tokenizer(texts, { padding: true, truncation: false });
+  const target = TARGET_TOKENS[to];
+  const id = target === undefined ? undefined : (tokenizer.convert_tokens_to_ids(target) as number | undefined);
+  if (id === undefined || id === tokenizer.unk_token_id) return { input_ids, attention_mask };
+  const after = (first: number, rows: Tensor): Tensor => cat([full([texts.length, 1], BigInt(first)), rows], 1);
+  return { input_ids: after(id, input_ids), attention_mask: after(1, attention_mask) };
+}
+
 /** Translates one batch, greedily. Null stands for a translation that the model did not finish or could not spell. */
 export async function translateTask({ folder, version, from, to, sentences }: Request): Promise<(string | null)[]> {
   const { tokenizer, model } = await load(folder, version);
   const names = new Intl.DisplayNames('en', { type: 'language' });
   const needsInstruction = /t5$/.test(model.config.model_type ?? '');
   const instruction = needsInstruction ? `translate ${names.of(from)} to ${names.of(to)}: ` : '';
-  const inputs = tokenizer(
+  const inputs = encode(
+    tokenizer,
     sentences.map((sentence) => instruction + sentence),
-    { padding: true, truncation: false },
+    to,
   );
   const end = tokenizer.eos_token_id;
   const longest = Math.min(LONGEST_OUTPUT, 2 * inputs.input_ids.dims[1] + 16);

@@ -3,6 +3,7 @@
   they overlap, between brackets that carry their letters. Labels are generated content, so they are never selected.
 -->
 <script lang="ts">
+  import { directionOf } from '../../src-main/domain/language.ts';
   import type { Span } from '../../src-main/domain/types.ts';
   import { seriesToken } from '../state/theme.svelte.ts';
   import { assignLanes, cutPieces, splitBlocks, type Highlight, type Laid } from './passage-layout.ts';
@@ -87,7 +88,7 @@
 
 <!-- No white space between the tags: the DOM's text must be the passage, character for character. -->
 <!-- prettier-ignore -->
-<div class={['prose', blocks.length > 1 && 'long']} dir="auto" bind:this={root}
+<div class={['prose', blocks.length > 1 && 'long']} dir={directionOf(source)} bind:this={root}
   >{#each blocks as block (block.start)}<p
     >{#each cutPieces(block, laid) as { start, end, under, opens, closes } (start)}{#if under.length === 0
       }{text.slice(start, end)}{:else
@@ -132,6 +133,8 @@
     font-style: normal;
     font-weight: 700;
     line-height: 1;
+    /* A label's Latin letters must not reorder the right-to-left words or the numbers beside it. */
+    unicode-bidi: isolate;
     vertical-align: 1px;
     white-space: nowrap;
   }

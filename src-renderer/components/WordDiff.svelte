@@ -1,5 +1,6 @@
 <!-- The words that `after` drops from and adds to `before`: struck out and underlined, not only coloured. -->
 <script lang="ts">
+  import { directionOf } from '../../src-main/domain/language.ts';
   import { wordSpans } from '../../src-main/domain/words.ts';
   import { diffWords } from './word-diff.ts';
 
@@ -20,12 +21,17 @@
 </script>
 
 <!-- prettier-ignore -->
-<span dir="auto">{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{shorten(value)}{/if}{/each}</span>
+<span dir={directionOf(`${before} ${after}`)}>{#each parts as { value, added, removed }, index (index)}{#if added}<ins>{value}</ins>{:else if removed}<del>{value}</del>{:else}{shorten(value)}{/if}{/each}</span>
 
 <style>
   span {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
+  }
+  /* Each is read by itself: a number that goes must not run into the one that comes. */
+  ins,
+  del {
+    unicode-bidi: isolate;
   }
   ins {
     background: var(--good-soft);

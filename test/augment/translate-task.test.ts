@@ -17,6 +17,13 @@ test('ends each row at its own end mark, and gives null for what is cut off or c
   ]);
 });
 
+test('starts the input with the id of the Chinese target token, and no other with one', async () => {
+  const folder = writeTranslator();
+  // This model copies what it reads.
+  expect(await translate(folder, ['Hi', 'A mill.'], 'en', 'zh')).toEqual(['>>cmn_Hans<<Hi', '>>cmn_Hans<<A mill.']);
+  expect(await translate(folder, ['Hi'], 'zh', 'en')).toEqual(['Hi']);
+});
+
 test('names a damaged model', async () => {
   const folder = writeTranslator();
   writeFileSync(join(folder, 'onnx/encoder_model.onnx'), 'cut');

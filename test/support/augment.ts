@@ -22,7 +22,7 @@ export function writeTranslator(changes = { the: 'this', is: 'was' }, folder = t
   const letters = Array.from({ length: 94 }, (_, i) => String.fromCharCode(33 + i));
   const words = Object.entries(changes).flat();
   // A word's piece ends with the space after it, so that it never matches the start of a longer word.
-  const pieces = ['</s>', '<unk>', '<pad>', ' ', ...letters, ...words.map((word) => ` ${word} `)];
+  const pieces = ['</s>', '<unk>', '<pad>', ' ', ...letters, ...words.map((word) => ` ${word} `), '>>cmn_Hans<<'];
   const next = pieces.map((piece, id) =>
     piece.length > 2 && Object.hasOwn(changes, piece.trim()) ? pieces.indexOf(` ${changes[piece.trim()]} `) : id,
   );

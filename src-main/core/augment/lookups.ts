@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import type { Lookups } from '../../augment/editors.ts';
 import type { Fit } from '../../augment/fit-task.ts';
+import { TARGET_TOKENS } from '../../augment/target-tokens.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { Watcher } from '../../hub/download.ts';
@@ -116,7 +117,7 @@ export function modelLookups(
   }
 
   const translate = (translator: Resource, from: string, to: string, inputs: Answers): Promise<Answers> =>
-    cached(translator, `${from}-${to}`, inputs, SENTENCES_PER_BATCH, (sentences, version) =>
+    cached(translator, `${from}-${TARGET_TOKENS[to] ?? to}`, inputs, SENTENCES_PER_BATCH, (sentences, version) =>
       workers.cpu.get().run('translate', { folder: translator.path, version, from, to, sentences }, { signal }),
     );
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { AskedAnswer } from '../../../src-main/contract/models.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
   import { shortName } from '../../../src-main/present/models.ts';
@@ -21,7 +22,7 @@
   <ol>
     {#each answer.nbest.slice(0, 1 + RUNNERS_UP) as { text, probability }, rank (rank)}
       <li class={['row', rank === 0 ? 'best' : 'muted small']}>
-        <span class="grow truncate" title={text}>
+        <span class="grow truncate" dir={directionOf(text)} title={text}>
           {#if text}{text}{:else}<i>No answer</i>{/if}
         </span>
         <span class="number">{score(100 * probability)}%</span>

@@ -1,5 +1,6 @@
 <!-- Keeps what was asked as a new question. The gold is the user's own choice: no model's answer is taken unasked. -->
 <script lang="ts">
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import type { Span } from '../../../src-main/domain/types.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
@@ -51,7 +52,7 @@
   onsubmit={keep}
   {onclose}
 >
-  <p class="prose"><b>{question}</b></p>
+  <p class="prose" dir={directionOf(question)}><b>{question}</b></p>
   <div class="row wrap">
     <span class="muted">Select the gold answer in the passage{offers.length > 0 ? ', or take' : '.'}</span>
     {#each offers as [key, offer] (key)}
@@ -62,7 +63,7 @@
         aria-pressed={span?.start === offer.start && span.end === offer.end}
         onclick={() => (span = offer)}
       >
-        <span class="truncate">{passage.slice(offer.start, offer.end)}</span>
+        <span class="truncate" dir={directionOf(passage)}>{passage.slice(offer.start, offer.end)}</span>
       </button>
     {/each}
   </div>

@@ -1,6 +1,7 @@
 <!-- A passage with the answer underlined, and each token shaded from the left by its start probability and from the right by its end probability. -->
 <script lang="ts">
   import type { TokenOdds } from '../../../src-main/contract/models.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import type { Span } from '../../../src-main/domain/types.ts';
   import { score } from '../../../src-main/present/wording.ts';
 
@@ -34,7 +35,7 @@
 <!-- It scrolls, so the keyboard must reach it. No white space between the tags: it would show. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <!-- prettier-ignore -->
-<div class="prose" dir="auto" role="group" aria-label={label} tabindex="0" bind:this={box}
+<div class="prose" dir={directionOf(text)} role="group" aria-label={label} tabindex="0" bind:this={box}
   >{#each pieces as { text: part, odds, inAnswer }, index (index)}{#if odds || inAnswer}<span
     class={['odds', inAnswer && 'answer']} title={describe(odds)}
     style:--start={strength(odds?.startProbability)} style:--end={strength(odds?.endProbability)}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { StoredVariant } from '../../../src-main/contract/augment.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import WordDiff from '../../components/WordDiff.svelte';
 
@@ -20,8 +21,8 @@
       {const change = $derived((variant.f1 ?? 0) - (original.f1 ?? 0))}
       <tr>
         <th scope="row">{run}</th>
-        <td dir="auto">{shown(original.text)}</td>
-        <td dir="auto">
+        <td dir={directionOf(original.text)}>{shown(original.text)}</td>
+        <td dir={directionOf(variant.text)}>
           {#if !flipped}
             <span class="muted">the same</span>
           {:else if overlap(original.text, variant.text)}

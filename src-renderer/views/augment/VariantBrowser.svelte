@@ -4,6 +4,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { VariantFilter } from '../../../src-main/contract/augment.ts';
   import { TECHNIQUE_LABELS } from '../../../src-main/contract/recipe.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { count } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -83,7 +84,7 @@
             aria-selected={row === current}
             onclick={() => goTo(offset + index)}
           >
-            <p class={['truncate', row.rejected && 'muted out']} dir="auto">{row.question}</p>
+            <p class={['truncate', row.rejected && 'muted out']} dir={directionOf(row.question)}>{row.question}</p>
             <div class="row small muted facts">
               <span class="grow">{TECHNIQUE_LABELS[row.technique]}</span>
               {#if row.rejected}<span class="badge bad">{words.rejected}</span>{/if}

@@ -60,7 +60,7 @@
 
   {#each otherAcceptances as { text, normalized } (normalized)}
     <p class="small row">
-      <span class="grow truncate"><span class="muted">Also accepted:</span> {text || 'no answer'}</span>
+      <span class="grow truncate"><span class="muted">Also accepted:</span> <bdi>{text || 'no answer'}</bdi></span>
       <button class="link" onclick={() => withdrawAcceptance(review, text)}>Withdraw</button>
     </p>
   {/each}

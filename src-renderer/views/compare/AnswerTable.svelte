@@ -6,6 +6,7 @@
   import type { Tag } from '../../../src-main/contract/annotations.ts';
   import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { KIND_LABELS, relate, RELATION_LABELS, type Located } from '../../../src-main/domain/kinds.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { PassageText } from '../../../src-main/domain/locate.ts';
   import { score } from '../../../src-main/present/wording.ts';
   import RunMark from '../../components/RunMark.svelte';
@@ -79,7 +80,7 @@
           </button>
         </td>
         <td colspan={scored ? 7 : 2}>
-          <span class="text" dir="auto">{text}</span>
+          <span class="text" dir={directionOf(text)}>{text}</span>
           {#if !span}<span class="small muted">not marked in the passage</span>{/if}
         </td>
         <td class="act">
@@ -138,7 +139,7 @@
             <span class="muted">No answer</span>
             {#if answer.refusal !== null}<div class="small muted text">Refusal: <bdi>{answer.refusal}</bdi></div>{/if}
           {:else}
-            <span class="text" dir="auto">{answer.text}</span>
+            <span class="text" dir={directionOf(answer.text)}>{answer.text}</span>
             {#if answer.quote}
               <span class="badge" title="It is not in the passage. The longest part of it that is has a dotted line.">
                 Quoted part marked
@@ -176,7 +177,9 @@
           {/if}
           {#if answer.accepted}<div><span class="badge good">Accepted</span></div>{/if}
           {#if answer.unjudged}
-            <div><span class="badge info" title="No score can tell whether it is right. A accepts it.">To judge</span></div>
+            <div>
+              <span class="badge info" title="No score can tell whether it is right. A accepts it.">To judge</span>
+            </div>
           {/if}
         </td>
         {#if scored}

@@ -1,5 +1,6 @@
 <!-- The passage with every span, and the tools that turn a selection into a gold answer. -->
 <script lang="ts">
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { questionWordsIn } from '../../../src-main/domain/properties.ts';
   import { count, score } from '../../../src-main/present/wording.ts';
   import Passage from '../../components/Passage.svelte';
@@ -108,7 +109,7 @@
     <button class="button" onclick={() => controls.open('question')}>New question <kbd>W</kbd></button>
     <span class="grow"></span>
   {:else}
-    {#if title}<span class="truncate muted title" {title}>{title}</span>{/if}
+    {#if title}<span class="truncate muted title" dir="auto" {title}>{title}</span>{/if}
     <SpanMap {review} length={text.length} />
     {#if ranked?.nbest.length}
       <button class="button quiet" aria-pressed={showCandidates} onclick={controls.toggleCandidates}>Candidates</button>
@@ -152,7 +153,7 @@
       <h3 class="small truncate">Candidates of {ranked.label}</h3>
       {#each ranked.nbest as { text, span, probability }, index (index)}
         <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => review.pick(span)}>
-          <span class="grow truncate" dir="auto">{text || 'No answer'}</span>
+          <span class="grow truncate" dir={directionOf(text)}>{text || 'No answer'}</span>
           <span class="number muted">{score(100 * probability)}%</span>
           <progress value={probability} aria-hidden="true"></progress>
         </button>

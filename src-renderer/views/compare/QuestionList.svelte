@@ -6,6 +6,7 @@
   import { untrack } from 'svelte';
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import type { Tag } from '../../../src-main/contract/annotations.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { seriesLetter } from '../../state/theme.svelte.ts';
   import type { Row } from './question-list.svelte.ts';
@@ -81,7 +82,7 @@
         onclick={() => row && review.goToQuestion(row.id)}
       >
         {#if row}
-          <p class={['text', row.reviewed && 'muted']} dir="auto">{row.text}</p>
+          <p class={['text', row.reviewed && 'muted']} dir={directionOf(row.text)}>{row.text}</p>
           <div class="row small muted facts">
             {#if row.answers.length > 0 && (review.blind || row.state === 'unlabelled')}
               <span class="summary">{summaryOf(row)}</span>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { term } from '../../../src-main/domain/query/syntax.ts';
   import { UNREACHABLE_LABELS } from '../../../src-main/domain/reach.ts';
   import { score } from '../../../src-main/present/wording.ts';
@@ -29,7 +30,7 @@
 <article aria-label="Question" data-question={question.key}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <header tabindex="0">
-    <h2 dir="auto">{question.text}</h2>
+    <h2 dir={directionOf(question.text)}>{question.text}</h2>
     <div class="row small muted">
       <span class="badge">{question.domain}</span>
       <span class="truncate">{question.key}</span>

@@ -4,6 +4,7 @@
   import { VList, type VListHandle } from 'virtua/svelte';
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import type { SelectionInput } from '../../../src-main/contract/slices.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { queryFault } from '../../../src-main/domain/query/parse.ts';
   import { term } from '../../../src-main/domain/query/syntax.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
@@ -167,10 +168,12 @@
               aria-current={index === place}
               onclick={() => (picked = index)}
             >
-              <span class="question truncate">{row?.text ?? '…'}</span>
+              <span class="question truncate" dir={directionOf(row?.text ?? '')}>{row?.text ?? '…'}</span>
               {#if row}
                 <span class="row small muted">
-                  <span class="grow truncate">{row.state === 'answered' ? row.gold.join(' · ') : row.state}</span>
+                  <span class="grow truncate" dir={directionOf(row.state === 'answered' ? row.text : '')}>
+                    {row.state === 'answered' ? row.gold.join(' · ') : row.state}
+                  </span>
                   {#if row.importOutcome}<span class={['badge', row.importOutcome === 'flagged' && 'warn']}>
                       {row.importOutcome}
                     </span>{/if}
@@ -181,7 +184,12 @@
           {/snippet}
         </VList>
       </div>
-      {#if currentId !== undefined}<QuestionDetail {dataset} selection={sliceOf()} id={currentId} onsearch={(query) => (search = query)} />{/if}
+      {#if currentId !== undefined}<QuestionDetail
+          {dataset}
+          selection={sliceOf()}
+          id={currentId}
+          onsearch={(query) => (search = query)}
+        />{/if}
     </div>
   {:else if near.value || near.error}
     <EmptyState

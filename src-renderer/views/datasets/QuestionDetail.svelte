@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import type { SelectionInput } from '../../../src-main/contract/slices.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { query } from '../../api/query.svelte.ts';
   import MetadataList from '../../components/MetadataList.svelte';
   import Passage from '../../components/Passage.svelte';
@@ -25,10 +26,10 @@
   {const { gold, passage, corrected } = $derived(question)}
   <article aria-label="Question">
     <header>
-      <h3>{question.text}</h3>
+      <h3 dir={directionOf(question.text)}>{question.text}</h3>
       <p class="row wrap">
         {#if gold.state === 'answered'}
-          {#each gold.answers as answer, i (i)}<span class="gold">{answer}</span>{/each}
+          {#each gold.answers as answer, i (i)}<span class="gold" dir={directionOf(answer)}>{answer}</span>{/each}
         {:else}
           <span class="muted">{STATES[gold.state]}</span>
         {/if}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
   import { isFreeForm } from '../../../src-main/domain/containment.ts';
+  import { directionOf } from '../../../src-main/domain/language.ts';
   import { count, plural, score } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import RunMark from '../../components/RunMark.svelte';
@@ -36,8 +37,10 @@
         {#each runs as run, index (run.id)}
           <th class="run truncate">
             <RunMark {index} />
-            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null && runs.some(isFreeForm)}&nbsp;· Contains {score(run.contains)}{:else if run.f1 !== null}&nbsp;·
-              EM {score(run.em)} · F1 {score(run.f1)}{/if}
+            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null && runs.some(isFreeForm)}&nbsp;·
+              Contains {score(run.contains)}{:else if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(
+                run.f1,
+              )}{/if}
           </th>
         {/each}
       </tr>
@@ -46,13 +49,17 @@
       {#each page.value?.rows ?? [] as row (row.id)}
         <tr>
           <td>
-            <button class="link" onclick={() => selection.open('compare', slice, { question: row.id })}>
+            <button
+              class="link"
+              dir={directionOf(row.text)}
+              onclick={() => selection.open('compare', slice, { question: row.id })}
+            >
               {row.text}
             </button>
           </td>
-          <td>{row.gold[0] ?? '–'}</td>
+          <td><bdi>{row.gold[0] ?? '–'}</bdi></td>
           {#each row.answers as { text, em }, index (index)}
-            <td class={['truncate', { good: em }]}>{em ? '✓ ' : ''}{text || '–'}</td>
+            <td class={['truncate', { good: em }]}>{em ? '✓ ' : ''}<bdi>{text || '–'}</bdi></td>
           {/each}
         </tr>
       {/each}
