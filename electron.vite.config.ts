@@ -13,6 +13,7 @@ export default defineConfig({
           worker: 'src-main/worker/main.ts',
           parquet: 'src-main/formats/tables/parquet-thread.ts',
           workbook: 'src-main/formats/tables/xlsx-thread.ts',
+          document: 'src-main/formats/documents/thread.ts',
           cli: 'src-main/cli/main.ts',
         },
         // Beside the entries, where paths.ts expects every bundle to be.

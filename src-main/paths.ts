@@ -23,6 +23,7 @@ export const runtimeFolder = isPackaged
 export const workerEntry = join(import.meta.dirname, isSource ? 'worker/main.ts' : 'worker.js');
 export const parquetEntry = join(import.meta.dirname, isSource ? 'formats/tables/parquet-thread.ts' : 'parquet.js');
 export const workbookEntry = join(import.meta.dirname, isSource ? 'formats/tables/xlsx-thread.ts' : 'workbook.js');
+export const documentEntry = join(import.meta.dirname, isSource ? 'formats/documents/thread.ts' : 'document.js');
 
 /**
  * WebGPU reads results through buffers that Electron forbids, so its workers run on Node itself: the one that

@@ -37,20 +37,32 @@ const onQuestion = z.object({ questionId: rowId });
 /** A null run means the question itself. */
 const onTarget = onQuestion.extend({ runId: rowId.nullable().default(null) });
 
+export const questionText = z.string().trim().min(1, 'The question is empty').max(10_000);
+
 const newQuestion = z.object({
   /** Made on first use. */
   dataset: itemName,
   passage: z.object({
-    title: z.string().max(1000).default(''),
+    title: z.string().max(10_000).default(''),
     text: z.string().max(MAX_PASSAGE_LENGTH).regex(/\S/, 'The passage is empty'),
   }),
-  question: z.string().trim().min(1, 'The question is empty').max(10_000),
+  question: questionText,
   spans: z.array(span).max(100).default([]),
   unanswerable: z.boolean().default(false),
   /** The question that the user began from, so that a model which learns the new one counts as having seen it. */
   editedFrom: rowId.optional(),
+  /** The dataset that the passage is from. A new dataset remembers it, so that writing can go on there. */
+  passagesFrom: rowId.optional(),
 });
 export type NewQuestion = z.output<typeof newQuestion>;
+
+/** What is not given stays. */
+const editedQuestion = onQuestion.extend({
+  question: questionText.optional(),
+  spans: z.array(span).max(100).optional(),
+  unanswerable: z.boolean().default(false),
+});
+export type EditedQuestion = z.output<typeof editedQuestion>;
 
 export interface Tag {
   id: number;
@@ -151,6 +163,9 @@ export const annotationCalls = {
   /** Datasets that were written here, latest first. */
   'annotations.writtenDatasets': returning<{ id: number; name: string }[]>()(noInput),
   'annotations.addQuestion': returning<AddedQuestion>()(newQuestion),
+  /** These two are for written questions. Where their dataset is in use, a copy of it takes the change. */
+  'annotations.editQuestion': returning<AddedQuestion>()(editedQuestion),
+  'annotations.deleteQuestion': returning<AddedQuestion>()(onQuestion),
 
   /** What undo and redo would take back and bring back. */
   'annotations.history': returning<{ undo: string | null; redo: string | null }>()(noInput),

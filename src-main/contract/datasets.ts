@@ -11,7 +11,10 @@ export type DatasetOrigin =
   | { kind: 'import'; files: ImportedFile[] }
   | { kind: 'catalogue'; summary: string; keys: string[] }
   | { kind: 'sample'; summary: string; part: 'train' | 'dev' }
-  | { kind: 'written'; summary: string }
+  /** `passagesFrom` is the dataset whose passages they were written on. */
+  | { kind: 'written'; summary: string; passagesFrom?: number }
+  | DocumentsOrigin
+  | { kind: 'question-list'; summary: string; questions: string[] }
   | { kind: 'augment'; summary: string; source: string; fingerprint: string; recipe: Recipe }
   | {
       kind: 'split';
@@ -22,6 +25,24 @@ export type DatasetOrigin =
       isHeldOut: boolean;
       corrected: number;
     };
+
+/** Of a set of passages, the only kind of dataset that has no questions. */
+export interface DocumentsOrigin {
+  kind: 'documents';
+  summary: string;
+  documents: number;
+  /** The length that passages were cut to. */
+  length: number;
+  /** The names of a table's other columns. */
+  fields: string[];
+  notes: DocumentNote[];
+}
+
+export interface DocumentNote {
+  message: string;
+  /** How many files it tells of that were left out; 0 for one that was read in part. */
+  leftOut: number;
+}
 
 export interface DatasetContents {
   passages: number;
@@ -63,6 +84,8 @@ export interface Dataset extends DatasetContents {
 
 export interface NotedPassage extends Passage {
   questions: NotedQuestion[];
+  /** The other columns of a table of passages. */
+  fields?: Record<string, unknown>;
   /** The file that it is being read from, for messages. */
   file?: string;
 }

@@ -12,6 +12,8 @@ const EDIT_CALLS = [
   'annotations.correct',
   'annotations.review',
   'annotations.addQuestion',
+  'annotations.editQuestion',
+  'annotations.deleteQuestion',
   'annotations.undo',
   'annotations.redo',
   'annotations.import',

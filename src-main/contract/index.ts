@@ -3,6 +3,7 @@ import { annotationCalls } from './annotations.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
 import { predictionFileJobs, datasetCalls, datasetJobs } from './datasets.ts';
 import type { InputOf, OutputOf, Signature } from './define.ts';
+import { documentCalls, documentJobs } from './documents.ts';
 import { resultCalls } from './experiment-results.ts';
 import { experimentCalls, experimentJobs } from './experiments.ts';
 import { jobCalls } from './jobs.ts';
@@ -28,6 +29,7 @@ export const calls = {
   ...augmentCalls,
   ...robustnessCalls,
   ...datasetCalls,
+  ...documentCalls,
   ...jobCalls,
   ...experimentCalls,
   ...adaptCalls,
@@ -53,6 +55,7 @@ export const jobKinds = {
   ...augmentJobs,
   ...robustnessJobs,
   ...datasetJobs,
+  ...documentJobs,
   ...predictionFileJobs,
   ...runJobs,
   ...refusalJobs,

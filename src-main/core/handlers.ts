@@ -9,6 +9,7 @@ import { annotationHandlers } from './annotations/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { metadataHandlers, metadataRunners } from './datasets/metadata/handlers.ts';
+import { documentHandlers, documentRunners } from './documents/handlers.ts';
 import { experimentHandlers, experimentRunners } from './experiments/handlers.ts';
 import type { Handlers } from './jobs/define.ts';
 import { jobHandlers } from './jobs/handlers.ts';
@@ -26,6 +27,7 @@ export const handlers: Handlers<typeof calls> = {
   ...augmentHandlers,
   ...robustnessHandlers,
   ...datasetHandlers,
+  ...documentHandlers,
   ...jobHandlers,
   ...experimentHandlers,
   ...adaptHandlers,
@@ -48,6 +50,7 @@ export const runners: Runners<typeof jobKinds> = {
   ...augmentRunners,
   ...robustnessRunners,
   ...datasetRunners,
+  ...documentRunners,
   ...runRunners,
   ...recordRunners,
   ...reportRunners,

@@ -32,6 +32,12 @@ const DESCRIPTIONS: { [Name in EditName]: (input: CallInput<Name>) => EditDescri
     text: question,
     place: [question, passage.text],
   }),
+  'annotations.editQuestion': ({ questionId, question }) => ({
+    label: 'An edited question',
+    text: question,
+    place: [questionId],
+  }),
+  'annotations.deleteQuestion': ({ questionId }) => ({ label: 'Deleting a question', place: [questionId] }),
   'annotations.undo': () => ({ label: 'An undo', place: [] }),
   'annotations.redo': () => ({ label: 'A redo', place: [] }),
   'annotations.import': ({ datasetId, file }) => ({ label: `The annotations of ${file}`, place: [datasetId, file] }),

@@ -40,7 +40,7 @@ const CHANGE = 'id, kind, question_id AS questionId, run_id AS runId, key, befor
 
 const OUTSIDE_TRASH = `CASE kind
   WHEN 'tag' THEN 1
-  WHEN 'question' THEN NOT EXISTS (SELECT 1 FROM datasets WHERE id = after ->> 'datasetId' AND state != 'ready')
+  WHEN 'question' THEN NOT EXISTS (SELECT 1 FROM datasets WHERE id = ifnull(after, before) ->> 'datasetId' AND state != 'ready')
   ELSE ${isLiving('annotation_changes')} END`;
 
 const hasChange = (condition: string): string =>

@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import type { NotedQuestion, Passage } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionRow } from './datasets.ts';
+import { passageDigest } from './passages.ts';
 
 interface StoredQuestion {
   id: number;
@@ -53,7 +53,7 @@ export function datasetWriter(db: Db, datasetId: number): DatasetWriter {
   return {
     addPassage({ domain, title, text }) {
       if (last?.text === text && last.domain === domain && last.title === title) return last.id;
-      const row = [datasetId, parseInt(hash('sha1', text).slice(0, 12), 16), domain, title, text];
+      const row = [datasetId, passageDigest(text), domain, title, text];
       last = {
         domain,
         title,

@@ -33,7 +33,7 @@ export function nextCondemned(db: Db, owner: string): { kind: ItemKind; id: numb
 }
 
 /** The columns whose rows go with a row of this table. */
-function cascadesFrom(db: Db, table: string): { table: string; column: string }[] {
+export function cascadesFrom(db: Db, table: string): { table: string; column: string }[] {
   return db
     .prepare<[string], { table: string; column: string }>(
       `SELECT t.name AS "table", k."from" AS "column" FROM sqlite_schema t, pragma_foreign_key_list(t.name) k

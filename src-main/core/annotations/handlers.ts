@@ -10,7 +10,8 @@ import { acceptAnswer, correctGold, markReviewed, tagQuestion, tagSlice, writeNo
 import { moveTag, removeTag, saveTag } from './tags.ts';
 import { exportAnnotations, importAnnotations } from './transfer.ts';
 import { travel } from './undo.ts';
-import { addQuestion, writtenDatasets } from './written.ts';
+import { writtenDatasets } from './written-sets.ts';
+import { addQuestion, deleteQuestion, editQuestion } from './written.ts';
 
 export const annotationHandlers: Handlers<typeof annotationCalls> = {
   'annotations.tags': ({ db }) => listTags(db),
@@ -44,6 +45,8 @@ export const annotationHandlers: Handlers<typeof annotationCalls> = {
 
   'annotations.writtenDatasets': writtenDatasets,
   'annotations.addQuestion': addQuestion,
+  'annotations.editQuestion': editQuestion,
+  'annotations.deleteQuestion': (workspace, { questionId }) => deleteQuestion(workspace, questionId),
 
   'annotations.history': ({ db }) => ({
     undo: nextStep(db, 'undo')?.label ?? null,

@@ -6,7 +6,7 @@ import { writeInTurns } from '../jobs/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { SlotWriter } from './slot-writer.ts';
 import { writeLongStep } from './under-way.ts';
-import { restoreQuestion, withdrawQuestion, type PlacedQuestion } from './written.ts';
+import { replayQuestion } from './written.ts';
 
 interface Travel {
   workspace: Workspace;
@@ -21,14 +21,13 @@ type Outcome = Omit<Travelled, 'label'>;
 /** A step that can no longer be taken is forgotten, so that it does not bar the way to the others. */
 async function travelQuestion({ workspace, direction, from, toId }: Travel, change: history.Change): Promise<Outcome> {
   const { db } = workspace;
-  const placed: PlacedQuestion = JSON.parse(change.after!);
-  const record = (now: PlacedQuestion): void => {
+  const record = (now: history.Change): void => {
     history.dropStep(db, from.id);
-    history.insertChange(db, toId, { ...change, after: JSON.stringify(now) });
+    history.insertChange(db, toId, now);
     history.finishStep(db, toId, from.label);
   };
   try {
-    await (direction === 'undo' ? withdrawQuestion : restoreQuestion)(workspace, placed, record);
+    await replayQuestion(workspace, change, direction, record);
   } catch (error) {
     if (error instanceof UserError) workspace.write('annotation', () => history.dropStep(db, from.id));
     throw error;

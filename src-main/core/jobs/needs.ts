@@ -6,12 +6,13 @@ import type { ModelRef, ModelSource } from '../../contract/models.ts';
 import type { Selection } from '../../contract/slices.ts';
 import { getAdaptation } from '../../store/adaptations.ts';
 import type { Db } from '../../store/database.ts';
-import { listDatasets } from '../../store/datasets.ts';
+import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { getExperiment } from '../../store/experiments.ts';
 import { itemsMadeBy, readyItem } from '../../store/items.ts';
 import { unfinishedJobs } from '../../store/jobs.ts';
 import { getModel } from '../../store/models.ts';
 import { listRuns } from '../../store/runs.ts';
+import { requireQuestions } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** By its id, or by a name that the job looks up when it runs. */
@@ -91,6 +92,8 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   'datasets.export': ({ datasetId }) => [['dataset', datasetId]],
   'datasets.split': ({ datasetId }) => [['dataset', datasetId]],
   'datasets.rescore': ({ datasetId }) => [['dataset', datasetId]],
+  'documents.import': nothing,
+  'passages.ask': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.import': ({ datasetId }) => [['dataset', datasetId]],
   'predictions.export': ({ runId }) => [['run', runId]],
   'refusals.count': ({ runId }) => [['run', runId]],
@@ -120,6 +123,18 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
   'sample.tune': ofDemo,
   backup: nothing,
 };
+
+/** The jobs that can do with a set of passages. */
+const NEED_NO_QUESTIONS: string[] = ['datasets.export', 'passages.ask'] satisfies JobKind[];
+
+/** Refuses a job that is given a set of passages where it needs questions. */
+export function requireQuestionsFor({ db }: Workspace, job: Job): void {
+  if (NEED_NO_QUESTIONS.includes(job.kind) || !Object.hasOwn(NEEDS, job.kind)) return;
+  for (const [kind, ref] of NEEDS[job.kind as JobKind](job.input as never, db, job)) {
+    const dataset = kind === 'dataset' && typeof ref === 'number' ? getDataset(db, ref) : undefined;
+    if (dataset) requireQuestions(dataset);
+  }
+}
 
 function jobsWith(db: Db, isWanted: (need: Need) => boolean): Job[] {
   return unfinishedJobs(db).filter((job) => NEEDS[job.kind as JobKind](job.input as never, db, job).some(isWanted));

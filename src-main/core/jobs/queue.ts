@@ -76,6 +76,7 @@ export class JobQueue {
     return workspace.write('job', () => {
       skipIds(workspace.db, 'jobs', jobsWithState(workspace));
       const added = this.get(jobs.insertJob(workspace.db, { ...job, heavy, resumable }));
+      requireQuestionsFor(workspace, added);
       this.#reserveNames(added);
       return added;
     });

@@ -5,7 +5,7 @@
 import { passageMark, questionMark, type Mark } from '../../domain/marks.ts';
 import { transaction, type Db } from '../../store/database.ts';
 import * as marks from '../../store/lineage/marks.ts';
-import { isRewording, isStillLike } from './rewording.ts';
+import { isLikeOnItsPassage, isRewording, isStillLike } from './rewording.ts';
 import type { Steps } from './steps.ts';
 
 const ROWS_PER_TRANSACTION = 4000;
@@ -127,4 +127,11 @@ export function traceWrittenQuestion(db: Db, questionId: number, editedFromId?: 
       families.join(markOf(written), markOf(source));
     }
   });
+}
+
+/** Puts a question that the user edited into the family of its earlier wording, if it is still like that. */
+export function traceEditedQuestion(db: Db, questionId: number, earlier: Omit<marks.Wording, 'passage'>): void {
+  const edited = marks.wordingOf(db, questionId)!;
+  const source = { ...earlier, passage: edited.passage };
+  if (isLikeOnItsPassage(edited, source)) transaction(db, () => new Families(db).join(markOf(edited), markOf(source)));
 }

@@ -19,10 +19,13 @@ const sharesAnswer = (a: Wording, b: Wording): boolean =>
 /** For two questions on one passage, with nothing else to say that they belong together. */
 export const isRewording = (a: Wording, b: Wording): boolean => areAlike(a.text, b.text) && sharesAnswer(a, b);
 
+/** For a question that is known to have been made from the other. */
+export const isLikeOnItsPassage = (a: Wording, b: Wording): boolean => areAlike(a.text, b.text) || sharesAnswer(a, b);
+
 /** The same question on another passage is a new one: many tasks ask every passage the same. */
 export function isStillLike(db: Db, questionId: number, sourceId: number): boolean {
   const [made, source] = [questionId, sourceId].map((id) => wordingOf(db, id));
-  if (!made || !source || !(areAlike(made.text, source.text) || sharesAnswer(made, source))) return false;
+  if (!made || !source || !isLikeOnItsPassage(made, source)) return false;
   if (made.passage === source.passage) return true;
   const [a, b] = [questionId, sourceId].map((id) => passageTextOf(db, id).trim());
   return areAlike(a, b) || a.includes(b) || b.includes(a);

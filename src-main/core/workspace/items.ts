@@ -154,5 +154,13 @@ export function requireDataset({ db }: Workspace, id: number): Dataset {
   return dataset;
 }
 
+export function requireQuestions({ name, questions }: Dataset): void {
+  if (questions > 0) return;
+  throw new UserError(
+    'refused',
+    `"${name}" holds passages, but no questions. Write some on its page or with "annotate question", or put a list to every passage with "ask-each". Then use the dataset that this makes.`,
+  );
+}
+
 export const requireRun = (workspace: Workspace, id: number): Run =>
   listRuns(workspace.db, { id: findItem(workspace, 'run', id).id })[0];

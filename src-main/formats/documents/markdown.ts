@@ -1,0 +1,9 @@
+import MarkdownIt from 'markdown-it';
+import { readHtml } from './html.ts';
+import type { Section } from './section.ts';
+
+/** The settings that site generators put at the top, which are no part of the text. */
+const FRONT_MATTER = /^---\n[\w-]+:[^]*?\n(?:---|\.\.\.)\n/;
+
+export const readMarkdown = (markdown: string): Section[] =>
+  readHtml(new MarkdownIt({ html: true }).render(markdown.replace(FRONT_MATTER, '')));

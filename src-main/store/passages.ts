@@ -1,0 +1,59 @@
+/** A dataset's passages by themselves, whether or not they have questions. */
+import { hash } from 'node:crypto';
+import type { DatasetOrigin } from '../contract/datasets.ts';
+import type { SourcedPassage } from '../contract/documents.ts';
+import type { RawFields } from '../domain/types.ts';
+import type { Db } from './database.ts';
+import { prepared } from './statements.ts';
+
+const PAGE = 100;
+
+export interface StoredPassage extends SourcedPassage {
+  id: number;
+  domain: string;
+  fields?: RawFields;
+}
+
+/** The first 48 bits of the text's SHA-1, to find a passage that comes again. */
+export const passageDigest = (text: string): number => parseInt(hash('sha1', text).slice(0, 12), 16);
+
+const PASSAGES = 'SELECT id, title AS source, domain, text, fields FROM passages LEFT JOIN passage_fields USING (id)';
+type Row = Omit<StoredPassage, 'fields'> & { fields: string | null };
+const toPassage = ({ fields, ...row }: Row): StoredPassage => (fields ? { ...row, fields: JSON.parse(fields) } : row);
+
+/** In order. No statement stays open between pages. */
+export function* storedPassages(db: Db, datasetId: number): Generator<StoredPassage> {
+  const page = prepared<[number, number], Row>(db, `${PASSAGES} WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PAGE}`);
+  for (let rows = page.all(datasetId, 0); rows.length > 0; rows = page.all(datasetId, rows.at(-1)!.id)) {
+    yield* rows.map(toPassage);
+  }
+}
+
+export function passagesFrom(db: Db, datasetId: number, offset: number, limit: number): StoredPassage[] {
+  const ids = 'SELECT id FROM passages WHERE dataset_id = ? ORDER BY id LIMIT ? OFFSET ?';
+  const select = prepared<number[], Row>(db, `${PASSAGES} WHERE id IN (${ids}) ORDER BY id`);
+  return select.all(datasetId, limit, offset).map(toPassage);
+}
+
+const WITH_TEXT = 'SELECT id FROM passages INDEXED BY passages_by_digest WHERE dataset_id = ? AND digest = ? AND text = ?';
+
+export function passagesWithText(db: Db, datasetId: number, text: string): StoredPassage[] {
+  const select = prepared<unknown[], Row>(db, `${PASSAGES} WHERE id IN (${WITH_TEXT}) ORDER BY id`);
+  return select.all(datasetId, passageDigest(text), text).map(toPassage);
+}
+
+/** The ids of a dataset's questions on any passage with this text. */
+export function questionsOnText(db: Db, datasetId: number, text: string): number[] {
+  const select = prepared<unknown[], number>(db, `SELECT id FROM questions WHERE passage_id IN (${WITH_TEXT}) ORDER BY id`);
+  return select.pluck().all(datasetId, passageDigest(text), text);
+}
+
+export function savePassageFields(db: Db, id: number, fields: RawFields): void {
+  const plain = (_key: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
+  prepared(db, 'INSERT OR IGNORE INTO passage_fields VALUES (?, ?)').run(id, JSON.stringify(fields, plain));
+}
+
+/** For an origin that is known only once the dataset has been filled. */
+export function setOrigin(db: Db, datasetId: number, origin: DatasetOrigin): void {
+  prepared(db, 'UPDATE datasets SET origin = ? WHERE id = ?').run(JSON.stringify(origin), datasetId);
+}
