@@ -7,6 +7,7 @@ import { compareCommand } from './commands/compare.ts';
 import { datasetCommands } from './commands/datasets.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
+import { documentCommands } from './commands/documents.ts';
 import { ensembleCommands } from './commands/ensembles.ts';
 import { experimentCommands } from './commands/experiments.ts';
 import { jobCommands } from './commands/jobs.ts';
@@ -26,6 +27,7 @@ export const commands: ((program: Command, groups: Groups) => void)[] = [
   // In the order of the help text.
   adaptCommand,
   datasetCommands,
+  documentCommands,
   predictionFileCommands,
   metadataCommands,
   augmentCommands,

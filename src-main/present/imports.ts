@@ -3,6 +3,7 @@ import type { Dataset, ImportedDataset, ImportedPredictions } from '../contract/
 import { count, plural } from './wording.ts';
 
 export function describeContents({ questions, passages, domains, current }: Dataset): string {
+  if (questions === 0) return `${plural(passages, 'passage')}, with no questions`;
   const { unanswerable, unlabelled, rejected } = current;
   const states = Object.entries({ unanswerable, unlabelled, rejected }).flatMap(([state, size]) =>
     size === 0 ? [] : `${size === questions ? 'all' : count(size)} ${state}`,

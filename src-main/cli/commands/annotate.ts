@@ -1,6 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
-import type { Edited } from '../../contract/annotations.ts';
+import type { AddedQuestion, Edited } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import type { CallInput } from '../../contract/index.ts';
 import { MAX_RUNS, type QuestionDetail, type Selection } from '../../contract/slices.ts';
@@ -35,6 +35,7 @@ interface GoldOptions extends Omit<Options, 'remove'> {
 interface WriteOptions extends Pick<GoldOptions, 'dataset' | 'start' | 'unanswerable'> {
   passage?: string;
   passageFile?: string;
+  on?: number;
   title?: string;
   answer?: string;
 }
@@ -106,6 +107,24 @@ function goldEdit(
   if (remove !== undefined) return { action: 'remove', entry: entryOf(remove) };
   return { action: unanswerable ? 'unanswerable' : 'restore' };
 }
+
+async function passageOf(core: Core, options: WriteOptions): Promise<{ title?: string; text: string }> {
+  const { dataset, on, passageFile, title } = options;
+  if (on === undefined) {
+    const text = passageFile ? await readAll((await Source.open(passageFile)).text()) : options.passage;
+    if (text === undefined) throw new UserError('usage', 'Give --passage, --passage-file or --on.');
+    return { title, text };
+  }
+  const place = { offset: Math.max(0, Math.floor(on) - 1), limit: 1 };
+  const { rows, total } = await core.call('passages.list', { datasetId: core.idOf('dataset', dataset), ...place });
+  if (rows.at(0)?.number === on) return { title: rows[0].source, text: rows[0].text };
+  throw new UserError('not-found', `"${dataset}" has ${plural(total, 'passage')}, numbered from 1.`);
+}
+
+const printWritten = (what: string, result: AddedQuestion): Printed => ({
+  json: result,
+  text: `${what} "${result.dataset}": ${plural(result.questions, 'question')}.`,
+});
 
 export function annotateCommands(program: Command): void {
   const annotate = program.command('annotate').description('tag, note, judge, correct and write questions');
@@ -194,24 +213,49 @@ export function annotateCommands(program: Command): void {
     .option('--dataset <name>', 'made on first use', 'written')
     .option('--passage <text>', 'the passage')
     .addOption(new Option('--passage-file <file>', 'a UTF-8 file that holds the passage').conflicts('passage'))
+    .addOption(
+      new Option('--on <number>', 'a passage of the dataset, by its number in "list passages"')
+        .argParser(number)
+        .conflicts(['passage', 'passageFile', 'title']),
+    )
     .option('--title <title>', "the passage's title")
     .option('--answer <text>', 'the answer, as it stands in the passage')
     .option('--start <offset>', START_HELP, number)
     .option('--unanswerable', 'the passage holds no answer')
     .action(
       action(async ({ core }, question: string, options: WriteOptions) => {
-        const { dataset, title, answer, start, unanswerable, passageFile } = options;
-        const text = passageFile ? await readAll((await Source.open(passageFile)).text()) : options.passage;
-        if (text === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
-        const spans = answer === undefined ? [] : [locate(text, answer, start)];
-        const input = { dataset, passage: { title, text }, question, spans, unanswerable };
-        const added = await core.call('annotations.addQuestion', input);
-        return {
-          json: added,
-          text: `Added ${added.key} to "${added.dataset}": ${plural(added.questions, 'question')}.`,
-        };
+        const { dataset, answer, start, unanswerable } = options;
+        const passage = await passageOf(core, options);
+        const spans = answer === undefined ? [] : [locate(passage.text, answer, start)];
+        const added = await core.call('annotations.addQuestion', { dataset, passage, question, spans, unanswerable });
+        return printWritten(`Added ${added.key} to`, added);
       }),
     );
+
+  onQuestion('edit', 'change the wording or the answer of a written question')
+    .option('--text <question>', 'the new wording, which gives it a new id')
+    .option('--answer <text>', 'the new answer, as it stands in the passage')
+    .option('--start <offset>', START_HELP, number)
+    .option('--unanswerable', 'the passage holds no answer')
+    .action(
+      action(async ({ core }, options: Options & WriteOptions & { text?: string }) => {
+        const { text: question, answer, start, unanswerable } = options;
+        if ((question ?? answer ?? unanswerable) === undefined) {
+          throw new UserError('usage', 'Give --text, --answer or --unanswerable.');
+        }
+        const { id: questionId, passage } = await detailOf(core, options);
+        const spans = answer === undefined ? undefined : [locate(passage.text, answer, start)];
+        const edited = await core.call('annotations.editQuestion', { questionId, question, spans, unanswerable });
+        return printWritten(`It is now ${edited.key} in`, edited);
+      }),
+    );
+
+  onQuestion('delete', 'delete a written question').action(
+    action(async ({ core }, options: Options) => {
+      const deleted = await core.call('annotations.deleteQuestion', { questionId: await questionIdOf(core, options) });
+      return printWritten(`Deleted ${deleted.key} from`, deleted);
+    }),
+  );
 
   for (const verb of ['undo', 'redo'] as const) {
     annotate

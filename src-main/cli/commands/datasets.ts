@@ -164,9 +164,10 @@ export function datasetCommands(program: Command, groups: Groups): void {
             ...options,
           });
           const corrections = result.corrected > 0 ? `, with ${plural(result.corrected, 'gold correction')}` : '';
+          const what = result.questions > 0 ? plural(result.questions, 'question') : 'the passages';
           return {
             json: result,
-            text: `Wrote ${plural(result.questions, 'question')} to ${result.file} as ${DATASET_FORMATS[result.format].label}${corrections}.`,
+            text: `Wrote ${what} to ${result.file} as ${DATASET_FORMATS[result.format].label}${corrections}.`,
           };
         },
       ),

@@ -29,6 +29,8 @@ export interface NewDataset {
   squadVersion?: 'squad1' | 'squad2';
   /** Runs in the transaction that stores a question. */
   onQuestion?(questionId: number, question: NotedQuestion): void;
+  /** Makes it a set of passages, which has no questions. Runs in the transaction that stores each. */
+  onPassage?(passageId: number, passage: NotedPassage): void;
   /** Runs in a transaction, once all are stored. */
   onStored?(datasetId: number): void;
 }
@@ -53,7 +55,7 @@ export async function createDataset(
     const write = passageWriter(workspace, id, wanted, metadata);
     let total = 0;
     await writeInTurns(db, inPieces(passages), (piece) => (total += write(piece)), job);
-    if (total === 0) throw new UserError('bad-input', `"${name}" would hold no question.`);
+    if (total === 0 && !wanted.onPassage) throw new UserError('bad-input', `"${name}" would hold no question.`);
 
     // Repeated ids and passages make what was stored differ from what came in.
     const survey = new Survey();
@@ -84,6 +86,7 @@ const QUESTIONS_PER_PIECE = 100;
 async function* inPieces(passages: Items<NotedPassage>): AsyncGenerator<NotedPassage> {
   for await (const passage of passages) {
     const { questions } = passage;
+    if (questions.length === 0) yield passage;
     for (let done = 0; done < questions.length; done += QUESTIONS_PER_PIECE) {
       yield { ...passage, questions: questions.slice(done, done + QUESTIONS_PER_PIECE) };
     }
@@ -94,7 +97,7 @@ async function* inPieces(passages: Items<NotedPassage>): AsyncGenerator<NotedPas
 function passageWriter(
   { db }: Workspace,
   datasetId: number,
-  { onQuestion }: NewDataset,
+  { onQuestion, onPassage }: NewDataset,
   metadata: MetaWriter,
 ): (passage: NotedPassage) => number {
   const writer = datasetWriter(db, datasetId);
@@ -103,6 +106,7 @@ function passageWriter(
     if (meta) for (const [name, value] of spellFields(meta)) metadata.add(id, name, value);
   };
   return (passage) => {
+    onPassage?.(writer.addPassage(passage), passage);
     let added = 0;
     const file = passage.file ?? passage.domain;
     let passageId: number | undefined;

@@ -27,6 +27,11 @@ export async function exportDataset(
   const { writeDatasetFile } = await import('../../formats/datasets/write.ts');
   const { datasetId, file, format = formatOf(file), gold } = input;
   const dataset = requireDataset(workspace, datasetId);
+  if (dataset.questions === 0) {
+    const { exportPassages } = await import('./export-passages.ts');
+    await exportPassages(workspace, dataset, { path: exportTarget(workspace, file), format }, job);
+    return { file: resolve(file), format, questions: 0, corrected: 0 };
+  }
   const edited = editedDataset(workspace, datasetId, { gold });
   let questions = 0;
   async function* passages(): AsyncGenerator<Passage> {

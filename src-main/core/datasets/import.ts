@@ -31,8 +31,13 @@ export async function importDataset(
   const domains = domainNames(inputs.map(({ path }) => path));
   // All are recognised first, so that a wrong last file does not wait for a long first one.
   const opened: Awaited<ReturnType<typeof openDatasetFile>>[] = [];
-  for (const file of inputs)
-    opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
+  for (const file of inputs) {
+    try {
+      opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
+    } catch (error) {
+      throw await (await import('../../formats/documents/recognise.ts')).pointToDocuments(file.path, error);
+    }
+  }
   const files = opened.map(({ source, format, columns, unusedColumns }) => ({
     path: resolve(source.path),
     bytes: source.size,

@@ -10,12 +10,13 @@ import { count, plural } from '../../present/wording.ts';
 import { savePassageFields, setOrigin } from '../../store/passages.ts';
 import { createDataset } from '../datasets/create.ts';
 import type { JobContext } from '../jobs/runner.ts';
-import { forEachInTurns } from '../jobs/turns.ts';
+import { Turn } from '../jobs/turns.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
 import { freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const DOMAIN = 'documents';
+const PATHS_PER_TURN = 200;
 const PREVIEWED = { files: 3, passages: 3 };
 const NAMED = { otherFiles: 5, causes: 10 };
 
@@ -116,7 +117,12 @@ export async function importDocuments(
       const causes = reader.notes.slice(-NAMED.causes).map(({ message }) => message);
       throw new UserError('bad-input', causes.join('\n') || `There is no file in ${input.paths.join(', ')}.`);
     }
-    await forEachInTurns(reader.read, (path) => rememberImport(workspace, [path], `the dataset "${name}"`), job);
+    const unremembered = [...reader.read];
+    const turn = new Turn(job);
+    while (unremembered.length > 0) {
+      rememberImport(workspace, unremembered.splice(0, PATHS_PER_TURN), `the dataset "${name}"`);
+      await turn.next();
+    }
   }
 
   const originOf = (): DocumentsOrigin => ({

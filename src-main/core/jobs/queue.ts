@@ -13,6 +13,7 @@ import { releaseNames, reserveName } from '../../store/reserved-names.ts';
 import { jobsWithState, jobStateFolder, makeScratchFolder, scratchRoot } from '../workspace/folders.ts';
 import { asJob, requireFreeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { requireQuestionsFor } from './needs.ts';
 import { progressMeter } from './progress.ts';
 import type { JobContext, Runner } from './runner.ts';
 import { removeSpentState } from './state.ts';

@@ -2,6 +2,7 @@
 import type { ModelSource } from '../../contract/models.ts';
 import type { ModelFolder } from '../../engine/model-folder.ts';
 import { shortName } from '../../present/models.ts';
+import { getDataset } from '../../store/datasets.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -37,10 +38,17 @@ export function abstainsByDefault(model: Model, someUnanswerable: boolean | unde
   return abstains ?? someUnanswerable ?? false;
 }
 
+/** A list that is put to every passage finds no answer in most of them. So does what is made from it. */
+function comesFromQuestionList(workspace: Workspace, datasetId: number | null): boolean {
+  const dataset = datasetId === null ? undefined : getDataset(workspace.db, datasetId);
+  if (!dataset) return false;
+  return dataset.origin.kind === 'question-list' || comesFromQuestionList(workspace, dataset.parentId);
+}
+
 /** By the imported gold or the corrected one, since a run is scored against either. */
 export function hasUnanswerable(workspace: Workspace, datasetId: number, job: Pick<JobContext, 'editsOf'>): boolean {
   const { unanswerable, current } = requireDataset(workspace, datasetId);
-  if (unanswerable > 0) return true;
+  if (unanswerable > 0 || comesFromQuestionList(workspace, datasetId)) return true;
   const edits = job.editsOf?.(datasetId);
   return edits ? edits.corrections.some(([, gold]) => gold.state === 'unanswerable') : current.unanswerable > 0;
 }

@@ -35,7 +35,7 @@ function stillThere(workspace: Workspace, model: ModelRef | undefined): ModelRef
 export function suggestTraining(workspace: Workspace, wanted: { datasetId?: number }): TrainingChoices {
   const { db } = workspace;
   const last = lastInputOf<ParsedOf<typeof modelJobs.train>>(db, 'train');
-  const datasets = listDatasets(db);
+  const datasets = listDatasets(db).filter(({ questions }) => questions > 0);
   const trainable = datasets.filter((dataset) => dataset.trainable > 0);
   const guesses = guessable(trainable);
   const data =
@@ -63,7 +63,7 @@ export function suggestTraining(workspace: Workspace, wanted: { datasetId?: numb
 
 export function suggestPrediction(workspace: Workspace): { model: ModelRef; datasetId: number | null } {
   const last = lastInputOf<ParsedOf<typeof modelJobs.predict>>(workspace.db, 'predict');
-  const datasets = listDatasets(workspace.db);
+  const datasets = listDatasets(workspace.db).filter(({ questions }) => questions > 0);
   const guesses = guessable(datasets);
   const dataset =
     datasets.find(({ id }) => id === last?.datasetId) ??

@@ -25,7 +25,10 @@ const WRITERS: Record<DatasetFormat, (dataset: Outgoing) => Chunks | Promise<Chu
   xlsx: async (dataset) => (await import('./workbook.ts')).writeWorkbook(dataset),
 };
 
-/** A text format is gzipped when the path ends in `.gz`. */
+/** Gzipped when the path ends in `.gz`. */
+export const writePacked = (path: ExportPath, chunks: Chunks, signal: AbortSignal): Promise<void> =>
+  writeFileAtomic(path, /\.gz$/i.test(path) ? pipeline(Readable.from(chunks), createGzip(), () => {}) : chunks, signal);
+
 export async function writeDatasetFile(
   path: ExportPath,
   format: DatasetFormat,
@@ -33,6 +36,5 @@ export async function writeDatasetFile(
   signal: AbortSignal,
 ): Promise<void> {
   const chunks = await WRITERS[format](dataset);
-  const isPacked = /\.gz$/i.test(path) && format !== 'parquet' && format !== 'xlsx';
-  await writeFileAtomic(path, isPacked ? pipeline(Readable.from(chunks), createGzip(), () => {}) : chunks, signal);
+  await (format === 'parquet' || format === 'xlsx' ? writeFileAtomic : writePacked)(path, chunks, signal);
 }
