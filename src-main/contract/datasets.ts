@@ -14,6 +14,7 @@ export type DatasetOrigin =
   /** `passagesFrom` is the dataset whose passages they were written on. */
   | { kind: 'written'; summary: string; passagesFrom?: number }
   | DocumentsOrigin
+  | { kind: 'labelled'; summary: string }
   | { kind: 'question-list'; summary: string; questions: string[] }
   | { kind: 'augment'; summary: string; source: string; fingerprint: string; recipe: Recipe }
   | {
@@ -81,6 +82,10 @@ export interface Dataset extends DatasetContents {
   /** The name of the experiment that made it. */
   experiment: string | null;
 }
+
+/** Whether questions that came without a gold answer got one here. Only the corrected gold can score those. */
+export const isLabelledHere = ({ current, answered, unanswerable }: Dataset): boolean =>
+  current.labelled > answered + unanswerable;
 
 export interface NotedPassage extends Passage {
   questions: NotedQuestion[];

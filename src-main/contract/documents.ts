@@ -36,6 +36,7 @@ export interface DocumentsPreview {
   name: string;
   /** The files of a kind that is read. */
   files: number;
+  hasTables: boolean;
   /** From the first few of them. */
   examples: SourcedPassage[];
   notes: DocumentNote[];
@@ -53,7 +54,7 @@ export interface ListedPassage extends SourcedPassage {
   written: number;
 }
 
-export interface WrittenQuestion {
+export interface PassageQuestion {
   id: number;
   key: string;
   text: string;
@@ -77,7 +78,7 @@ export const documentCalls = {
     }),
   ),
   /** The questions of a dataset that lie on a passage with this text. */
-  'passages.questions': returning<WrittenQuestion[]>()(z.object({ datasetId: rowId, text: z.string() })),
+  'passages.questions': returning<{ text: string; questions: PassageQuestion[] }>()(z.object({ datasetId: rowId, text: z.string() })),
   /** Where questions that are written on this dataset's passages go. Its id is null until the first is written. */
   'passages.target': returning<{ id: number | null; name: string }>()(z.object({ datasetId: rowId })),
 };

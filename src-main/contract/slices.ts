@@ -161,6 +161,7 @@ export const QUESTION_COLUMN_LABELS = {
   question: 'Question',
   gold: 'Gold',
   passage: 'Passage',
+  title: 'Title or source',
   qtype: 'Question type',
   'gold-offsets': 'Gold offsets',
   meta: 'Metadata',

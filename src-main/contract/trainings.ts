@@ -41,6 +41,8 @@ export interface TestSet {
 }
 
 export interface BeforeAndAfter {
+  /** What to judge by: the corrected gold where the set got labels here. */
+  gold: 'imported' | 'corrected';
   datasetId: number;
   runIds: [before: number, after: number];
 }

@@ -1,6 +1,6 @@
 /** Sets of passages and lists of questions, in the same words in the window and on the command line. */
 
-/** The smallest of the good starts that has learnt to say "no answer". */
+/** A small one of the good starts that has learnt to say "no answer". */
 export const ABSTAINING_MODEL = 'deepset/tinyroberta-squad2';
 
 const BULLET_OR_NUMBER = /^(?:[-*•]|\d{1,3}[.)])\s+/;

@@ -20,8 +20,8 @@ export function isInUse(db: Db, datasetId: number): boolean {
 /** Rows that go with a question: its tags, notes, verdicts and the like. */
 export type Attached = { table: string; column: string; rows: Record<string, unknown>[] }[];
 
-/** Facts are worked out again, a correction becomes the question's own gold, and the history has moved on. */
-const NOT_KEPT = ['question_facts', 'gold_corrections', 'annotation_changes'];
+/** Facts and metadata are written again, a correction becomes the question's own gold, and the history has moved on. */
+const NOT_KEPT = ['question_facts', 'meta_values', 'gold_corrections', 'annotation_changes'];
 
 /** Its passage goes with it, unless another question is on it. Gives what `reattach` can put back. */
 export function removeQuestion(db: Db, id: number): Attached {

@@ -41,7 +41,9 @@ class SelectionState {
   readonly #wantedDataset = $derived(Number(this.#params.dataset));
 
   readonly loaded = $derived(allRuns.value !== undefined && allDatasets.value !== undefined);
-  readonly datasets = $derived(allDatasets.value ?? []);
+  readonly allDatasets = $derived(allDatasets.value ?? []);
+  /** Without the sets of passages, which have no questions to work on. */
+  readonly datasets = $derived(this.allDatasets.filter(({ questions }) => questions > 0));
   readonly allRuns = $derived(allRuns.value ?? []);
   /** Without what experiments made, which is never a default. */
   readonly ownDatasets = $derived(this.datasets.filter(({ experiment }) => experiment === null));

@@ -111,8 +111,8 @@ function addDidItHelp(program: Command): void {
     .action(
       action(async ({ core, run }, model: string, { dataset }: { dataset?: string }) => {
         const datasetId = dataset === undefined ? undefined : core.idOf('dataset', dataset);
-        const { runIds } = await run('did-it-help', { modelId: core.idOf('model', model), datasetId });
-        const selection = { runIds };
+        const { runIds, gold } = await run('did-it-help', { modelId: core.idOf('model', model), datasetId });
+        const selection = { runIds, gold };
         const comparison = await core.call('report.comparison', { selection });
         const sections = await core.call('report.sections', { selection, sections: ['verdicts', 'scores'] });
         const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}`;

@@ -1,5 +1,5 @@
 /** What would make a verdict say more, or less, than it seems to. None of it reaches a choice. */
-import type { Dataset } from '../../contract/datasets.ts';
+import { isLabelledHere, type Dataset } from '../../contract/datasets.ts';
 import type { ModelRef } from '../../contract/models.ts';
 import { shortName } from '../../present/models.ts';
 import { count, plural } from '../../present/wording.ts';
@@ -17,7 +17,7 @@ export async function cautionsOf(
 ): Promise<string[]> {
   const tested = test ?? data;
   const shared = test ? findLeaks(workspace, data.id, test.id).sharedPassages : 0;
-  const corrected = test ? readEdits(workspace.db, test.id).corrections.length : 0;
+  const corrected = test && !isLabelledHere(test) ? readEdits(workspace.db, test.id).corrections.length : 0;
   const learnt =
     typeof ref === 'number' ? (await exposureOf(workspace, ref, tested.id, workspace.stopping)).trainedOn : 0;
   const cautions = [

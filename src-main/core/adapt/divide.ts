@@ -6,6 +6,7 @@ import { splitDataset } from '../datasets/split.ts';
 import { requireExperiment } from '../experiments/stored.ts';
 import { freeName, requireDataset, together } from '../workspace/items.ts';
 import type { Session } from './session.ts';
+import { withItsLabels } from './test-set.ts';
 
 export async function divideData(session: Session): Promise<void> {
   if (session.record.sets) return;
@@ -23,7 +24,7 @@ export async function divideData(session: Session): Promise<void> {
     const [labels, test] =
       input.testId === undefined
         ? await split(data.id, plan.testShare, ['labels', 'test'])
-        : [data, requireDataset(workspace, input.testId)];
+        : [data, await withItsLabels(workspace, requireDataset(workspace, input.testId), `${input.name}-test`, job)];
     const [fit, heldOut] = await split(labels.id, plan.heldOutShare, ['fit', 'held-out']);
     if (fit.trainable === 0 || heldOut.current.labelled === 0 || test.unlabelled === test.questions) {
       throw new UserError('refused', `Too few passages of "${data.name}" have gold answers to hold some of them out.`);

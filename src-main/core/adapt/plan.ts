@@ -14,7 +14,7 @@ import { measuredSpeeds, SMALL_CPU, type Speeds } from '../models/expected-time.
 import type { KnownModel } from '../models/inspect.ts';
 import { locateModel } from '../models/resolve.ts';
 import { passagesIn } from '../models/workload.ts';
-import { requireDataset } from '../workspace/items.ts';
+import { requireDataset, requireQuestions } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { cautionsOf } from './cautions.ts';
 import { Costs, type Sizes } from './costs.ts';
@@ -130,13 +130,14 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
   const refuse = (message: string): never => {
     throw new UserError('refused', message);
   };
+  for (const dataset of [data, test ?? data]) requireQuestions(dataset);
   if (data.trainable === 0) refuse(`"${data.name}" has no gold answers to learn from.`);
   const passages = passagesOf(workspace.db, [data.id]).size;
   if (passages < LEAST_PASSAGES) {
     refuse(`"${data.name}" has ${plural(passages, 'passage')}. Adapt needs ${LEAST_PASSAGES}, to hold some out.`);
   }
   if (!test) return;
-  if (test.unlabelled === test.questions) refuse(`"${test.name}" has no gold answers to test by.`);
+  if (test.current.labelled === 0) refuse(`"${test.name}" has no gold answers to test by.`);
   const { covered } = findLeaks(workspace, data.id, test.id);
   if (covered > MOST_COVERED * test.questions) {
     refuse(

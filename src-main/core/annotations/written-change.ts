@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import type { NewQuestion } from '../../contract/annotations.ts';
 import type { Dataset, DatasetOrigin, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
-import type { NotedQuestion } from '../../domain/types.ts';
+import type { NotedQuestion, RawFields } from '../../domain/types.ts';
 import { questionFinder } from '../../store/annotations.ts';
 import type { Db } from '../../store/database.ts';
 import { recountDataset } from '../../store/dataset-counts.ts';
@@ -21,19 +21,24 @@ import { takeStepsAtOnce } from '../lineage/steps.ts';
 import { discardItem } from '../workspace/discard.ts';
 import { freeName, together } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { addMetadata } from './written-metadata.ts';
 import { latestOf } from './written-sets.ts';
 
 const { WRITTEN } = written;
 
+export interface WrittenQuestion extends NewQuestion {
+  meta?: RawFields;
+}
+
 /** A question with the dataset that has it, as the history keeps it. */
-export interface PlacedQuestion extends NewQuestion {
+export interface PlacedQuestion extends WrittenQuestion {
   datasetId: number;
   /** Of a deleted question: what went with it. */
   attached?: written.Attached;
 }
 
 /** An edit has both sides, on one passage. */
-export interface QuestionChange<Side extends NewQuestion = NewQuestion & Partial<PlacedQuestion>> {
+export interface QuestionChange<Side = WrittenQuestion & Partial<PlacedQuestion>> {
   from: Side | null;
   to: Side | null;
 }
@@ -45,14 +50,14 @@ export type Recorder = (made: QuestionChange<PlacedQuestion>) => void;
 export const keyOf = ({ passage, question }: Pick<NewQuestion, 'passage' | 'question'>): string =>
   `${WRITTEN}-${hash('sha256', JSON.stringify([passage.text, question])).slice(0, 12)}`;
 
-function toQuestion(input: NewQuestion): NotedQuestion {
+function toQuestion(input: WrittenQuestion): NotedQuestion {
   const { passage, spans, unanswerable } = input;
   const answers = [...new Set(spans.map(({ start, end }) => passage.text.slice(start, end)))];
   const state = unanswerable ? 'unanswerable' : spans.length > 0 ? 'answered' : 'unlabelled';
-  return { key: keyOf(input), text: input.question, state, answers, spans };
+  return { key: keyOf(input), text: input.question, state, answers, spans, meta: input.meta };
 }
 
-const toPassage = (input: NewQuestion): NotedPassage => ({
+const toPassage = (input: WrittenQuestion): NotedPassage => ({
   ...input.passage,
   domain: WRITTEN,
   questions: [toQuestion(input)],
@@ -91,7 +96,8 @@ function placedIn({ id, name }: Dataset, { from, to }: QuestionChange): Question
 }
 
 /** Call it in a transaction. Gives what a deleted question took along. */
-function changeRows(db: Db, datasetId: number, change: QuestionChange): written.Attached | undefined {
+function changeRows(workspace: Workspace, datasetId: number, change: QuestionChange): written.Attached | undefined {
+  const { db } = workspace;
   const { from, to } = change;
   let id = from && questionFinder(db, datasetId)(keyOf(from))!;
   if (!to) return written.removeQuestion(db, id!);
@@ -99,6 +105,7 @@ function changeRows(db: Db, datasetId: number, change: QuestionChange): written.
   else {
     const writer = datasetWriter(db, datasetId);
     id = writer.addQuestion(writer.addPassage(toPassage(to)), WRITTEN, toQuestion(to));
+    if (to.meta) addMetadata(workspace, datasetId, id, to.meta);
     if (to.attached && to.datasetId === datasetId) written.reattach(db, id, to.attached);
   }
   indexQuestions(db, [id]);
@@ -117,13 +124,14 @@ async function changeInPlace(workspace: Workspace, target: Dataset, change: Ques
   return workspace.write(['dataset', 'annotation'], () => {
     if (written.isInUse(db, target.id) || getDataset(db, target.id)?.fingerprint !== target.fingerprint) return false;
     const made = placedIn(target, change);
-    const attached = changeRows(db, target.id, change);
+    const attached = changeRows(workspace, target.id, change);
     record({ ...made, from: made.from && { ...made.from, attached } });
     if (survey.questions === 0) discardItem(workspace, 'dataset', target.id);
     else {
       // The question that went may have been the only unanswerable one.
-      const inherited = (target.parentId && getDataset(db, target.parentId)?.scoring) || 'squad1';
-      describeDataset(db, target.id, survey.finish(change.from ? inherited : target.scoring));
+      const isFromSquad2 = target.parentId !== null && getDataset(db, target.parentId)?.scoring === 'squad2';
+      const mayBeSquad1 = change.from?.unanswerable && target.scoring === 'squad2' && !isFromSquad2;
+      describeDataset(db, target.id, survey.finish(mayBeSquad1 ? 'squad1' : target.scoring));
       recountDataset(db, target.id);
     }
     return true;
@@ -144,8 +152,9 @@ function changeInNewSet(workspace: Workspace, target: Dataset | undefined, chang
       : `Questions written here${source ? `, on the passages of ${source.name}` : ''}`,
     passagesFrom: target?.origin.kind === WRITTEN ? target.origin.passagesFrom : passagesFrom,
   };
-  // The copy of "mine-2" is "mine-3".
-  const name = freeName(workspace, 'dataset', target?.origin.kind === WRITTEN && target.parentId ? target.name.replace(/-\d+$/, '') : dataset);
+  // The copy of the copy "mine-2" is "mine-3".
+  const isCopy = target?.origin.kind === WRITTEN && target.parentId !== null;
+  const name = freeName(workspace, 'dataset', isCopy ? target.name.replace(/-\d+$/, '') : dataset);
   const passages = changed(target ? editedDataset(workspace, target.id).passages : [], change);
   const job: JobContext = { signal: workspace.stopping, report() {}, scratch: workspace.folder };
   const create = (): Promise<Dataset> => createDataset(workspace, { name, origin, parentId: target?.id }, passages, job);

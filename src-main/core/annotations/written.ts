@@ -5,15 +5,16 @@ import { distinctSpans } from '../../domain/gold.ts';
 import { pushStep, type Change, type Direction } from '../../store/annotation-history.ts';
 import { getDataset } from '../../store/datasets.ts';
 import { correctedGold, passageText, passageTitle, storedQuestion } from '../../store/facts.ts';
+import { readMetadata } from '../../store/metadata.ts';
 import { passagesWithText } from '../../store/passages.ts';
 import { isInUse, WRITTEN } from '../../store/written.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
-import { changeQuestion, keyOf, type PlacedQuestion, type QuestionChange } from './written-change.ts';
+import { changeQuestion, keyOf, type PlacedQuestion, type QuestionChange, type WrittenQuestion } from './written-change.ts';
 import { latestOf, writingTarget } from './written-sets.ts';
 
-function checked(input: NewQuestion): NewQuestion {
+function checked(input: WrittenQuestion): WrittenQuestion {
   const spans = distinctSpans(input.spans.map((span) => checkSpan(input.passage.text, span)));
   if (input.unanswerable === spans.length > 0) {
     throw new UserError('usage', 'A question needs either an answer in its passage, or to be marked unanswerable.');
@@ -34,20 +35,20 @@ async function makeStep(workspace: Workspace, verb: string, change: QuestionChan
   return { datasetId: id, dataset: name, key: keyOf((change.to ?? change.from)!), questions };
 }
 
-/** A set of passages takes no question itself: those for it go beside it, with their passage's source. */
-function besidePassages(workspace: Workspace, input: NewQuestion): NewQuestion {
+/** A set of passages takes no question itself: those for it go beside it, with their passage's source and fields. */
+export async function addQuestion(workspace: Workspace, input: NewQuestion): Promise<AddedQuestion> {
   const named = latestOf(workspace, input.dataset);
-  if (!named || named.questions > 0) return input;
+  const placed =
+    named?.questions === 0 ? { ...input, dataset: writingTarget(workspace, named).name, passagesFrom: named.id } : input;
   const { text, title } = input.passage;
-  const source = title || (passagesWithText(workspace.db, named.id, text).at(0)?.source ?? '');
-  return { ...input, dataset: writingTarget(workspace, named).name, passagesFrom: named.id, passage: { text, title: source } };
+  const alike = placed.passagesFrom === undefined ? [] : passagesWithText(workspace.db, placed.passagesFrom, text);
+  const stored = alike.find(({ source }) => !title || source === title);
+  const to = { ...placed, passage: { title: stored?.source ?? title, text }, meta: stored?.fields };
+  return makeStep(workspace, 'Add a question to', { from: null, to: checked(to) });
 }
 
-export const addQuestion = async (workspace: Workspace, input: NewQuestion): Promise<AddedQuestion> =>
-  makeStep(workspace, 'Add a question to', { from: null, to: checked(besidePassages(workspace, input)) });
-
 /** With its corrected gold, which from then on is its own. */
-function asWritten(workspace: Workspace, questionId: number): NewQuestion {
+function asWritten(workspace: Workspace, questionId: number): WrittenQuestion {
   const { db } = workspace;
   const stored = storedQuestion(db, questionId);
   if (!stored) throw new UserError('not-found', 'That question is no longer in the workspace.');
@@ -60,8 +61,9 @@ function asWritten(workspace: Workspace, questionId: number): NewQuestion {
     );
   }
   const { state, spans } = correctedGold(db, questionId) ?? stored;
-  const { passagesFrom } = origin;
-  return { dataset: name, passagesFrom, passage, question: stored.text, spans, unanswerable: state === 'unanswerable' };
+  const unanswerable = state === 'unanswerable';
+  const meta = readMetadata(db, questionId);
+  return { dataset: name, passagesFrom: origin.passagesFrom, passage, question: stored.text, spans, unanswerable, meta };
 }
 
 export async function editQuestion(workspace: Workspace, input: EditedQuestion): Promise<AddedQuestion> {

@@ -1,5 +1,5 @@
 import type { OutputOf, ParsedOf } from '../../contract/define.ts';
-import type { documentCalls, WrittenQuestion } from '../../contract/documents.ts';
+import type { documentCalls, PassageQuestion } from '../../contract/documents.ts';
 import { correctedGold, storedQuestion } from '../../store/facts.ts';
 import { passagesFrom, questionsOnText, storedPassages, type StoredPassage } from '../../store/passages.ts';
 import { forEachInTurns } from '../jobs/turns.ts';
@@ -33,7 +33,7 @@ export async function listPassages(workspace: Workspace, input: ParsedOf<List>):
   return found;
 }
 
-export const questionsOnPassage = ({ db }: Workspace, datasetId: number, passage: string): WrittenQuestion[] =>
+export const questionsOnPassage = ({ db }: Workspace, datasetId: number, passage: string): PassageQuestion[] =>
   questionsOnText(db, datasetId, passage).map((id) => {
     const { key, text, state, answers, spans } = storedQuestion(db, id)!;
     return { id, key, text, gold: correctedGold(db, id) ?? { state, answers, spans } };

@@ -3,6 +3,7 @@ import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
 import type { ParsedOf } from '../../contract/define.ts';
 import { LIST_LIMITS, type documentJobs } from '../../contract/documents.ts';
 import { UserError } from '../../contract/errors.ts';
+import { settledScoring } from '../../domain/scoring.ts';
 import { count, plural } from '../../present/wording.ts';
 import { storedPassages } from '../../store/passages.ts';
 import { createDataset } from '../datasets/create.ts';
@@ -38,7 +39,7 @@ export async function askEveryPassage(
           state: 'unlabelled',
           answers: [],
           spans: [],
-          meta: fields,
+          meta: { ...fields, source },
         })),
       };
     }
@@ -46,5 +47,6 @@ export async function askEveryPassage(
   const summary = `${plural(questions.length, 'question')} put to every passage of ${parent.name}`;
   const origin = { kind: 'question-list' as const, summary, questions };
   // Most passages answer few of the questions, so "no answer" is a fair one.
-  return createDataset(workspace, { name, origin, parentId: datasetId, scoring: 'squad2' }, passages(), job);
+  const scoring = settledScoring(parent.scoring, true);
+  return createDataset(workspace, { name, origin, parentId: datasetId, scoring }, passages(), job);
 }

@@ -64,7 +64,7 @@ function shareOf(workspace: Workspace, data: DataRef | undefined): number {
   const dataset = findDataset(workspace, data);
   if (!dataset) return USUAL_SHARE;
   const passages = new Set(passageUnits(workspace.db, dataset.id).values()).size;
-  return passages < LEAST_PASSAGES ? 0 : capped(dataset.questions - dataset.unlabelled);
+  return passages < LEAST_PASSAGES ? 0 : capped(dataset.current.labelled);
 }
 
 /** What picks the checkpoints, in a sentence for each way that it is done. */

@@ -1,4 +1,5 @@
 /** "Did it help?": a model's run beside that of the model that it was trained from. */
+import { isLabelledHere } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
 import { predictionSettings } from '../../contract/model-settings.ts';
 import type { ModelOrigin, ModelRef, ModelSource, PredictedOrigin } from '../../contract/models.ts';
@@ -126,7 +127,8 @@ export async function predictBeforeAndAfter(
     const name = runNameFor(side.name, dataset.name);
     return earlier?.id ?? defaultRunOf(workspace, { model: side.model, datasetId, name, tokenEdges }, job);
   };
-  return { datasetId, runIds: [await runOf(sides[0]), await runOf(sides[1])] };
+  const gold = isLabelledHere(dataset) ? 'corrected' : 'imported';
+  return { datasetId, runIds: [await runOf(sides[0]), await runOf(sides[1])], gold };
 }
 
 export function runsBeforeAndAfter(workspace: Workspace, { runId }: { runId: number }): number[] {

@@ -116,7 +116,7 @@ export async function predictRun(
       .map((result) => `${result.name} has no question-answering head, so its answers are random. Fine-tune it first.`);
     for (const { checkpoint, settings: used } of models.map(({ answerer }) => answerer)) {
       if (used.abstain && settings.abstain === undefined && !checkpoint.defaults.abstains) {
-        notes.push(`${checkpoint.name} was allowed "no answer", since the dataset has unanswerable questions.`);
+        notes.push(`${checkpoint.name} was allowed "no answer", since some of the dataset's questions may have none.`);
       }
     }
     if (run.trainedOn > 0) notes.push(describeTrainedOn(run));

@@ -14,7 +14,7 @@ import type { Content, CutDocument } from './thread.ts';
 
 export interface ReadPassage extends SourcedPassage {
   domain?: string;
-  /** A table's other columns. */
+  /** A table's other columns, or the `document` that it was cut from. */
   fields?: RawFields;
 }
 
@@ -102,7 +102,7 @@ async function* readFile({ path, name }: FoundFile, reading: Reading): AsyncGene
   }
   const { passages, lack } = await reading.cutter.cut(path, content);
   if (lack) reading.onLack(`${path} ${lack}.`);
-  for (const passage of passages) yield { text: passage.text, source: name + placeOf(passage) };
+  for (const passage of passages) yield { text: passage.text, source: name + placeOf(passage), fields: { document: name } };
 }
 
 /** Gives at least one passage, or throws. */

@@ -36,6 +36,7 @@ function ofQuestion(slice: Slice): Columns {
     'gold-offsets': offsets('gold', `${spans} ->> '$[0].start'`, `${spans} ->> '$[0].end'`),
     qtype: [{ header: 'question type', sql: 'f.type' }],
     passage: [{ header: 'passage', sql: '(SELECT text FROM passages WHERE id = f.passage_id)' }],
+    title: [{ header: 'title', sql: '(SELECT title FROM passages WHERE id = f.passage_id)' }],
     tags: [{ header: 'tags', sql: tagsSql(null) }],
     notes: [{ header: 'note', sql: noteSql(null) }],
   };

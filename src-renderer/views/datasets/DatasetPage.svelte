@@ -9,19 +9,30 @@
   import ItemMenu from '../../components/ItemMenu.svelte';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
+  import DocumentNotes from '../documents/DocumentNotes.svelte';
+  import Writer from '../documents/Writer.svelte';
   import Browser from './Browser.svelte';
   import DatasetRuns from './DatasetRuns.svelte';
   import ExportDialog from './ExportDialog.svelte';
   import MetadataDialog from './MetadataDialog.svelte';
   import ScoringDialog from './ScoringDialog.svelte';
+  import QuestionListDialog from './QuestionListDialog.svelte';
   import SplitDialog from './SplitDialog.svelte';
 
   const { dataset, runs }: { dataset: Dataset; runs: Run[] } = $props();
 
   const { id, name, origin, flagged, repaired } = $derived(dataset);
-  const parent = $derived(selection.datasets.find(({ id }) => id === dataset.parentId));
+  const parent = $derived(selection.allDatasets.find(({ id }) => id === dataset.parentId));
   const files = $derived(origin.kind === 'import' ? origin.files : []);
-  let dialog = $state<'split' | 'scoring' | 'metadata' | 'export' | null>(null);
+  let dialog = $state<'split' | 'scoring' | 'metadata' | 'export' | 'list' | null>(null);
+  const hasQuestions = $derived(dataset.questions > 0);
+  const isWriting = $derived(!hasQuestions || route.params.write !== undefined);
+
+  /** Questions that were written on another set's passages go on there, where the passages without any are too. */
+  function write(): void {
+    const source = selection.allDatasets.find((other) => origin.kind === 'written' && other.id === origin.passagesFrom);
+    route.go('datasets', { dataset: source?.id ?? id, write: 'yes' });
+  }
 
   const review = (outcome: string): void =>
     selection.open('compare', { datasetId: id, query: `is:${outcome}` }, { order: 'review' });
@@ -36,7 +47,11 @@
         <button class="button" onclick={() => route.go('augment', { dataset: id })}>Augment</button>
       {/if}
       <button class="button" onclick={() => (dialog = 'metadata')}>Metadata…</button>
-      <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
+      {#if hasQuestions}
+        <button class="button" aria-pressed={isWriting} onclick={() => (isWriting ? route.push({ write: null }) : write())}>Write questions</button>
+        <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
+      {/if}
+      {#if isWriting}<button class="button" onclick={() => (dialog = 'list')}>Ask every passage…</button>{/if}
       <button class="button" onclick={() => (dialog = 'export')}>Export…</button>
       <ItemMenu kind="dataset" {id} {name} />
     </div>
@@ -78,13 +93,19 @@
     </div>
   {/if}
 
-  <DatasetRuns {dataset} {runs} />
-  <Browser {dataset} />
+  {#if origin.kind === 'documents'}<DocumentNotes notes={origin.notes} />{/if}
+  {#if isWriting}
+    <Writer {dataset} />
+  {:else}
+    <DatasetRuns {dataset} {runs} />
+    <Browser {dataset} />
+  {/if}
 </section>
 
 {#if dialog === 'metadata'}<MetadataDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'scoring'}<ScoringDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'split'}<SplitDialog {dataset} onclose={() => (dialog = null)} />{/if}
+{#if dialog === 'list'}<QuestionListDialog {dataset} onclose={() => (dialog = null)} />{/if}
 {#if dialog === 'export'}<ExportDialog {dataset} onclose={() => (dialog = null)} />{/if}
 
 <style>

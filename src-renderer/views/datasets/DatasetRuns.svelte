@@ -4,6 +4,7 @@
   import { MAX_RUNS } from '../../../src-main/contract/slices.ts';
   import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { term } from '../../../src-main/domain/query/syntax.ts';
+  import { ABSTAINING_MODEL } from '../../../src-main/present/documents.ts';
   import { describeIdProblems } from '../../../src-main/present/imports.ts';
   import { count, score } from '../../../src-main/present/wording.ts';
   import { call, runJob } from '../../api/index.ts';
@@ -39,7 +40,7 @@
     selection.open(screen, { datasetId, runIds: runIds.length > 0 ? runIds : undefined });
 
   async function pickPredictions(): Promise<void> {
-    imports.offer(await call('desktop.pickFiles', { title: `Import predictions on ${dataset.name}`, multiple: true }));
+    await imports.offer(await call('desktop.pickFiles', { title: `Import predictions on ${dataset.name}`, multiple: true }));
   }
 
   async function save({ id, name }: Run, label: string, extension: string): Promise<void> {
@@ -171,7 +172,7 @@
 
 {#if recorded}<RecordDialog run={recorded} onclose={() => (recorded = undefined)} />{/if}
 {#if refusing}<RefusalsDialog runs={[refusing]} onclose={() => (refusing = undefined)} />{/if}
-{#if predicts}<PredictDialog {datasetId} onclose={() => (predicts = false)} />{/if}
+{#if predicts}<PredictDialog {datasetId} model={dataset.origin.kind === 'question-list' ? ABSTAINING_MODEL : undefined} onclose={() => (predicts = false)} />{/if}
 
 <style>
   .card {

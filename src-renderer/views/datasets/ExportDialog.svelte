@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Dataset, GoldVersion } from '../../../src-main/contract/datasets.ts';
+  import { PASSAGE_FORMATS } from '../../../src-main/contract/documents.ts';
   import { DATASET_FORMATS, datasetFormat, type DatasetFormat } from '../../../src-main/contract/formats.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
@@ -11,7 +12,8 @@
   const { dataset, onclose }: { dataset: Dataset; onclose(): void } = $props();
 
   const job = new DialogJob();
-  let format = $state<DatasetFormat>('squad');
+  const formats = $derived(dataset.questions > 0 ? datasetFormat.options : PASSAGE_FORMATS);
+  let format: DatasetFormat = $derived(formats[0]);
   let gold = $state<GoldVersion>('corrected');
 
   async function submit(): Promise<void> {
@@ -25,11 +27,11 @@
   <label class="field">
     <span>Format</span>
     <select bind:value={format}>
-      {#each datasetFormat.options as option (option)}<option value={option}>
+      {#each formats as option (option)}<option value={option}>
           {DATASET_FORMATS[option].label}
         </option>{/each}
     </select>
-    <small>Every format keeps the domains and all accepted answers, and imports as the same dataset.</small>
+{#if dataset.questions > 0}    <small>Every format keeps the domains and all accepted answers, and imports as the same dataset.</small>{:else}<small>Each passage keeps its source, and the file imports as the same passages.</small>{/if}
   </label>
   <GoldChoice datasetId={dataset.id} bind:gold />
   {#if job.running}<JobProgress job={job.running} />{/if}

@@ -9,6 +9,7 @@
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
+  import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import BlankChoice from './BlankChoice.svelte';
   import Examples from './Examples.svelte';
@@ -165,5 +166,11 @@
       {/if}
     </section>
   {/each}
+  {#if previews.some(({ holds }) => holds === 'problem')}
+    <p class="muted">
+      Only passages, with no questions yet?
+      <button type="button" class="link" onclick={() => (imports.as = 'documents')}>Import as documents</button>
+    </p>
+  {/if}
   {#if job.running}<JobProgress job={job.running} />{/if}
 </Dialog>

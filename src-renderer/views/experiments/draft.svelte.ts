@@ -16,7 +16,7 @@ type Choices = Partial<Record<(typeof CHOICES)[number], DataRef>>;
 
 /** Those of the latest experiment, or else of the latest training. */
 async function lastChoices(): Promise<Partial<ExperimentSpec>> {
-  const datasets = await call('datasets.list', {});
+  const datasets = (await call('datasets.list', {})).filter(({ questions }) => questions > 0);
   const latest = (await call('experiments.list', {})).at(0);
   if (latest) {
     const { from, data, val, evaluate } = (await call('experiments.get', { id: latest.id })).spec;

@@ -19,8 +19,8 @@
     {
       screen: 'datasets',
       title: 'Import',
-      text: 'Drop labelled questions or predictions anywhere on this window.',
-      held: plural(selection.ownDatasets.length, 'dataset'),
+      text: 'Drop labelled questions, predictions or documents anywhere on this window.',
+      held: plural(selection.allDatasets.filter(({ experiment }) => experiment === null).length, 'dataset'),
     },
     {
       screen: 'train',

@@ -15,7 +15,7 @@
     dragging = false;
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length > 0) event.preventDefault();
-    imports.offer(files.map(pathOf).filter(Boolean));
+    void imports.offer(files.map(pathOf).filter(Boolean));
   }
 </script>
 

@@ -29,8 +29,8 @@
 
   async function findOut(): Promise<void> {
     const { id: modelId, name } = model;
-    const { runIds } = await runJob('did-it-help', { modelId, datasetId });
-    const open = (): void => selection.open('report', { runIds });
+    const { runIds, gold } = await runJob('did-it-help', { modelId, datasetId });
+    const open = (): void => selection.open('report', { runIds, gold });
     if (isShown && model.id === modelId) open();
     else toasts.show(`${name} has been compared with its starting model.`, { label: 'Verdict', run: open });
   }
