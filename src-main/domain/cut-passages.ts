@@ -1,5 +1,5 @@
 /** Cuts a long text into passages, at the ends of paragraphs and sentences. */
-import { sentenceStarts } from './sentences.ts';
+import { hasFullStop, sentenceStarts } from './sentences.ts';
 import type { Span, Utf16Offset } from './types.ts';
 
 /** A piece under this share of the length, such as a heading, stays with its neighbour. */
@@ -41,11 +41,16 @@ function* piecesOf(text: string, whole: Span, length: number, level = 0): Genera
 /** Passages of about `length` characters at most, in order. Together they hold all of the text but its white space. */
 export function cutPassages(text: string, length: number): Span[] {
   const isShort = ({ start, end }: Span): boolean => end - start < TOO_SHORT * length;
+  const isHeading = (span: Span): boolean =>
+    isShort(span) && !hasFullStop(text.slice(span.start, span.end)) && text[span.end] === '\n';
+  const pieces = [...piecesOf(text, { start: 0, end: text.length }, length)];
   const passages: Span[] = [];
-  for (const piece of piecesOf(text, { start: 0, end: text.length }, length)) {
+  for (const [i, piece] of pieces.entries()) {
     const last = passages.at(-1);
-    if (last && (piece.end - last.start <= length || isShort(last))) last.end = piece.end;
-    else passages.push(piece);
+    // A heading needs room for the start of what it heads.
+    const { end } = (isHeading(piece) && pieces.at(i + 1)) || piece;
+    if (last && (end - last.start <= length || isShort(last))) last.end = piece.end;
+    else passages.push({ ...piece });
   }
   if (passages.length > 1 && isShort(passages.at(-1)!)) passages.at(-2)!.end = passages.pop()!.end;
   return passages;

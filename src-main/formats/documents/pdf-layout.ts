@@ -5,6 +5,7 @@ import type { Section } from './section.ts';
 export interface Line {
   text: string;
   y: number;
+  left: number;
   width: number;
   size: number;
 }
@@ -24,6 +25,8 @@ const PARAGRAPH_STEP = 1.25;
 const LINE_STEP = { least: 0.8, most: 2.5 };
 /** A line under this share of its neighbours' width was ended on purpose. */
 const FULL_LINE = 0.8;
+/** In font sizes: how far a paragraph's first line is set in. */
+const INDENT = { least: 0.8, most: 5 };
 const SAME_SIZE = 0.1;
 
 const ENDS_SENTENCE = /[\p{Sentence_Terminal}:]["'”’»)\]」』]{0,3}$/u;
@@ -47,7 +50,9 @@ export function withoutRunningHeads(pages: Page[]): Page[] {
     const forms = new Set(page.lines.flatMap((line) => runningForms(line, page)));
     for (const form of forms) seen.set(form, (seen.get(form) ?? 0) + 1);
   }
-  const isRunning = (form: string): boolean => seen.get(form)! >= Math.max(2, pages.length / 2);
+  // A number by itself may stand on a few pages only, such as those that open a chapter.
+  const isRunning = (form: string): boolean =>
+    seen.get(form)! >= (form.startsWith('\0') && form.endsWith('\0') ? 2 : Math.max(2, pages.length / 2));
   return pages.map((page) => ({ ...page, lines: page.lines.filter((line) => !runningForms(line, page).some(isRunning)) }));
 }
 
@@ -74,6 +79,8 @@ function gapBefore(lines: Placed[], index: number, step: number): string {
   if (line.page !== last.page || line.y < last.y - last.size) {
     if (!goesOn && (hasEnded || !isFull)) return '\n\n';
   } else if (line.y - last.y > PARAGRAPH_STEP * step * line.size) return '\n\n';
+  const indent = (line.left - last.left) / line.size;
+  if (hasEnded && indent > INDENT.least && indent < INDENT.most) return '\n\n';
   if (!goesOn && !isFull) return hasEnded ? '\n\n' : '\n';
   if (hasEnded && STARTS_ITEM.test(line.text)) return '\n';
   const isHyphenated = /\p{L}[-‐\u00ad]$/u.test(last.text.slice(-3));

@@ -24,7 +24,7 @@ class PackagedData {
 
 async function readPage(page: PDFPageProxy): Promise<Page> {
   const viewport = page.getViewport({ scale: 1 });
-  const lines: (Line & { left: number })[] = [];
+  const lines: Line[] = [];
   let hasEnded = true;
   for (const item of (await page.getTextContent()).items) {
     if (!('str' in item)) continue;

@@ -1,13 +1,13 @@
 /** Writes a set of passages that has no questions, in a form that `readPassageRows` reads back. */
 import type { PASSAGE_FORMATS } from '../../contract/documents.ts';
 import { jsonLines } from '../json-chunks.ts';
-import { csvText, guard } from '../tables/csv.ts';
+import { csvText, guard, type CsvCell } from '../tables/csv.ts';
 import type { ReadPassage } from './read.ts';
 import { PASSAGE_HEADERS } from './table.ts';
 
 type Passages = AsyncIterable<ReadPassage>;
 
-const cellOf = (value: unknown): string | number =>
+const cellOf = (value: unknown): CsvCell =>
   typeof value === 'number' || typeof value === 'string' ? guard(value) : (JSON.stringify(value) ?? '');
 
 async function* delimited(passages: Passages, names: string[], delimiter: string): AsyncGenerator<string> {

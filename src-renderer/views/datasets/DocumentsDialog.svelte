@@ -52,7 +52,7 @@
       />
     </label>
     <label class="field">
-      <span>Encoding of text files</span>
+      <span>Encoding of all text files</span>
       <select bind:value={encoding}>
         {#each Object.entries(ENCODINGS) as [value, label] (value)}<option {value}>{label} ({value})</option>{/each}
       </select>
