@@ -125,7 +125,7 @@ const NEEDS: { [Kind in JobKind]: (input: ParsedOf<(typeof jobKinds)[Kind]>, db:
 };
 
 /** The jobs that can do with a set of passages. */
-const NEED_NO_QUESTIONS: string[] = ['datasets.export', 'passages.ask'] satisfies JobKind[];
+const NEED_NO_QUESTIONS: string[] = ['datasets.export', 'datasets.rescore', 'passages.ask'] satisfies JobKind[];
 
 /** Refuses a job that is given a set of passages where it needs questions. */
 export function requireQuestionsFor({ db }: Workspace, job: Job): void {

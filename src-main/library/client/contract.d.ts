@@ -24,6 +24,9 @@ export type Calls = {
       /** The question that the user began from, so that a model which learns the new one counts as having seen it. */
       editedFrom?: number | undefined;
       passage: { text: string; title?: string | undefined };
+
+      /** The dataset that the passage is from. A new dataset remembers it, so that writing can go on there. */
+      passagesFrom?: number | undefined;
       question: string;
       spans?: { end: number; start: number }[] | undefined;
       unanswerable?: boolean | undefined;
@@ -42,6 +45,18 @@ export type Calls = {
       questionId: number;
     };
     output: Edited;
+  };
+  'annotations.deleteQuestion': { input: { questionId: number }; output: AddedQuestion };
+
+  /** These two are for written questions. Where their dataset is in use, a copy of it takes the change. */
+  'annotations.editQuestion': {
+    input: {
+      question?: string | undefined;
+      questionId: number;
+      spans?: { end: number; start: number }[] | undefined;
+      unanswerable?: boolean | undefined;
+    };
+    output: AddedQuestion;
   };
   'annotations.export': { input: { datasetId: number; file: string }; output: { file: string; questions: number } };
 
@@ -147,6 +162,30 @@ export type Calls = {
   'datasets.get': { input: { id: number }; output: Dataset };
   'datasets.list': { input: { [key: string]: never }; output: Dataset[] };
   'datasets.preview': { input: { files: FilesField }; output: FilePreview[] };
+  'documents.preview': {
+    input: {
+      /** Of a table: the header of the column that holds the passages. */
+      column?: string | undefined;
+
+      /** Of the text files that are not UTF-8. */
+      encoding?: string | undefined;
+      length?: number | undefined;
+
+      /** Files, and folders that are searched to any depth. */
+      paths: string[];
+      sheet?: string | undefined;
+    };
+    output: DocumentsPreview;
+  };
+
+  /** Whether these files and folders are documents, rather than datasets or predictions. */
+  'documents.recognise': {
+    input: {
+      /** Files, and folders that are searched to any depth. */
+      paths: string[];
+    };
+    output: boolean;
+  };
 
   /** Gives the experiment of that name if it differs in no more than its seeds, with the new seeds added. */
   'experiments.create': { input: InputField3; output: Experiment };
@@ -292,6 +331,29 @@ export type Calls = {
     };
     output: (number | null)[];
   };
+
+  /** Any dataset's passages in order. A passage's number is its place among them all, from 1. */
+  'passages.list': {
+    input: {
+      datasetId: number;
+      limit?: number | undefined;
+      offset?: number | undefined;
+
+      /** Text that the passage or its source must hold. */
+      search?: string | undefined;
+      writtenId?: number | undefined;
+    };
+    output: { offset: number; rows: (ListedPassage & { number: number })[]; total: number };
+  };
+
+  /** The questions of a dataset that lie on a passage with this text. */
+  'passages.questions': {
+    input: { datasetId: number; text: string };
+    output: { questions: PassageQuestion[]; text: string };
+  };
+
+  /** Where questions that are written on this dataset's passages go. Its id is null until the first is written. */
+  'passages.target': { input: { datasetId: number }; output: { id: number | null; name: string } };
   'predictions.suggest': {
     input: { [key: string]: never };
     output: { datasetId: number | null; model: number | string };
@@ -1033,6 +1095,7 @@ export type MetaType = 'boolean' | 'date' | 'list' | 'number' | 'text';
 
 /** What a dataset was made from. A `summary` is one line for people, and a `fingerprint` is that of the source. */
 export type DatasetOrigin =
+  | DocumentsOrigin
   | {
       corrected: number;
       fingerprint: string;
@@ -1045,8 +1108,10 @@ export type DatasetOrigin =
   | { files: ImportedFile[]; kind: 'import' }
   | { fingerprint: string; kind: 'augment'; recipe: RecipeField2; source: string; summary: string }
   | { keys: string[]; kind: 'catalogue'; summary: string }
+  | { kind: 'labelled'; summary: string }
+  | { kind: 'question-list'; questions: string[]; summary: string }
   | { kind: 'sample'; part: 'dev' | 'train'; summary: string }
-  | { kind: 'written'; summary: string };
+  | { kind: 'written'; passagesFrom?: number | undefined; summary: string };
 
 export type ImportedFile = {
   bytes: number;
@@ -1069,6 +1134,26 @@ type ColumnsField =
       title?: string | null | undefined;
     }
   | undefined;
+
+/** Of a set of passages, the only kind of dataset that has no questions. */
+export type DocumentsOrigin = {
+  documents: number;
+
+  /** The names of a table's other columns. */
+  fields: string[];
+  kind: 'documents';
+
+  /** The length that passages were cut to. */
+  length: number;
+  notes: DocumentNote[];
+  summary: string;
+};
+
+export type DocumentNote = {
+  /** How many files it tells of that were left out; 0 for one that was read in part. */
+  leftOut: number;
+  message: string;
+};
 
 /** Which official scorer's rules apply to a dataset. */
 export type Scoring =
@@ -1167,6 +1252,25 @@ export type RawFields = { [key: string]: unknown };
 
 /** A question's line in the import report. A flagged answer is scored but not trained on. */
 export type ImportNote = { message: string; outcome: 'flagged' | 'repaired' };
+
+export type DocumentsPreview = {
+  /** From the first few of them. */
+  examples: SourcedPassage[];
+
+  /** The files of a kind that is read. */
+  files: number;
+  hasTables: boolean;
+
+  /** A free name, as a suggestion. */
+  name: string;
+  notes: DocumentNote[];
+};
+
+export type SourcedPassage = {
+  /** The file, with the page, heading or row. It is stored as the passage's title. */
+  source: string;
+  text: string;
+};
 
 type InputField3 = { spec: SpecField };
 
@@ -1903,6 +2007,19 @@ type SettingsField3 =
     }
   | undefined;
 
+export type ListedPassage = {
+  id: number;
+
+  /** The file, with the page, heading or row. It is stored as the passage's title. */
+  source: string;
+  text: string;
+
+  /** How many questions were written on it. */
+  written: number;
+};
+
+export type PassageQuestion = { gold: Gold; id: number; key: string; text: string };
+
 /** Offsets are in UTF-16 units of `passage.text`. `ceiling` is in percent. */
 export type QuestionDetail = {
   answers: AnswerDetail[];
@@ -2608,6 +2725,25 @@ export type Jobs = {
 
   /** Predicts with a model's starting model and with itself, unless such runs exist. By default on its test set. */
   'did-it-help': { input: { datasetId?: number | undefined; modelId: number }; output: BeforeAndAfter };
+  'documents.import': {
+    input: {
+      /** Of a table: the header of the column that holds the passages. */
+      column?: string | undefined;
+
+      /** Of the text files that are not UTF-8. */
+      encoding?: string | undefined;
+      length?: number | undefined;
+      name: string;
+
+      /** Files, and folders that are searched to any depth. */
+      paths: string[];
+      sheet?: string | undefined;
+
+      /** Leaves out a named file that cannot be read, as is done with those found in a folder. */
+      skipUnreadable?: boolean | undefined;
+    };
+    output: ImportedDocuments;
+  };
   'download-model': { input: { model: number | string }; output: ModelSource };
 
   /** Fails at its end if a trial did. Retrying the job retries those. */
@@ -2633,6 +2769,9 @@ export type Jobs = {
     };
     output: ExportedModel;
   };
+
+  /** A new dataset that puts each question to each passage, without gold answers. */
+  'passages.ask': { input: { datasetId: number; name: string; questions: string[] }; output: Dataset };
   predict: {
     input: {
       datasetId: number;
@@ -2725,6 +2864,7 @@ export type Jobs = {
             | 'refusals'
             | 'scores'
             | 'tags'
+            | 'title'
             | 'verdicts'
           )[]
         | undefined;
@@ -2833,7 +2973,55 @@ export type Rescored = {
   scoring: Scoring;
 };
 
-export type BeforeAndAfter = { datasetId: number; runIds: [number, number] };
+export type BeforeAndAfter = {
+  datasetId: number;
+
+  /** What to judge by: the corrected gold where the set got labels here. */
+  gold: 'corrected' | 'imported';
+  runIds: [number, number];
+};
+
+export type ImportedDocuments = {
+  answered: number;
+
+  /** The passages' total length, in UTF-16 units. */
+  characters: number;
+
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  current: CurrentCounts;
+
+  /** The files that gave passages. */
+  documents: number;
+  domains: { name: string; questions: number }[];
+
+  /** The name of the experiment that made it. */
+  experiment: string | null;
+
+  /** SHA-256 of the passages, questions and gold, in order. Names, titles and domains play no part. */
+  fingerprint: string;
+  flagged: number;
+
+  /** Questions that were generated from another. */
+  generated: number;
+  id: number;
+
+  /** Its metadata fields, in order. */
+  metadata: { name: string; type: MetaType }[];
+  name: string;
+  notes: DocumentNote[];
+  origin: DatasetOrigin;
+  parentId: number | null;
+  passages: number;
+  questions: number;
+  repaired: number;
+  scoring: Scoring;
+
+  /** Questions that training can use: unanswerable, or answered with a span. */
+  trainable: number;
+  unanswerable: number;
+  unlabelled: number;
+};
 
 export type ImportedMetadata = {
   /** The names of the file's fields. */
