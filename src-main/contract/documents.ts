@@ -78,7 +78,9 @@ export const documentCalls = {
     }),
   ),
   /** The questions of a dataset that lie on a passage with this text. */
-  'passages.questions': returning<{ text: string; questions: PassageQuestion[] }>()(z.object({ datasetId: rowId, text: z.string() })),
+  'passages.questions': returning<{ text: string; questions: PassageQuestion[] }>()(
+    z.object({ datasetId: rowId, text: z.string() }),
+  ),
   /** Where questions that are written on this dataset's passages go. Its id is null until the first is written. */
   'passages.target': returning<{ id: number | null; name: string }>()(z.object({ datasetId: rowId })),
 };

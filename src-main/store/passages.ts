@@ -23,7 +23,10 @@ const toPassage = ({ fields, ...row }: Row): StoredPassage => (fields ? { ...row
 
 /** In order. No statement stays open between pages. */
 export function* storedPassages(db: Db, datasetId: number): Generator<StoredPassage> {
-  const page = prepared<[number, number], Row>(db, `${PASSAGES} WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PAGE}`);
+  const page = prepared<[number, number], Row>(
+    db,
+    `${PASSAGES} WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PAGE}`,
+  );
   for (let rows = page.all(datasetId, 0); rows.length > 0; rows = page.all(datasetId, rows.at(-1)!.id)) {
     yield* rows.map(toPassage);
   }
@@ -35,7 +38,8 @@ export function passagesFrom(db: Db, datasetId: number, offset: number, limit: n
   return select.all(datasetId, limit, offset).map(toPassage);
 }
 
-const WITH_TEXT = 'SELECT id FROM passages INDEXED BY passages_by_digest WHERE dataset_id = ? AND digest = ? AND text = ?';
+const WITH_TEXT =
+  'SELECT id FROM passages INDEXED BY passages_by_digest WHERE dataset_id = ? AND digest = ? AND text = ?';
 
 export function passagesWithText(db: Db, datasetId: number, text: string): StoredPassage[] {
   const select = prepared<unknown[], Row>(db, `${PASSAGES} WHERE id IN (${WITH_TEXT}) ORDER BY id`);
@@ -44,7 +48,10 @@ export function passagesWithText(db: Db, datasetId: number, text: string): Store
 
 /** The ids of a dataset's questions on any passage with this text. */
 export function questionsOnText(db: Db, datasetId: number, text: string): number[] {
-  const select = prepared<unknown[], number>(db, `SELECT id FROM questions WHERE passage_id IN (${WITH_TEXT}) ORDER BY id`);
+  const select = prepared<unknown[], number>(
+    db,
+    `SELECT id FROM questions WHERE passage_id IN (${WITH_TEXT}) ORDER BY id`,
+  );
   return select.pluck().all(datasetId, passageDigest(text), text);
 }
 

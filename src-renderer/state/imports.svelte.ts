@@ -15,7 +15,9 @@ class Imports {
   }
 
   async pick(): Promise<void> {
-    await this.offer(await call('desktop.pickFiles', { title: 'Import datasets, predictions or documents', multiple: true }));
+    await this.offer(
+      await call('desktop.pickFiles', { title: 'Import datasets, predictions or documents', multiple: true }),
+    );
   }
 
   async pickFolder(): Promise<void> {

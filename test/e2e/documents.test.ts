@@ -13,7 +13,8 @@ test('a dropped folder becomes passages, on which questions are written by keybo
   });
   const input = await page.context().newCDPSession(page);
   const data = { items: [], files: [folder], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop']) await input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await input.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
   await page.getByRole('dialog').getByText('light.pdf, page 1').waitFor();
   await page.getByRole('dialog').getByText('scan.pdf is a scanned PDF').waitFor();
   await page.keyboard.press('Enter');
@@ -24,7 +25,9 @@ test('a dropped folder becomes passages, on which questions are written by keybo
   };
   const rows = page.getByRole('list', { name: 'Written on this passage' }).getByRole('listitem');
   const expectRows = (...expected) =>
-    expect.poll(async () => (await rows.allInnerTexts()).map((row) => row.trim().replace(/\s*\n\s*/g, ' → '))).toEqual(expected);
+    expect
+      .poll(async () => (await rows.allInnerTexts()).map((row) => row.trim().replace(/\s*\n\s*/g, ' → ')))
+      .toEqual(expected);
 
   await press('Who rents it?', 'Enter', 'orla', 'Shift+ArrowRight', 'Enter', 'Who owns it?', 'Control+Enter');
   await expectRows('Who rents it? → Orla Venn', 'Who owns it? → unanswerable');

@@ -9,7 +9,12 @@ import type { Workspace } from '../workspace/workspace.ts';
  * Runs are scored by a set's imported gold. So a test set that got labels in Spanwise is copied with them, which also
  * keeps the verdict as it is when the labelling goes on.
  */
-export async function withItsLabels(workspace: Workspace, test: Dataset, name: string, job: JobContext): Promise<Dataset> {
+export async function withItsLabels(
+  workspace: Workspace,
+  test: Dataset,
+  name: string,
+  job: JobContext,
+): Promise<Dataset> {
   if (!isLabelledHere(test)) return test;
   const wanted = {
     name: freeName(workspace, 'dataset', name),

@@ -115,7 +115,12 @@ function changeRows(workspace: Workspace, datasetId: number, change: QuestionCha
 }
 
 /** Tells whether it did: while the dataset was surveyed, another process may have changed it or begun to use it. */
-async function changeInPlace(workspace: Workspace, target: Dataset, change: QuestionChange, record: Recorder): Promise<boolean> {
+async function changeInPlace(
+  workspace: Workspace,
+  target: Dataset,
+  change: QuestionChange,
+  record: Recorder,
+): Promise<boolean> {
   const { db } = workspace;
   // A copy of a large dataset takes too long to survey in a transaction.
   const survey = new Survey();
@@ -138,11 +143,19 @@ async function changeInPlace(workspace: Workspace, target: Dataset, change: Ques
   });
 }
 
-function changeInNewSet(workspace: Workspace, target: Dataset | undefined, change: QuestionChange, record: Recorder): Promise<Dataset> {
+function changeInNewSet(
+  workspace: Workspace,
+  target: Dataset | undefined,
+  change: QuestionChange,
+  record: Recorder,
+): Promise<Dataset> {
   const { db } = workspace;
   const { dataset, passagesFrom } = (change.to ?? change.from)!;
   if (!change.to && target?.questions === 1) {
-    throw new UserError('refused', `It is the only question of "${target.name}", which is in use. Delete the dataset instead.`);
+    throw new UserError(
+      'refused',
+      `It is the only question of "${target.name}", which is in use. Delete the dataset instead.`,
+    );
   }
   const source = passagesFrom === undefined ? undefined : getDataset(db, passagesFrom);
   const origin: DatasetOrigin = {
@@ -157,7 +170,8 @@ function changeInNewSet(workspace: Workspace, target: Dataset | undefined, chang
   const name = freeName(workspace, 'dataset', isCopy ? target.name.replace(/-\d+$/, '') : dataset);
   const passages = changed(target ? editedDataset(workspace, target.id).passages : [], change);
   const job: JobContext = { signal: workspace.stopping, report() {}, scratch: workspace.folder };
-  const create = (): Promise<Dataset> => createDataset(workspace, { name, origin, parentId: target?.id }, passages, job);
+  const create = (): Promise<Dataset> =>
+    createDataset(workspace, { name, origin, parentId: target?.id }, passages, job);
   return together(workspace, create, (made) =>
     workspace.write('annotation', () => {
       if (change.to) trace(db, questionFinder(db, made.id)(keyOf(change.to))!, change);
@@ -170,7 +184,10 @@ function requireFit(db: Db, target: Dataset | undefined, { from, to }: QuestionC
   const holds = (question: NewQuestion): boolean =>
     target !== undefined && questionFinder(db, target.id)(keyOf(question)) !== undefined;
   if (from && !holds(from)) {
-    throw new UserError('refused', `"${target?.name ?? from.dataset}" no longer holds the question "${from.question}".`);
+    throw new UserError(
+      'refused',
+      `"${target?.name ?? from.dataset}" no longer holds the question "${from.question}".`,
+    );
   }
   if (to && holds(to) && to.question !== from?.question) {
     throw new UserError('conflict', `"${target!.name}" holds this question on this passage already.`);

@@ -11,7 +11,13 @@ import { isInUse, WRITTEN } from '../../store/written.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkSpan } from './questions.ts';
-import { changeQuestion, keyOf, type PlacedQuestion, type QuestionChange, type WrittenQuestion } from './written-change.ts';
+import {
+  changeQuestion,
+  keyOf,
+  type PlacedQuestion,
+  type QuestionChange,
+  type WrittenQuestion,
+} from './written-change.ts';
 import { latestOf, writingTarget } from './written-sets.ts';
 
 function checked(input: WrittenQuestion): WrittenQuestion {
@@ -39,7 +45,9 @@ async function makeStep(workspace: Workspace, verb: string, change: QuestionChan
 export async function addQuestion(workspace: Workspace, input: NewQuestion): Promise<AddedQuestion> {
   const named = latestOf(workspace, input.dataset);
   const placed =
-    named?.questions === 0 ? { ...input, dataset: writingTarget(workspace, named).name, passagesFrom: named.id } : input;
+    named?.questions === 0
+      ? { ...input, dataset: writingTarget(workspace, named).name, passagesFrom: named.id }
+      : input;
   const { text, title } = input.passage;
   const alike = placed.passagesFrom === undefined ? [] : passagesWithText(workspace.db, placed.passagesFrom, text);
   const stored = alike.find(({ source }) => !title || source === title);
@@ -54,7 +62,11 @@ function asWritten(workspace: Workspace, questionId: number): WrittenQuestion {
   if (!stored) throw new UserError('not-found', 'That question is no longer in the workspace.');
   const { name, origin } = requireDataset(workspace, stored.datasetId);
   const passage = { title: passageTitle(db, stored.passageId), text: passageText(db, stored.passageId) };
-  if (origin.kind !== WRITTEN || stored.domain !== WRITTEN || stored.key !== keyOf({ passage, question: stored.text })) {
+  if (
+    origin.kind !== WRITTEN ||
+    stored.domain !== WRITTEN ||
+    stored.key !== keyOf({ passage, question: stored.text })
+  ) {
     throw new UserError(
       'refused',
       `"${stored.key}" was not written into "${name}". Only a written question can be edited or deleted, in the dataset that took it.`,
@@ -63,7 +75,15 @@ function asWritten(workspace: Workspace, questionId: number): WrittenQuestion {
   const { state, spans } = correctedGold(db, questionId) ?? stored;
   const unanswerable = state === 'unanswerable';
   const meta = readMetadata(db, questionId);
-  return { dataset: name, passagesFrom: origin.passagesFrom, passage, question: stored.text, spans, unanswerable, meta };
+  return {
+    dataset: name,
+    passagesFrom: origin.passagesFrom,
+    passage,
+    question: stored.text,
+    spans,
+    unanswerable,
+    meta,
+  };
 }
 
 export async function editQuestion(workspace: Workspace, input: EditedQuestion): Promise<AddedQuestion> {
@@ -105,5 +125,7 @@ export async function replayQuestion(
   if (holder && isInUse(db, holder.id)) {
     throw new UserError('refused', `The question stays in "${holder.name}", since something was made from it.`);
   }
-  await changeQuestion(workspace, { from: after, to: before }, ({ from, to }) => record(toStored({ from: to, to: from })));
+  await changeQuestion(workspace, { from: after, to: before }, ({ from, to }) =>
+    record(toStored({ from: to, to: from })),
+  );
 }

@@ -34,6 +34,11 @@ export async function exportPassages(
     }
     requireDataset(workspace, id);
   }
-  if (format === 'squad') return writeDatasetFile(path, format, { name, scoring, metadata: [], passages: passages() }, job.signal);
-  await writePacked(path, passageRows(format, passages(), origin.kind === 'documents' ? origin.fields : []), job.signal);
+  if (format === 'squad')
+    return writeDatasetFile(path, format, { name, scoring, metadata: [], passages: passages() }, job.signal);
+  await writePacked(
+    path,
+    passageRows(format, passages(), origin.kind === 'documents' ? origin.fields : []),
+    job.signal,
+  );
 }

@@ -13,7 +13,10 @@ export const documentHandlers: Handlers<typeof documentCalls> = {
   },
   'documents.preview': async (workspace, input) => (await import('./import.ts')).previewDocuments(workspace, input),
   'passages.list': listPassages,
-  'passages.questions': (workspace, { datasetId, text }) => ({ text, questions: questionsOnPassage(workspace, datasetId, text) }),
+  'passages.questions': (workspace, { datasetId, text }) => ({
+    text,
+    questions: questionsOnPassage(workspace, datasetId, text),
+  }),
   'passages.target': (workspace, { datasetId }) => writingTarget(workspace, requireDataset(workspace, datasetId)),
 };
 

@@ -89,7 +89,13 @@ export async function previewDocuments(workspace: Workspace, input: DocumentsInp
   } finally {
     await reader.close();
   }
-  return { name: freeName(workspace, 'dataset', found.name), files: files.length, hasTables: files.some(({ path }) => kindOf(path) === 'table'), examples, notes: reader.notes };
+  return {
+    name: freeName(workspace, 'dataset', found.name),
+    files: files.length,
+    hasTables: files.some(({ path }) => kindOf(path) === 'table'),
+    examples,
+    notes: reader.notes,
+  };
 }
 
 export async function importDocuments(

@@ -34,7 +34,10 @@ export class Cutter {
     const limit = new AbortController();
     const { seconds, memoryBytes } = DOCUMENT_LIMITS;
     const tooLarge = pastLimit(`${bytes(memoryBytes)} of memory for reading one file`);
-    const overdue = setTimeout(() => limit.abort(pastLimit(`${duration(seconds)} for reading one file`)), 1000 * seconds);
+    const overdue = setTimeout(
+      () => limit.abort(pastLimit(`${duration(seconds)} for reading one file`)),
+      1000 * seconds,
+    );
     // A thread's own limits leave out buffers, which is where a PDF's streams are unpacked.
     const watch = setInterval(() => {
       thread.getHeapStatistics().then(

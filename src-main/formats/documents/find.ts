@@ -42,7 +42,9 @@ async function* filesIn(folder: string, searched: { entries: number }): AsyncGen
   const entries = await readdir(folder, { withFileTypes: true });
   searched.entries += entries.length;
   if (searched.entries > DOCUMENT_LIMITS.folderEntries) throw tooMany(DOCUMENT_LIMITS.folderEntries, 'files searched');
-  for (const entry of entries.filter(({ name }) => !CLUTTER.test(name)).sort((a, b) => inNaturalOrder(a.name, b.name))) {
+  for (const entry of entries
+    .filter(({ name }) => !CLUTTER.test(name))
+    .sort((a, b) => inNaturalOrder(a.name, b.name))) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) yield* filesIn(path, searched);
     else yield path;
@@ -76,7 +78,10 @@ export async function findFiles(paths: string[], signal: AbortSignal): Promise<{
     }
   }
   const top = commonFolder(folders);
-  const files = Array.from(found.values(), (file) => ({ ...file, name: relative(top, file.path).replaceAll(sep, '/') }));
+  const files = Array.from(found.values(), (file) => ({
+    ...file,
+    name: relative(top, file.path).replaceAll(sep, '/'),
+  }));
   const isOneFile = files.length === 1 && files[0].isNamed;
   return { files, name: (isOneFile ? basename(files[0].path, extname(files[0].path)) : basename(top)) || 'documents' };
 }

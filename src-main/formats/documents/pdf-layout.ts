@@ -38,7 +38,8 @@ function runningForms({ text, y }: Line, { number, height }: Page): string[] {
   if ((y > MARGIN * height && y < (1 - MARGIN) * height) || text.length > LONGEST_RUNNING_HEAD) return [];
   const numbered = Array.from(
     text.matchAll(/\d+/g),
-    ({ index, 0: digits }) => `${text.slice(0, index)}\0${Number(digits) - number}\0${text.slice(index + digits.length)}`,
+    ({ index, 0: digits }) =>
+      `${text.slice(0, index)}\0${Number(digits) - number}\0${text.slice(index + digits.length)}`,
   );
   return [text, ...numbered];
 }
@@ -53,7 +54,10 @@ export function withoutRunningHeads(pages: Page[]): Page[] {
   // A number by itself may stand on a few pages only, such as those that open a chapter.
   const isRunning = (form: string): boolean =>
     seen.get(form)! >= (form.startsWith('\0') && form.endsWith('\0') ? 2 : Math.max(2, pages.length / 2));
-  return pages.map((page) => ({ ...page, lines: page.lines.filter((line) => !runningForms(line, page).some(isRunning)) }));
+  return pages.map((page) => ({
+    ...page,
+    lines: page.lines.filter((line) => !runningForms(line, page).some(isRunning)),
+  }));
 }
 
 /** In font sizes. Of the steps that are made, a low one: short paragraphs make the wide ones common. */

@@ -85,7 +85,8 @@ async function* readTable(source: Source, name: string, reading: Reading): Async
     // Whoever made the rows chose their ends, so only one that is far too long is cut.
     const isWhole = text.length <= 2 * reading.length;
     const pieces = isWhole ? [{ text }] : (await reading.cutter.cut(source.path, { kind: 'text', text })).passages;
-    for (const piece of pieces) if (piece.text.trim()) yield { text: piece.text, source: given ?? name + place, domain, fields };
+    for (const piece of pieces)
+      if (piece.text.trim()) yield { text: piece.text, source: given ?? name + place, domain, fields };
   }
 }
 
@@ -102,7 +103,8 @@ async function* readFile({ path, name }: FoundFile, reading: Reading): AsyncGene
   }
   const { passages, lack } = await reading.cutter.cut(path, content);
   if (lack) reading.onLack(`${path} ${lack}.`);
-  for (const passage of passages) yield { text: passage.text, source: name + placeOf(passage), fields: { document: name } };
+  for (const passage of passages)
+    yield { text: passage.text, source: name + placeOf(passage), fields: { document: name } };
 }
 
 /** Gives at least one passage, or throws. */

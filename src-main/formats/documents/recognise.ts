@@ -7,7 +7,13 @@ import { headerScore, mapColumns } from '../tables/columns.ts';
 import { kindOf } from './find.ts';
 import { openPassageTable, passageColumn } from './table.ts';
 
-const NOUNS = { pdf: 'a PDF', word: 'a Word file', html: 'a web page', markdown: 'Markdown', convertible: 'a document' };
+const NOUNS = {
+  pdf: 'a PDF',
+  word: 'a Word file',
+  html: 'a web page',
+  markdown: 'Markdown',
+  convertible: 'a document',
+};
 const LINES_SAMPLED = 50;
 const ROWS_SAMPLED = 20;
 /** In characters. Under "id" and "text", shorter cells are a model's answers. */
@@ -15,7 +21,11 @@ const SHORTEST_PASSAGE = 100;
 
 /** Sentences, in which a space follows each comma, and no line that names a table's columns. */
 function isProse(head: string): boolean {
-  const lines = head.slice(0, 20_000).split(/[\r\n]+/, LINES_SAMPLED).map((line) => line.trim()).filter(Boolean);
+  const lines = head
+    .slice(0, 20_000)
+    .split(/[\r\n]+/, LINES_SAMPLED)
+    .map((line) => line.trim())
+    .filter(Boolean);
   const rows = lines.filter((line) => /\t|[,;|][^\s\d”’]/.test(line));
   return (
     !looksLikeJson(head) &&
@@ -65,7 +75,10 @@ export async function pointToDocuments(path: string, error: unknown): Promise<un
   if (!noun) return error;
   const keepsCause = noun === 'a folder' || noun === 'a table of passages';
   const cause = keepsCause ? error.message : `${path} is ${noun}, not a dataset of questions.`;
-  return new UserError('bad-input', `${cause} To get passages that you can write questions on, use "import documents".`);
+  return new UserError(
+    'bad-input',
+    `${cause} To get passages that you can write questions on, use "import documents".`,
+  );
 }
 
 /** A dataset may come with its README, so one file of that kind decides. */

@@ -32,7 +32,9 @@ const isOwnExport = (headers: string[]): boolean => PASSAGE_HEADERS.every((name,
 export function passageColumn(headers: string[], chosen?: string): string | undefined {
   if (chosen !== undefined) return headers.includes(chosen) ? chosen : findColumn(headers, [plainHeader(chosen)]);
   const usual = mapColumns(headers).passage ?? undefined;
-  return usual && !/^(document|article|review)$/.test(plainHeader(usual)) ? usual : (findColumn(headers, TEXT_HEADERS) ?? usual);
+  return usual && !/^(document|article|review)$/.test(plainHeader(usual))
+    ? usual
+    : (findColumn(headers, TEXT_HEADERS) ?? usual);
 }
 
 export async function openPassageTable(source: Source, { column, sheet }: Options): Promise<Recognised> {

@@ -31,7 +31,8 @@ async function read(content: Content): Promise<DocumentText> {
 
 function pagesOf({ pages }: Section, { start, end }: Span): [number, number] | undefined {
   if (!pages) return undefined;
-  const pageAt = (offset: number): number => pages[countWhile(pages.length, (i) => pages[i].start <= offset) - 1].number;
+  const pageAt = (offset: number): number =>
+    pages[countWhile(pages.length, (i) => pages[i].start <= offset) - 1].number;
   return [pageAt(start), pageAt(end - 1)];
 }
 

@@ -33,6 +33,8 @@ export async function readWord(path: string): Promise<Section[]> {
     return readHtml(value);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw unreadable('cannot be read as a Word file: it is cut short, damaged or of another kind. Save it again as .docx');
+    throw unreadable(
+      'cannot be read as a Word file: it is cut short, damaged or of another kind. Save it again as .docx',
+    );
   }
 }

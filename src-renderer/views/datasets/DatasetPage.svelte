@@ -46,9 +46,15 @@
         <button class="button" onclick={() => route.go('train', { data: id })}>Train</button>
         <button class="button" onclick={() => route.go('augment', { dataset: id })}>Augment</button>
       {/if}
-      <button class="button" onclick={() => (dialog = 'metadata')}>Metadata…</button>
       {#if hasQuestions}
-        <button class="button" aria-pressed={isWriting} onclick={() => (isWriting ? route.push({ write: null }) : write())}>Write questions</button>
+        <button class="button" onclick={() => (dialog = 'metadata')}>Metadata…</button>
+        <button
+          class="button"
+          aria-pressed={isWriting}
+          onclick={() => (isWriting ? route.push({ write: null }) : write())}
+        >
+          Write questions
+        </button>
         <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
       {/if}
       {#if isWriting}<button class="button" onclick={() => (dialog = 'list')}>Ask every passage…</button>{/if}

@@ -40,7 +40,9 @@
     selection.open(screen, { datasetId, runIds: runIds.length > 0 ? runIds : undefined });
 
   async function pickPredictions(): Promise<void> {
-    await imports.offer(await call('desktop.pickFiles', { title: `Import predictions on ${dataset.name}`, multiple: true }));
+    await imports.offer(
+      await call('desktop.pickFiles', { title: `Import predictions on ${dataset.name}`, multiple: true }),
+    );
   }
 
   async function save({ id, name }: Run, label: string, extension: string): Promise<void> {
@@ -172,7 +174,11 @@
 
 {#if recorded}<RecordDialog run={recorded} onclose={() => (recorded = undefined)} />{/if}
 {#if refusing}<RefusalsDialog runs={[refusing]} onclose={() => (refusing = undefined)} />{/if}
-{#if predicts}<PredictDialog {datasetId} model={dataset.origin.kind === 'question-list' ? ABSTAINING_MODEL : undefined} onclose={() => (predicts = false)} />{/if}
+{#if predicts}<PredictDialog
+    {datasetId}
+    model={dataset.origin.kind === 'question-list' ? ABSTAINING_MODEL : undefined}
+    onclose={() => (predicts = false)}
+  />{/if}
 
 <style>
   .card {

@@ -20,7 +20,9 @@
     datasets.find(({ id }) => id === route.id('dataset')) ?? selection.ownDatasets.at(0) ?? datasets.at(0),
   );
   const runsByDataset = $derived(Map.groupBy(selection.allRuns, ({ datasetId }) => datasetId));
-  const arriving = $derived(jobs.unfinished('datasets.import', 'datasets.fetch', 'datasets.split', 'documents.import', 'passages.ask'));
+  const arriving = $derived(
+    jobs.unfinished('datasets.import', 'datasets.fetch', 'datasets.split', 'documents.import', 'passages.ask'),
+  );
   let showsCatalogue = $state(false);
 </script>
 
@@ -52,7 +54,11 @@
                 {#if generated > 0}<span class="badge">augmented</span>{/if}
                 {#if current.labelled === 0}<span class="badge">{questions > 0 ? 'unlabelled' : 'documents'}</span>{/if}
               </span>
-              <span class="muted small">{questions > 0 ? plural(questions, 'question') : plural(passages, 'passage')}{runs ? ` · ${plural(runs, 'run')}` : ''}</span>
+              <span class="muted small">
+                {questions > 0 ? plural(questions, 'question') : plural(passages, 'passage')}{runs
+                  ? ` · ${plural(runs, 'run')}`
+                  : ''}
+              </span>
             </button>
           {/snippet}
         </ItemList>

@@ -24,7 +24,10 @@
 
   async function submit(): Promise<void> {
     const set = await job.run('documents.import', { ...input, name, skipUnreadable: true });
-    job.show(set.id, `Imported ${set.name}: ${plural(set.passages, 'passage')} from ${plural(set.documents, 'document')}.`);
+    job.show(
+      set.id,
+      `Imported ${set.name}: ${plural(set.passages, 'passage')} from ${plural(set.documents, 'document')}.`,
+    );
   }
 </script>
 
@@ -60,7 +63,10 @@
     {#if preview.value?.hasTables}
       <label class="field">
         <span>Column of passages</span>
-        <input placeholder="Found by its header" onchange={({ currentTarget }) => (column = currentTarget.value.trim())} />
+        <input
+          placeholder="Found by its header"
+          onchange={({ currentTarget }) => (column = currentTarget.value.trim())}
+        />
       </label>
       <label class="field">
         <span>Sheet</span>
@@ -88,7 +94,11 @@
     {/each}
     {#if notes.length > 0}<p class="notice warn" role="alert">{notes.map(({ message }) => message).join('\n')}</p>{/if}
     {#if preview.value.hasTables}
-      <p><button type="button" class="link" onclick={() => (imports.as = 'datasets')}>Import as questions or predictions instead</button></p>
+      <p>
+        <button type="button" class="link" onclick={() => (imports.as = 'datasets')}>
+          Import as questions or predictions instead
+        </button>
+      </p>
     {/if}
   {:else}
     <p class="muted">Reading…</p>

@@ -31,7 +31,10 @@
           {DATASET_FORMATS[option].label}
         </option>{/each}
     </select>
-{#if dataset.questions > 0}    <small>Every format keeps the domains and all accepted answers, and imports as the same dataset.</small>{:else}<small>Each passage keeps its source, and the file imports as the same passages.</small>{/if}
+    {#if dataset.questions > 0}
+      <small>
+        Every format keeps the domains and all accepted answers, and imports as the same dataset.
+      </small>{:else}<small>Each passage keeps its source, and the file imports as the same passages.</small>{/if}
   </label>
   <GoldChoice datasetId={dataset.id} bind:gold />
   {#if job.running}<JobProgress job={job.running} />{/if}

@@ -41,7 +41,9 @@
     <span class="truncate">{name} proposes answers.</span>
   {:else if facts.value}
     <span class="truncate">{name} can propose answers.</span>
-    <button class="link" onclick={() => runJob('download-model', { model })}>Download{facts.value.shape ? ` (${bytes(facts.value.shape.bytes)})` : ''}</button>
+    <button class="link" onclick={() => runJob('download-model', { model })}>
+      Download{facts.value.shape ? ` (${bytes(facts.value.shape.bytes)})` : ''}
+    </button>
   {/if}
   <button class="link" onclick={() => (choosing = model ?? DEFAULT_MODEL)}>Choose a model…</button>
   {#if ready}<button class="link" onclick={() => (proposer.model = null)}>Use none</button>{/if}

@@ -112,7 +112,9 @@
       Unanswerable
     </label>
     {#if onempty}
-      <button class="button primary" disabled={!draft.isComplete} onclick={save}>{draft.editing ? 'Save' : 'Add'}</button>
+      <button class="button primary" disabled={!draft.isComplete} onclick={save}>
+        {draft.editing ? 'Save' : 'Add'}
+      </button>
     {/if}
   </div>
 </div>

@@ -42,7 +42,9 @@ class Proposer {
   async #answer({ model, question, passage }: Asked): Promise<Span[]> {
     try {
       const [answer] = await call('models.ask', { models: [model], question, passage, settings: { abstain: false } });
-      this.problem = answer.trained ? '' : `${answer.model} has not learnt to answer questions, so it proposes nothing.`;
+      this.problem = answer.trained
+        ? ''
+        : `${answer.model} has not learnt to answer questions, so it proposes nothing.`;
       return answer.trained ? answer.nbest.flatMap(({ span }) => span ?? []) : [];
     } catch (error) {
       this.problem = toFailure(error).message;

@@ -4,17 +4,26 @@ import { readHtml } from '../../../src-main/formats/documents/html.ts';
 import { docx, folderOf, importFiles, passagesOf, pdf } from '../../support/documents.ts';
 import { cli, openCore, tempFolder } from '../../support/workspace.ts';
 
-const LONG = 'The ferry leaves the quay at seven, and is back by noon. In winter it sails only when the wind allows it.';
+const LONG =
+  'The ferry leaves the quay at seven, and is back by noon. In winter it sails only when the wind allows it.';
 
 test('a folder of every kind gives passages with their sources, and says what it left out', async () => {
   const core = openCore();
-  const head = (page) => [[30, 'Island report'], [780, `Page ${page + 4}`]];
+  const head = (page) => [
+    [30, 'Island report'],
+    [780, `Page ${page + 4}`],
+  ];
   const set = await importFiles(core, {
     'a.TXT': Buffer.from('\ufeffRenée bakes.\r\n\r\nOtto sells.\r\n', 'utf16le'),
     'b.md': '---\ntitle: x\n---\nBefore.\n\n# Mill\n\n## Prices\n\nA *sack* costs\n[nine](http://x.invalid) crowns.\n',
     'c.html': '<title>x</title><nav>Home</nav><h1>Quay</h1><p>Fish &amp; chips<script>1</script><p hidden>No<p>Ice.',
     'd.pdf': pdf(
-      [...head(1), [100, 'The keeper of the lighthouse climbs the'], [112, 'stairs. On the stairs of the old light-'], [124, 'house she counts the steps and finds that']],
+      [
+        ...head(1),
+        [100, 'The keeper of the lighthouse climbs the'],
+        [112, 'stairs. On the stairs of the old light-'],
+        [124, 'house she counts the steps and finds that'],
+      ],
       [...head(2), [100, 'there are ninety.'], [130, 'The lens is French.']],
       [],
       [...head(4), [100, 'It was lit in 1874.']],
@@ -51,7 +60,8 @@ test('a folder of every kind gives passages with their sources, and says what it
 });
 
 test('lists and tables keep their rows, with or without paragraphs inside', () => {
-  const html = '<p>Fees:<ul><li><p>Boat<li>Car</ul><table><tr><th>A<th><p>B<tr><td><p>1</p><td>2</table><pre>x\n  y</pre>';
+  const html =
+    '<p>Fees:<ul><li><p>Boat<li>Car</ul><table><tr><th>A<th><p>B<tr><td><p>1</p><td>2</table><pre>x\n  y</pre>';
   expect(readHtml(html)).toEqual([{ text: 'Fees:\nBoat\nCar\n\nA | B\n1 | 2\n\nx\n  y' }]);
 });
 
@@ -127,9 +137,21 @@ test('from the command line: import, write, edit, delete, and ask every passage'
   const folder = folderOf({ 'a.md': `# Ferry\n\n${LONG}`, 'list.log': '1. When?\r\n\r\n2. Where?\r\n' });
   const run = async (...args) => (await cli(workspace, args)).json;
   expect(await run('import', 'documents', folder, '--name', 'docs')).toMatchObject({ documents: 1, passages: 1 });
-  const { dataset, key } = await run('annotate', 'question', 'Wen?', '--dataset', 'docs', '--on', '1', '--answer', 'seven');
+  const { dataset, key } = await run(
+    'annotate',
+    'question',
+    'Wen?',
+    '--dataset',
+    'docs',
+    '--on',
+    '1',
+    '--answer',
+    'seven',
+  );
   const edited = await run('annotate', 'edit', '--dataset', dataset, '--question', key, '--text', 'When?');
-  expect(await run('annotate', 'delete', '--dataset', dataset, '--question', edited.key)).toMatchObject({ questions: 0 });
+  expect(await run('annotate', 'delete', '--dataset', dataset, '--question', edited.key)).toMatchObject({
+    questions: 0,
+  });
   const asked = await run('ask-each', 'docs', '--file', join(folder, 'list.log'), '--name', 'asked');
   expect(asked).toMatchObject({ unlabelled: 2, origin: { questions: ['When?', 'Where?'] } });
 });
