@@ -16,6 +16,8 @@ const NOUNS = {
 };
 const LINES_SAMPLED = 50;
 const ROWS_SAMPLED = 20;
+/** In bytes. A workbook is read whole, and a larger one would keep the user waiting for this guess. */
+const LARGEST_WORKBOOK = 500_000;
 /** In characters. Under "id" and "text", shorter cells are a model's answers. */
 const SHORTEST_PASSAGE = 100;
 
@@ -37,6 +39,7 @@ function isProse(head: string): boolean {
 }
 
 async function isPassageTable(source: Source): Promise<boolean> {
+  if (source.container === 'zip' && source.size > LARGEST_WORKBOOK) return false;
   const found = await openPassageTable(source, {});
   if (found.layout !== 'table') return false;
   const { headers } = found.table;
@@ -85,6 +88,7 @@ export async function pointToDocuments(path: string, error: unknown): Promise<un
 export async function areDocuments(paths: string[]): Promise<boolean> {
   let documents = 0;
   for (const path of paths) {
+    if (documents > 0 && kindOf(path) !== 'table') continue;
     if (await documentNoun(path)) documents++;
     else if (kindOf(path) === 'table') return false;
   }

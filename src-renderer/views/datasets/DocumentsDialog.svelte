@@ -35,7 +35,7 @@
   title="Import documents"
   width={760}
   submitLabel="Import"
-  canSubmit={Boolean(preview.value?.files)}
+  canSubmit={name !== '' && preview.value?.files !== 0}
   onsubmit={submit}
   {onclose}
 >

@@ -16,10 +16,10 @@
 
   const { model } = $derived(proposer);
   const runtime = query('runtime.describe', () => ({}), ['device']);
-  const facts = query('models.inspect', () => (model === null ? null : { model }), ['model', 'job']);
+  const download = $derived(jobs.unfinished('download-model').find(({ input }) => (input as { model: ModelRef }).model === model));
+  const facts = query('models.inspect', () => (model === null || download ? null : { model }), ['model']);
   const models = query('models.list', () => ({}), ['model']);
   const name = $derived(models.value?.find(({ id }) => id === model)?.name ?? shortName(String(model)));
-  const download = $derived(jobs.unfinished('download-model').at(0));
   let choosing = $state<ModelRef | null>(null);
 
   $effect(() => {
