@@ -15,7 +15,8 @@ test('paragraphs that fit stay whole and together, and a longer one is cut betwe
 });
 
 test('a heading goes with the text under it', () => {
-  const [first, second] = ['The mill by the river is old, and grinds rye.', 'A sack of its flour costs nine crowns.'];
+  const first = 'The mill by the river is old, and grinds rye.';
+  const second = 'A sack of its flour costs nine crowns.';
   expect(cut(`${first}\n\nPrices\n\n${second}`, 60)).toEqual([first, `Prices\n\n${second}`]);
 });
 

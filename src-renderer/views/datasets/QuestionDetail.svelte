@@ -5,7 +5,6 @@
   import { query } from '../../api/query.svelte.ts';
   import MetadataList from '../../components/MetadataList.svelte';
   import Passage from '../../components/Passage.svelte';
-  import { selection as workspace } from '../../state/selection.svelte.ts';
   import WrittenActions from '../documents/WrittenActions.svelte';
 
   interface Props {
@@ -20,7 +19,6 @@
     unanswerable: 'The passage holds no answer.',
     unlabelled: 'No gold answer: it is neither scored nor trained on.',
   };
-  const dataset = $derived(workspace.datasets.find((each) => each.id === selection.datasetId));
   const detail = query('questions.detail', () => ({ selection, id }), ['dataset', 'annotation']);
 </script>
 
@@ -38,7 +36,7 @@
         {/if}
         {#if corrected}<span class="badge">corrected</span>{/if}
       </p>
-      {#if dataset?.origin.kind === 'written' && question.domain === 'written' && !question.original}
+      {#if dataset.origin.kind === 'written' && question.domain === 'written' && !question.original}
         <WrittenActions {question} passage={passage.text} datasetId={dataset.id} />
       {/if}
       <p class="muted small truncate">
