@@ -45,8 +45,6 @@ export interface ScoreColumns extends Record<'passage' | 'unanswerable' | 'reach
   /** For each question, 1 or 0 for each run's EM. */
   patterns: string[];
   f1: Float64Array[];
-  near: Float64Array[];
-  recall: Float64Array[];
 }
 
 export function readScores(slice: Slice): ScoreColumns {
@@ -57,8 +55,6 @@ export function readScores(slice: Slice): ScoreColumns {
     `${question.unreachable} IS NULL`,
     question.ceiling,
     ...answers.map(({ f1 }) => f1),
-    ...answers.map(({ near }) => near),
-    ...answers.map(({ recall }) => recall),
   ];
   const { numbers, texts } = readColumns(
     slice,
@@ -66,11 +62,24 @@ export function readScores(slice: Slice): ScoreColumns {
     patternSql(slice, ({ em }) => em),
     labelledOnly(slice),
   );
-  const [passage, unanswerable, reachable, ceiling, ...scores] = numbers;
-  const [f1, near, recall] = [0, 1, 2].map((score) =>
-    scores.slice(score * answers.length, (score + 1) * answers.length),
-  );
-  return { passage, unanswerable, reachable, ceiling, patterns: texts, f1, near, recall };
+  const [passage, unanswerable, reachable, ceiling, ...f1] = numbers;
+  return { passage, unanswerable, reachable, ceiling, patterns: texts, f1 };
+}
+
+/** The scores that most tables do without, in the order of `readScores`. */
+export interface FurtherScores {
+  /** For each question, 1 or 0 for each run. */
+  containing: string[];
+  near: Float64Array[];
+  recall: Float64Array[];
+}
+
+export function readFurtherScores(slice: Slice): FurtherScores {
+  const { answers } = slice;
+  const columns = [...answers.map(({ near }) => near), ...answers.map(({ recall }) => recall)];
+  const pattern = patternSql(slice, ({ contains }) => contains);
+  const { numbers, texts } = readColumns(slice, columns, pattern, labelledOnly(slice));
+  return { containing: texts, near: numbers.slice(0, answers.length), recall: numbers.slice(answers.length) };
 }
 
 /** In code points, for each labelled question in the order of `readScores`. An unanswerable one's gold has none. */

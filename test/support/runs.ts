@@ -26,7 +26,7 @@ export function addDataset(core, name, passages) {
       ...more,
     })),
   }));
-  return createDataset(core.workspace, { name, origin: { kind: 'imported' } }, full, quietJob());
+  return createDataset(core.workspace, { name, origin: { kind: 'import', files: [] } }, full, quietJob());
 }
 
 /** Answers are `{key: text}`, or `{key: part of a Prediction}`. */

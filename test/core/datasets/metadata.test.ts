@@ -108,7 +108,7 @@ describe('an export', async () => {
     const again = await importFiles(await exportDataset(dataset.id, format));
     expect(await metaOf(again)).toMatchObject({ ...TYPED, q1: { ...TYPED.q1, ...awkward } });
     // Haystack's format numbers the passages.
-    expect(again.metadata.filter(({ name }) => name !== 'document_id')).toHaveLength(dataset.metadata.length);
+    expect(again.metadata.filter(({ name }) => name !== 'document_id')).toHaveLength(sheet.metadata.length + names.length);
     expect(again.fingerprint).toBe(dataset.fingerprint);
   });
 

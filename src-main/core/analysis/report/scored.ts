@@ -6,6 +6,7 @@ import {
   hasAcceptances,
   readPatterns,
   readFact,
+  readFurtherScores,
   readLengths,
   readScores,
   type AnswerFlag,
@@ -39,31 +40,44 @@ export class ScoredQuestions {
     this.#slice = slice;
     this.#dataset = dataset;
     this.columns = readScores(slice);
-    const { passage, patterns, f1, near, recall } = this.columns;
-    const containing = readPatterns(slice, 'contains');
+    const { passage, patterns, f1 } = this.columns;
+    const further = once(() => readFurtherScores(slice));
     const accepted = hasAcceptances(slice) ? readPatterns(slice, 'accepted') : [];
-    const missing = anyMissing ? readPatterns(slice, 'missing') : [];
+    const missing = once(() => (anyMissing ? readPatterns(slice, 'missing') : []));
     const adjudicated = accepted.some((pattern) => pattern.includes('1'));
     const matching: Metric[] = adjudicated ? [...MATCHING, 'adjudicatedEm', 'adjudicatedF1'] : MATCHING;
     const holding: Metric[] = adjudicated && anyFreeForm ? [...HOLDING, 'adjudicatedContains'] : HOLDING;
     this.metrics = anyFreeForm ? [...holding, ...matching] : [...matching, ...holding];
     this.runs = slice.runs.map((_, run) => {
       const em = flagsOf(patterns, run, patterns.length);
-      const contains = flagsOf(containing, run, patterns.length);
+      const contains = once(() => flagsOf(further().containing, run, patterns.length));
+      const isMissing = once(() => flagsOf(missing(), run, patterns.length));
       const isAccepted = flagsOf(accepted, run, patterns.length);
       const lifted = (values: Values): Values =>
         adjudicated ? values.map((value, question) => Math.max(value, isAccepted[question])) : values;
+      const adjudicatedContains = once(() => lifted(contains()));
+      // A table of groups shows few of them, and reading them is most of its time.
       return {
         em,
         f1: f1[run],
-        near: near[run],
-        contains,
-        recall: recall[run],
-        adjudicatedContains: lifted(contains),
+        get near() {
+          return further().near[run];
+        },
+        get contains() {
+          return contains();
+        },
+        get recall() {
+          return further().recall[run];
+        },
+        get adjudicatedContains() {
+          return adjudicatedContains();
+        },
         adjudicatedEm: lifted(em),
         adjudicatedF1: lifted(f1[run]),
         accepted: isAccepted,
-        missing: flagsOf(missing, run, patterns.length),
+        get missing() {
+          return isMissing();
+        },
       };
     });
     const terms = dataset.unlabelled > 0 || slice.corrected ? [term('is', 'labelled')] : [];
@@ -104,6 +118,11 @@ export class ScoredQuestions {
     this.#domains = new Map(members.map(([name, questions]) => [name, this.all.part(questions, term('domain', name))]));
     return this.#domains;
   }
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
 }
 
 /** One run's digit of each pattern; 0 where there are none. */
