@@ -36,7 +36,10 @@ export const MISSING = /^(|nan|none|null|#?n\/?a|<na>|-)$/i;
 
 /** With a leading zero or plus, or more digits than a number holds, it is an id. */
 const NUMBER = /^-?((0|[1-9]\d{0,14})(\.\d+)?|\.\d+)(e[-+]?\d{1,3})?$/i;
-const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?))?$/;
+/** A number with a decimal comma, or with a point after grouped digits. "1,234" could be either, and is neither. */
+const WITH_COMMA = /^(?!-?[1-9]\d{0,2},\d{3}$)-?(\d+|\d{1,3}([.\s]\d{3})+),\d+$/;
+const GROUPED = /^-?\d{1,3}(,\d{3})+\.\d+$/;
+const DATE = /^(\d{4}[-/]\d\d[-/]\d\d|\d\d\.\d\d\.\d{4})(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?))?$/;
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
@@ -79,8 +82,16 @@ function itemsOf(text: string): Scalar[] | undefined {
   }
 }
 
+function numberOf(text: string): number | undefined {
+  let plain = text.replace(/^−/, '-');
+  if (WITH_COMMA.test(plain)) plain = plain.replace(/[.\s]/g, '').replace(',', '.');
+  else if (GROUPED.test(plain)) plain = plain.replaceAll(',', '');
+  return NUMBER.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}
+
 function dateOf(text: string): string | undefined {
-  const [, day, clock] = DATE.exec(text) ?? [];
+  const [, written, clock] = DATE.exec(text) ?? [];
+  const day = written?.split('.').reverse().join('-').replaceAll('/', '-');
   if (!day || !new Date(day).toJSON()?.startsWith(day)) return undefined;
   return clock ? `${day}T${clock}` : day;
 }
@@ -96,7 +107,8 @@ export function spell(raw: unknown): SpeltValue | undefined {
     typed,
     labels,
   });
-  if (NUMBER.test(bare) && Math.abs(Number(bare)) < Infinity) return as('number', Number(bare));
+  const number = numberOf(bare);
+  if (number !== undefined) return as('number', number);
   if (/^(true|false)$/i.test(bare)) return as('boolean', Number(/^t/i.test(bare)));
   if (MISSING.test(bare)) return as('missing', null);
   const date = dateOf(bare);
@@ -130,7 +142,6 @@ export function metaValue(type: MetaType, text: string, typed: SpeltValue['typed
   if (type === 'text') return text;
   if (typed === null) return undefined;
   if (type === 'list') return itemsOf(text.trim());
-  if (type === 'date') return text.trim();
   return type === 'boolean' ? typed === 1 : typed;
 }
 
@@ -162,7 +173,9 @@ export class FieldSurvey {
 
   finish(name: string): MetaField {
     const type = this.#types.size === 1 ? [...this.#types][0] : 'text';
-    const labels = [...this.#values.values(), ...(type === 'text' ? this.#missing.values() : [])];
+    const given = [...this.#values.values(), ...(type === 'text' ? this.#missing.values() : [])];
+    const isMeasured = type === 'number' || type === 'date';
+    const labels = isMeasured ? [...new Set(given.map((label) => String(spell(label)!.typed)))] : given;
     const order = type === 'number' ? (a: string, b: string) => Number(a) - Number(b) : compareLabels;
     return {
       name,

@@ -15,9 +15,14 @@ export const metaSql = ({ id, type }: StoredField): string =>
 
 /** The value for a table's cell. It needs no join, so there can be any number. */
 export function metaCellSql({ id, type }: StoredField): string {
-  const cells = { text: 'text', number: 'typed', boolean: `CASE typed WHEN 1 THEN 'true' WHEN 0 THEN 'false' END` };
-  const cell = type === 'date' || type === 'list' ? 'iif(typed IS NULL, NULL, text)' : cells[type];
-  return `(SELECT ${cell} FROM meta_values WHERE id = ${metaValueId(id, 'f.id')})`;
+  const cells = {
+    text: 'text',
+    number: 'typed',
+    date: 'typed',
+    boolean: `CASE typed WHEN 1 THEN 'true' WHEN 0 THEN 'false' END`,
+    list: 'iif(typed IS NULL, NULL, text)',
+  };
+  return `(SELECT ${cells[type]} FROM meta_values WHERE id = ${metaValueId(id, 'f.id')})`;
 }
 
 export function metaConditionSql(field: StoredField, { operator, values }: CheckedTerm, bind: Bind): string {

@@ -23,7 +23,7 @@ const TYPED = {
     ...{ difficulty: 'hard', year: 2021, code: '007', checked: true, 'reading level': 'B1' },
     ...{ asked: '2021-03-04', skills: ['coref', 'Sums'] },
   },
-  q2: { difficulty: 'Easy', code: '12', checked: false, 'reading level': 'A 2', asked: '2020-12-31 23:10', skills: ['sums'] },
+  q2: { difficulty: 'Easy', code: '12', checked: false, 'reading level': 'A 2', asked: '2020-12-31T23:10', skills: ['sums'] },
   q3: { difficulty: 'easy ', year: 2019 },
   q4: { difficulty: 'NA', year: -3, code: '13', checked: true, 'reading level': 'B1', asked: '2021-11-30' },
 };
@@ -48,10 +48,19 @@ test('further columns are kept, each with the type of all its values', async () 
   expect(await metaOf(sheet)).toEqual(TYPED);
 });
 
-test.each(['007', '+4930123', '12345678901234567890', '1e999', '0x1F', '1,5', '2021-02-30', '[1, [2]]'])(
+test.each(['007', '+4930123', '12345678901234567890', '1e999', '0x1F', '1,234', '1,2,3', '04/03/2021', '2021-02-30', '[1, [2]]'])(
   '%s stays text',
   (text) => expect(spell(text).type).toBe('text'),
 );
+
+test.each([
+  ['0,125', 0.125],
+  ['−1.250,75', -1250.75],
+  ['1,250.75', 1250.75],
+  ['31.12.2020', '2020-12-31'],
+  ['2020/12/31', '2020-12-31'],
+  [new Date('2020-12-31'), '2020-12-31'],
+])('%s is %s', (raw, typed) => expect(spell(raw).typed).toBe(typed));
 
 describe('a query', () => {
   test.each([
