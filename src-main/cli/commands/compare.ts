@@ -36,7 +36,7 @@ export function compareCommand(program: Command): void {
   withSliceOptions(program.command('compare'))
     .description('set runs of one dataset side by side: where they differ, and whether a gain is real')
     .argument('<first>', 'the run that the others are measured against')
-    .argument('<runs...>', 'the other runs')
+    .argument('[runs...]', 'the other runs; with --by there need be none')
     .option('--normalized', 'let answers agree when the scorer would call them equal')
     .addOption(
       new RepeatableOption<string[]>(
@@ -58,6 +58,7 @@ export function compareCommand(program: Command): void {
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
         const { by, csv, columns, tables, html } = options;
         const show = options.show && by ? [...new Set([...options.show, 'groups' as const])] : options.show;
+        if (others.length === 0 && !by) throw new UserError('usage', 'Name at least two runs, or group one with --by.');
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
         await core.call('exports.check', { files });
@@ -89,9 +90,16 @@ export function compareCommand(program: Command): void {
           : (sections ?? [])
               .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
               .filter((section) => section.tables.length > 0 || section.headline || (by && section.name === 'groups'));
-        return { json: { ...comparison, sections }, text: [heading, ...printed.map(sectionText)].join('\n\n') };
+        return { json: { ...comparison, sections }, text: [heading, ...warningOnce(printed).map(sectionText)].join('\n\n') };
       }),
     );
+}
+
+function warningOnce(sections: Section[]): Section[] {
+  return sections.map((section, place) => {
+    const earlier = sections.slice(0, place).flatMap(({ warnings = [] }) => warnings);
+    return { ...section, warnings: section.warnings?.filter((warning) => !earlier.includes(warning)) };
+  });
 }
 
 const wrapped = (text: string): string =>

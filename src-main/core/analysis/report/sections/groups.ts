@@ -6,6 +6,7 @@ import { control, NEEDS_GOLD, nothing, runColumns, type SectionBuilder } from '.
 import type { ComparedRuns } from '../compared-runs.ts';
 import { groupTable } from '../group-table.ts';
 import { crossedParts, largest, MOST_TESTED, namedGroup, requireGroupFields } from '../grouping/groups.ts';
+import { checkpointWarnings } from './verdicts.ts';
 
 const NO_SECOND = { value: '', label: 'Nothing' };
 const NO_SLICES = 'No saved slice picks any of these questions. Save one with the bookmark in the bar above.';
@@ -64,5 +65,5 @@ export const groups: SectionBuilder = (compared, options) => {
     runs.length > 1 && circular < shown.length && 'Verdicts are Holm-corrected over all the differences in the table.',
     circular > 0 && "A group that the runs' own answers chose gets no interval and no verdict.",
   ];
-  return { controls, tables: [chart, table], note: notes.filter(Boolean).join(' ') };
+  return { warnings: runs.length > 1 ? checkpointWarnings(compared) : [], controls, tables: [chart, table], note: notes.filter(Boolean).join(' ') };
 };
