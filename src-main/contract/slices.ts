@@ -209,7 +209,8 @@ export const sliceJobs = {
       selection,
       order,
       file: filePath,
-      columns: z.array(z.enum(CSV_COLUMNS)).min(1).default(DEFAULT_CSV_COLUMNS),
+      /** Without it, the default columns and, where `contains` leads, those for answers that are not spans. */
+      columns: z.array(z.enum(CSV_COLUMNS)).min(1).optional(),
     }),
   ),
 };

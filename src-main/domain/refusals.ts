@@ -56,11 +56,11 @@ const WORDINGS = new RegExp(
   `\\b(?:${[
     `${IS_NOT} ${QUITE}(?:(?:${STATED}|${GIVEN}) )?(?:anywhere )?(?:in|within) ${THE_SOURCE}$`,
     `${IS_NOT} ${QUITE}(?:${STATED}|${GIVEN}) (?:anywhere )?(?:in|by|within) ${THE_SOURCE}`,
-    `${IS_NOT} ${QUITE}${STATED}$`,
+    `${IS_NOT} ${QUITE}(?:${STATED}|given|provided)$`,
     `${SOURCE} (?:provided |given )?(?:does not|doesnt|did not|didnt) ${QUITE}${SAY}`,
     `${SOURCE} (?:never (?:says|states|mentions)|(?:gives|provides|contains|has|makes) no (?:answer|information|mention))`,
     `${CANNOT} be ${anyOf('answered determined inferred')}(?:$| from| based| with| using)`,
-    `(?:i ${CANNOT}|(?:i am|im) (?:unable|not able) to|(?:not possible|impossible) to) (?:answer|determine|find (?:the answer|an answer|any information))`,
+    `(?:i ${CANNOT}|(?:i am|im) (?:unable|not able) to|(?:not possible|impossible) to) (?:answer|determine|find (?:the answer|an answer|any (?:information|mention)))`,
     `(?:^|there is |theres |there isnt |i dont have |i do not have )(?:no|not enough|enough|insufficient) (?:information|mention)`,
     `(?:is unanswerable|no answer (?:is |can be )?(?:${GIVEN} )?in ${THE_SOURCE})`,
   ].join('|')})\\b`,

@@ -75,6 +75,7 @@ describe('a refusal', () => {
     "I'm sorry, but the provided context does not contain that information.",
     'The cost of the mill is not mentioned.',
     'This cannot be determined from the text. It only tells who built it.',
+    "Sorry, but I couldn't find any mention of its cost.",
     'There is no information about its cost.',
   ])('is "%s"', (answer) => expect(usual.isRefusal(answer, MILL, ['1874'])).toBe(true));
 

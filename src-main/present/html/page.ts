@@ -65,10 +65,11 @@ function examplesTable(runs: string[], rows: QuestionRow[]): Table {
       ...(labelled
         ? [state === 'answered' ? { text: [...new Set(gold)].join('\n') } : { text: '', aside: state }]
         : []),
-      ...answers.map(({ text, missing, em, f1, kind }): Cell => {
+      ...answers.map(({ text, missing, em, f1, contains, kind }): Cell => {
         const remarks = [
           missing ? 'missing' : text === '' && 'no answer',
           kind && `${KIND_LABELS[kind]}, F1 ${score(f1, 0)}`,
+          Boolean(contains) && !em && 'contains the gold',
         ];
         return { text, tone: em ? 'good' : undefined, aside: `\n${remarks.filter(Boolean).join(' · ')}` };
       }),

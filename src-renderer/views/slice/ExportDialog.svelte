@@ -3,10 +3,12 @@
   import {
     CSV_COLUMNS,
     DEFAULT_CSV_COLUMNS,
+    FREE_FORM_CSV_COLUMNS,
     QUESTION_COLUMN_LABELS,
     RUN_COLUMN_LABELS,
     type Order,
   } from '../../../src-main/contract/slices.ts';
+  import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { call, runJob } from '../../api/index.ts';
   import Dialog from '../../components/Dialog.svelte';
@@ -18,8 +20,9 @@
   const REMEMBERED = 'csv-columns';
   const GROUPS = { 'For each question': QUESTION_COLUMN_LABELS, 'For each run': RUN_COLUMN_LABELS };
   const remembered = localStorage.getItem(REMEMBERED)?.split(',') ?? DEFAULT_CSV_COLUMNS;
+  const offered = [...remembered, ...(selection.runs.some(isFreeForm) ? FREE_FORM_CSV_COLUMNS : [])];
   const ticked: Record<string, boolean> = $state(
-    Object.fromEntries(CSV_COLUMNS.map((column) => [column, remembered.includes(column)])),
+    Object.fromEntries(CSV_COLUMNS.map((column) => [column, offered.includes(column)])),
   );
   const columns = $derived(CSV_COLUMNS.filter((column) => ticked[column]));
 

@@ -1,10 +1,12 @@
 import { UserError } from '../../../contract/errors.ts';
-import type { sliceJobs } from '../../../contract/slices.ts';
+import { DEFAULT_CSV_COLUMNS, FREE_FORM_CSV_COLUMNS, type sliceJobs } from '../../../contract/slices.ts';
+import { isFreeForm } from '../../../domain/containment.ts';
 import { offsetMap } from '../../../domain/offsets.ts';
 import { remember } from '../../../domain/remember.ts';
 import { spreadsheetCsv, type CsvCell } from '../../../formats/tables/csv.ts';
 import { writeFileAtomic } from '../../../formats/write-file.ts';
 import { passageText } from '../../../store/facts.ts';
+import { listRuns } from '../../../store/runs.ts';
 import { orderSql, rowsById } from '../../../store/slices/questions.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 import { tableColumns, type TableColumn } from '../../../store/slices/table.ts';
@@ -38,13 +40,19 @@ async function* tableRows(
   }
 }
 
+/** What is added comes last, so that the other columns keep their places. */
+function defaultColumns(slice: Slice): TableColumn[] {
+  const anyFreeForm = slice.runs.some(({ id }) => listRuns(slice.db, { id }).some(isFreeForm));
+  return [...tableColumns(slice, DEFAULT_CSV_COLUMNS), ...tableColumns(slice, anyFreeForm ? FREE_FORM_CSV_COLUMNS : [])];
+}
+
 export const sliceRunners: Runners<typeof sliceJobs> = {
   'slices.export': {
     heavy: false,
     title: (workspace, { selection }) => `Export questions of ${openSlice(workspace, selection).dataset.name} as CSV`,
     async run(workspace, { selection, order, file, columns: chosen }, job) {
       const slice = openSlice(workspace, selection);
-      const columns = tableColumns(slice, chosen);
+      const columns = chosen ? tableColumns(slice, chosen) : defaultColumns(slice);
       if (columns.length === 0) throw new UserError('usage', 'These columns need a run. Choose one, or other columns.');
       const ids = slice.questionIds(orderSql(slice, order));
       const header = columns.map((column) => column.header);

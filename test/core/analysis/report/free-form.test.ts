@@ -110,9 +110,9 @@ test('a corrected gold moves the scores, the filters, the order, the quote and t
   expect(answers).toMatchObject([{ span: null, quote: { start, end: start + 4 }, recall: 50 }]);
 
   const file = join(tempFolder(), 'out.csv');
-  await core.run('slices.export', { selection: { ...selection, query: 'id:who-3' }, file, columns: ['contains', 'lengths'] });
+  await core.run('slices.export', { selection: { ...selection, query: 'id:who-3' }, file });
   expect(readFileSync(file, 'utf8').trim().split('\r\n')).toEqual([
-    'wrapped contains,wrapped token recall,wrapped answer length',
-    '0,50,19',
+    'id,domain,question,gold,wrapped answer,wrapped EM,wrapped F1,wrapped contains,wrapped token recall,wrapped answer length',
+    'who-3,north,Who built the mill?,Otto sold,The answer is Otto.,0,40,0,50,19',
   ]);
 });

@@ -3,6 +3,7 @@ import { term } from '../../../../domain/query/syntax.ts';
 import { readVoteWinners } from '../../../../store/report.ts';
 import { countCell, NEEDS_GOLD, NEEDS_TWO_RUNS, runColumns, scoreCell, type SectionBuilder } from '../cells.ts';
 import type { Values } from '../group.ts';
+import { freeFormWarnings } from './verdicts.ts';
 
 const MOST_PATTERNS = 16;
 const MARKS: Cell[] = [
@@ -54,6 +55,7 @@ export const patterns: SectionBuilder = (compared) => {
   };
   const shown = counts.size > MOST_PATTERNS ? `The ${MOST_PATTERNS} commonest of ${counts.size} patterns. ` : '';
   return {
+    warnings: freeFormWarnings(compared, 'em'),
     tables: [byPattern, together],
     note: `${shown}Right means EM 1. The vote takes the commonest normalised answer, and the earlier run on a tie. The oracle takes the best answer to each question: no way of choosing among these runs can beat it.`,
   };

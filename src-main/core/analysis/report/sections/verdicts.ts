@@ -135,7 +135,7 @@ function withinDomains(compared: ComparedRuns, run: number): string {
   return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
 }
 
-function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): string[] {
+export function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): string[] {
   if (freeForm.length === 0) return [];
   const shares = freeForm.map(({ name, notSpans, answered }) => `${name} (${score((100 * notSpans) / answered, 0)}%)`);
   const consequence = rewardsLength(metric)
