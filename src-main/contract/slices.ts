@@ -183,6 +183,7 @@ export const RUN_COLUMN_LABELS = {
 export type CsvColumn = keyof typeof QUESTION_COLUMN_LABELS | keyof typeof RUN_COLUMN_LABELS;
 export const CSV_COLUMNS = Object.keys({ ...QUESTION_COLUMN_LABELS, ...RUN_COLUMN_LABELS }) as CsvColumn[];
 export const DEFAULT_CSV_COLUMNS: CsvColumn[] = ['id', 'domain', 'question', 'gold', 'answers', 'scores', 'meta'];
+export const FREE_FORM_CSV_COLUMNS: CsvColumn[] = ['contains', 'lengths'];
 
 export const MAX_PAGE = 1000;
 
