@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { UserError } from '../../contract/errors.ts';
 import { countsRefusals, NO_REFUSALS } from '../../domain/refusals.ts';
 import { describeCounted } from '../../present/refusals.ts';
 import { count, plural } from '../../present/wording.ts';
@@ -28,6 +29,7 @@ export function refusalsCommand(program: Command): void {
     .option('--no-usual', 'go by --phrase alone, without the usual English wordings')
     .action(
       action(async ({ core, run }, name: string, { on, off, phrase = [], usual }: Options) => {
+        if (!usual && phrase.length === 0) throw new UserError('usage', '--no-usual needs a --phrase to go by.');
         const runId = core.idOf('run', name);
         const { refusalRule } = (await core.call('runs.list', {})).find(({ id }) => id === runId)!;
         const isCounted = countsRefusals(refusalRule) && phrase.length === 0 && usual;

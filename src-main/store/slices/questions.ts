@@ -136,8 +136,10 @@ export function questionRows(slice: Slice, ids: number[]): QuestionRow[] {
 
 /** For each run of the slice, what its answer to the question waits for or stands for. */
 export function answerStates(slice: Slice, id: number): Pick<AnswerDetail, 'refusal' | 'unjudged'>[] {
-  return slice.answers.map((answer) => {
-    const [[refusal, unjudged]] = rowsById<[string | null, number]>(slice, [id], [answer.refusal, answer.unjudged]);
+  if (slice.answers.length === 0) return [];
+  const columns = slice.answers.map(({ refusal, unjudged }) => `json_array(${refusal}, ${unjudged})`);
+  return rowsById<string[]>(slice, [id], columns)[0].map((state) => {
+    const [refusal, unjudged]: [string | null, number] = JSON.parse(state);
     return { refusal, unjudged: unjudged === 1 };
   });
 }
