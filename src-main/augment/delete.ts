@@ -2,14 +2,17 @@ import type { Edit } from '../contract/augment.ts';
 import { byStart } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
 import { draw, isDetachable, wordsWanted, type Change, type Task } from './technique.ts';
-import { adjoinsLetters, isSpaceAt } from './text.ts';
+import { adjoinsLetters, isSpaceAt, type SplitText } from './text.ts';
 
 export function deleteWords(task: Task): Change {
   const { source } = task;
   const wanted = Math.min(wordsWanted(task), source.wordCount - 1);
-  const doomed = draw(source.wordCount, wanted, task.random, (i) =>
-    isDetachable(task, i) ? source.word(i) : undefined,
-  ).sort(byStart);
+  const taken = new Set<number>();
+  const doomed = draw(source.wordCount, wanted, task.random, (i) => {
+    if (!isDetachable(task, i) || (source.isSegmented && isLastOfClause(source, i, taken))) return undefined;
+    taken.add(i);
+    return source.word(i);
+  }).sort(byStart);
 
   const edits: Edit[] = [];
   for (let i = 0; i < doomed.length; i++) {
@@ -19,6 +22,15 @@ export function deleteWords(task: Task): Change {
     edits.push({ ...withGap(task, run), text: '' });
   }
   return { edits, units: source.wordCount, changed: doomed.length };
+}
+
+/** Where words are not spaced, a clause is the words that touch each other. */
+function isLastOfClause(source: SplitText, index: number, taken: Set<number>): boolean {
+  const touchesNext = (i: number): boolean =>
+    i >= 0 && i + 1 < source.wordCount && source.word(i).end === source.word(i + 1).start;
+  for (let i = index; touchesNext(i); i++) if (!taken.has(i + 1)) return false;
+  for (let i = index - 1; touchesNext(i); i--) if (!taken.has(i)) return false;
+  return true;
 }
 
 /** Takes the spaces on one side too, unless that would join two words. */

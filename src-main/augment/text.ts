@@ -72,6 +72,10 @@ export class SplitText {
     this.#kind = isMostlyUnspaced(text) ? 'segmented' : kind;
   }
 
+  get isSegmented(): boolean {
+    return this.#kind === 'segmented';
+  }
+
   get wordCount(): number {
     this.#edges ??= WORD_EDGES[this.#kind](this.text);
     return this.#edges.length / 2;

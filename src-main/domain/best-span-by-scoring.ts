@@ -32,7 +32,9 @@ export function bestSpanByScoring(text: string, gold: ScoredText, scoring: Scori
   // The best span starts and ends with something of the gold, since anything else can be trimmed to its gain.
   const hits = piecesOf(text).filter(({ start, end }) => {
     const piece = text.slice(start, end);
-    return [piece.toLowerCase(), ...scoredTokens(piece, scoring)].some((token) => letters.includes(token));
+    // For JSQuAD a full stop counts only when something follows it.
+    const tokens = scoredTokens(piece, scoring).concat(text[start - 1] === '。' ? '。' : []);
+    return [piece.toLowerCase(), ...tokens].some((token) => letters.includes(token));
   });
   const inGold = gold.words.length;
   let best = 0;

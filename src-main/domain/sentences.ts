@@ -23,7 +23,8 @@ const KINDS_OF_BOUNDARY = [
 ];
 const BOUNDARY = new RegExp(KINDS_OF_BOUNDARY.join('|'), 'gu');
 const CLOSED = new RegExp(String.raw`[…\p{Sentence_Terminal}]\s?['"”’)\]」』）】》]*(?:\[[^\]]*\])*\s*$`, 'u');
-const GOES_ON = /^[\p{Ll},;:，、：،]/u;
+const GOES_ON = /^[\p{Ll},;:]/u;
+const OTHER_COMMAS = '，、；：،';
 const UPPER_CASE = /\p{Lu}/u;
 const ABBREVIATION =
   /(?:^|[^\p{L}\p{N}\p{M}'’])(?:(?!\p{sc=Hangul})\p{L}|mrs?|ms|dr|prof|st|jr|sr|gen|col|lt|sgt|capt|gov|sen|rep|rev|mt|vs|ca|cf|fig|vol|jan|feb|aug|sept?|oct|nov|dec|bzw|vgl|sog)$/iu;
@@ -49,6 +50,7 @@ export function sentenceStarts(text: string): Utf16Offset[] {
   for (const { index, 0: mark } of text.matchAll(BOUNDARY)) {
     const next = index + mark.length;
     if (next === text.length) break;
+    if (OTHER_COMMAS.includes(text[next])) continue;
     if (GOES_ON.test(text[next]) && !(uncased ??= !UPPER_CASE.test(text))) continue;
     const before = text.slice(Math.max(0, index - LONGEST_ABBREVIATION - 1), index);
     const mayAbbreviate = mark[0] === '.' && (mark[1] ?? ' ') <= ' ';
