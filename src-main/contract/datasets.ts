@@ -108,11 +108,19 @@ export interface ImportedDataset extends Dataset {
   files: ImportedFile[];
   /** What the files' blank answers became. */
   blanks: BlankCounts;
+  /** Made of the columns that hold models' answers. */
+  runs: ImportedPredictions[];
 }
+
+/** By question means by passage too, where the file gives it. */
+export type MatchedBy = 'id' | 'question';
 
 export interface ImportedPredictions {
   id: number;
   name: string;
+  matchedBy: MatchedBy;
+  /** Of a table: the column that each role was read from. */
+  columns?: ColumnMapping;
   answered: number;
   missing: number;
   unknown: number;
@@ -126,9 +134,18 @@ export interface ImportedPredictions {
   f1: number | null;
 }
 
+const fileContent = z.enum(['dataset', 'predictions']);
+export type FileContent = z.infer<typeof fileContent>;
+
 export interface TablePreview {
   headers: string[];
   columns: ColumnMapping;
+  /** CSV or TSV, which may be in any encoding. */
+  isDelimited: boolean;
+  /** What the columns are being read as. */
+  readAs: FileContent;
+  /** Of a dataset: the columns that become runs. */
+  runs: string[];
   /** The first rows, with long cells cut. */
   rows: string[][];
   sheets?: { all: string[]; chosen: string };
@@ -145,13 +162,26 @@ export type FilePreview = { path: string; name: string; folderName?: string; tab
       /** Whether they were counted to the file's end. */
       isWhole: boolean;
     }
-  /** Of the first `sampled` ids, how many each dataset has; the best first. */
-  | { holds: 'predictions'; sampled: number; matches: { datasetId: number; ids: number }[] }
-  | { holds: 'problem'; problem: string }
+  | {
+      holds: 'predictions';
+      sampled: number;
+      /** For how many of the first `sampled` predictions each dataset has the question; the best first. */
+      matches: { datasetId: number; ids: number; by: MatchedBy }[];
+      /** The first few. `name` is the id, or else the question. */
+      examples: { name: string; text: string; confidence: number | null }[];
+    }
+  | { holds: 'problem'; problem: string; needsEncoding: boolean }
 );
 
 const inputFile = z.union([filePath.transform((path) => ({ path })), fileOptions.extend({ path: filePath })]);
 export type InputFile = { path: string } & z.infer<typeof fileOptions>;
+
+/** A table can hold both. Without `readAs`, the preview says which is likelier. */
+const previewedFile = z.union([
+  filePath.transform((path) => ({ path })),
+  fileOptions.extend({ path: filePath, readAs: fileContent.optional() }),
+]);
+export type PreviewedFile = InputFile & { readAs?: FileContent };
 
 const gold = z.enum(['corrected', 'imported']).default('corrected');
 export type GoldVersion = z.infer<typeof gold>;
@@ -163,7 +193,7 @@ export const datasetCalls = {
   'datasets.get': returning<Dataset>()(byId),
   /** How many of its golds have been corrected. */
   'datasets.corrections': returning<number>()(byId),
-  'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(inputFile) })),
+  'datasets.preview': returning<FilePreview[]>()(z.object({ files: z.array(previewedFile) })),
 };
 
 export const datasetJobs = {

@@ -16,21 +16,29 @@ export const DATASET_FORMATS = {
 export type DatasetFormat = keyof typeof DATASET_FORMATS;
 export const datasetFormat = z.enum(Object.keys(DATASET_FORMATS) as [DatasetFormat, ...DatasetFormat[]]);
 
-/** What a table's columns can hold. The first two are needed. */
+/** What a table's columns can hold. */
 export const COLUMN_ROLES = {
   question: 'Question',
   passage: 'Passage',
   answer: 'Answer',
   start: 'Answer start',
+  end: 'Answer end',
   id: 'Id',
   domain: 'Domain',
   title: 'Title',
+  confidence: 'Confidence',
 } as const;
 
 export type ColumnRole = keyof typeof COLUMN_ROLES;
 export const columnRole = z.enum(Object.keys(COLUMN_ROLES) as [ColumnRole, ...ColumnRole[]]);
 
-/** Each role's column, by its header. Null leaves a role out; one that is not given is recognised. */
+/** The first two are needed. Roles choose their columns in this order. */
+export const DATASET_ROLES = ['question', 'passage', 'answer', 'start', 'end', 'id', 'domain', 'title'] as const;
+export type DatasetRole = (typeof DATASET_ROLES)[number];
+/** Predictions need an id or a question, and an answer or its offsets. */
+export const PREDICTION_ROLES = ['id', 'answer', 'start', 'end', 'confidence', 'question', 'passage'] as const;
+
+/** Each role's column, by its header or a nested field's path. Null leaves a role out; one that is not given is recognised. */
 const columnMapping = z.partialRecord(columnRole, z.string().nullable());
 export type ColumnMapping = z.infer<typeof columnMapping>;
 
@@ -70,6 +78,8 @@ export const fileOptions = z.object({
   /** Of a text file that is not UTF-8. */
   encoding: encodingName.optional(),
   columns: columnMapping.optional(),
+  /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
+  runs: z.array(z.string()).max(100).optional(),
   /** A workbook's sheet, by name. */
   sheet: z.string().optional(),
   /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */

@@ -5,7 +5,7 @@ import type { Metadata } from '../domain/metadata.ts';
 import type { GoldProperties, QuestionType } from '../domain/properties.ts';
 import type { Vocabulary } from '../domain/query/fields.ts';
 import { MAX_QUERY_LENGTH } from '../domain/query/syntax.ts';
-import type { Candidate, ImportNote, QuestionState, Scoring, Span } from '../domain/types.ts';
+import type { ImportNote, ListedCandidate, QuestionState, Scoring, Span } from '../domain/types.ts';
 import { byId, filePath, itemName, noInput, returning, rowId } from './define.ts';
 
 export const MAX_RUNS = 20;
@@ -119,7 +119,7 @@ export interface AnswerDetail extends AnswerScores {
   /** A model behind the run learnt from this question. */
   trainedOn: boolean;
   confidence: number | null;
-  nbest: Candidate[];
+  nbest: ListedCandidate[];
 }
 
 /** Offsets are in UTF-16 units of `passage.text`. `ceiling` is in percent. */

@@ -8,7 +8,7 @@ import { importDataset } from './datasets/import.ts';
 import type { JobContext, Runners } from './jobs/runner.ts';
 import { defaultRunOf } from './models/before-and-after.ts';
 import { trainInJob } from './models/saved-work.ts';
-import { importPredictions } from './runs/prediction-files.ts';
+import { importPredictions } from './runs/import.ts';
 import { freeName, together } from './workspace/items.ts';
 import type { Workspace } from './workspace/workspace.ts';
 

@@ -26,6 +26,8 @@ const QUOTED_LENGTH = 60;
 const LONGEST_LOOSE_SEARCH = 1000;
 /** After this many, folding the passage once costs less than matching patterns against all of it. */
 const PLAIN_LOOSE_SEARCHES = 10;
+/** An offset this near to one occurrence has drifted from it, if every other is many times as far. */
+const DRIFT = { most: 50, othersBeyond: 50, timesAsFar: 10 };
 const MOST_SPANS_KEPT = 1_000_000;
 /** Scripts without letter case mostly have no spaces between words either, so any place is a word's edge. */
 const IN_WORD = /^[\p{Lu}\p{Ll}\p{Nd}][\p{Lu}\p{Ll}\p{Nd}\p{M}]$/u;
@@ -38,6 +40,13 @@ const letters = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 const flagged = (text: string, message: string): PlacedAnswer => ({ text, note: { outcome: 'flagged', message } });
+
+function driftedFrom(spans: Span[], at: number): Span | undefined {
+  const distance = ({ start }: Span): number => Math.abs(start - at);
+  const [nearest, next] = spans.toSorted((a, b) => distance(a) - distance(b));
+  const farEnough = Math.max(DRIFT.othersBeyond, DRIFT.timesAsFar * distance(nearest));
+  return distance(nearest) <= DRIFT.most && distance(next) >= farEnough ? nearest : undefined;
+}
 
 export class AnswerPlacer {
   readonly #passage: string;
@@ -60,6 +69,26 @@ export class AnswerPlacer {
     this.#passage = passage;
     this.#searched = new PassageText(passage);
     this.#offsets = offsetMap(passage);
+  }
+
+  get passage(): string {
+    return this.#passage;
+  }
+
+  /** Where the text lies if that is at the offset, counted in any known way. White space around it is left out. */
+  stated(text: string, start: number): Span | undefined {
+    if (start < 0 || text.trim() === '') return undefined;
+    const at = this.#offsets.toUtf16(start);
+    const span = this.#passage.startsWith(text, at)
+      ? { start: at, end: at + text.length }
+      : this.#recount(text, start)?.span;
+    return span && this.#trimmed(span);
+  }
+
+  /** Whether the offsets mark whole words, in code points or in UTF-16 units. */
+  marksWords(start: number, end: number): boolean {
+    const readings = [this.#span(this.#offsets.toUtf16(start), this.#offsets.toUtf16(end)), this.#span(start, end)];
+    return readings.some((span) => span && this.#isWholeWords(span));
   }
 
   place({ text, start, end, loose }: GivenAnswer): PlacedAnswer {
@@ -107,9 +136,12 @@ export class AnswerPlacer {
     }
     const likeness = exact.length > 0 ? '' : 'apart from letter case, spacing or the coding of accents';
     const at = start === undefined ? -1 : this.#offsets.toUtf16(start);
-    const next = spans.at(countWhile(spans.length, (index) => spans[index].start < at));
-    const stated = next?.start === at ? next : undefined;
+    const following = countWhile(spans.length, (index) => spans[index].start < at);
+    const stated = spans.at(following)?.start === at ? spans[following] : undefined;
     if (spans.length > 1 && !stated) {
+      // An offset of 0 is what tools write when they have none.
+      const near = at > 0 ? driftedFrom(spans.slice(Math.max(0, following - 2), following + 2), at) : undefined;
+      if (near) return this.#repaired(text, near, start, 'it occurs nearby, and otherwise only far away');
       const why = start === undefined ? 'no offset says which is meant' : `none of them is at ${start}`;
       return flagged(text, `${quote(text)} occurs ${spans.length} times in the passage, and ${why}.`);
     }
@@ -156,7 +188,13 @@ export class AnswerPlacer {
     const asPoints = this.#span(this.#offsets.toUtf16(start), this.#offsets.toUtf16(end));
     const asUnits = this.#span(start, end);
     if (!asUnits) return flagged('', `The offsets ${start} to ${end} are not in the passage.`);
-    if (asPoints?.start === start && asPoints.end === end) return { text: this.#slice(asPoints), span: asPoints };
+    if (asPoints?.start === start && asPoints.end === end) {
+      // A labeller's selection may take in a space.
+      const span = this.#trimmed(asPoints);
+      return span
+        ? { text: this.#slice(span), span }
+        : flagged('', `The offsets ${start} to ${end} mark only white space.`);
+    }
     const isClean = (span: Span): boolean => {
       const text = this.#slice(span);
       return this.#isWholeWords(span) && text === text.trim() && text.isWellFormed();
@@ -178,6 +216,11 @@ export class AnswerPlacer {
 
   #span(start: number, end: number): Span | undefined {
     return start >= 0 && start < end && end <= this.#passage.length ? { start, end } : undefined;
+  }
+
+  #trimmed(span: Span): Span | undefined {
+    const text = this.#slice(span);
+    return this.#span(span.end - text.trimStart().length, span.start + text.trimEnd().length);
   }
 
   #slice({ start, end }: Span): string {

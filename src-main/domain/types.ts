@@ -60,6 +60,11 @@ export interface Candidate {
   probability: number;
 }
 
+/** A file may rank its answers without giving their probabilities. */
+export interface ListedCandidate extends Omit<Candidate, 'probability'> {
+  probability: number | null;
+}
+
 /** One model's answer to one question. */
 export interface Prediction {
   key: string;
@@ -69,4 +74,9 @@ export interface Prediction {
   confidence: number | null;
   /** Best first; empty when unknown. */
   nbest: Candidate[];
+}
+
+/** A prediction as a run holds it, which may have come from a file. */
+export interface RunPrediction extends Omit<Prediction, 'nbest'> {
+  nbest: ListedCandidate[];
 }

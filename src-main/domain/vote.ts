@@ -1,8 +1,8 @@
 import { normalizeAnswer } from './metrics.ts';
-import type { Prediction, Scoring } from './types.ts';
+import type { RunPrediction, Scoring } from './types.ts';
 
 /** The answer that most runs give to one question, compared as the scorer would. A tie goes to the earlier run. */
-export function vote(ballots: Prediction[], scoring: Scoring): Prediction {
+export function vote(ballots: RunPrediction[], scoring: Scoring): RunPrediction {
   const nbest = sides(ballots, ({ text }) => normalizeAnswer(text, scoring)).map((side) => {
     const [spelling] = sides(side, ({ text }) => text);
     const { text, span } = spelling.find((ballot) => ballot.span) ?? spelling[0];
@@ -13,5 +13,5 @@ export function vote(ballots: Prediction[], scoring: Scoring): Prediction {
 }
 
 /** Largest first. */
-const sides = (voters: Prediction[], choice: (ballot: Prediction) => string): Prediction[][] =>
+const sides = (voters: RunPrediction[], choice: (ballot: RunPrediction) => string): RunPrediction[][] =>
   [...Map.groupBy(voters, choice).values()].sort((a, b) => b.length - a.length);

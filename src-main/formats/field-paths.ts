@@ -24,3 +24,18 @@ export function otherFields(record: unknown, used: ReadonlySet<string>): RawFiel
 /** The fields of a question together with those of what holds it, the outermost first. The innermost wins. */
 export const joinFields = (...levels: (RawFields | undefined)[]): RawFields | undefined =>
   levels.reduce((joined, fields) => (joined && fields ? { ...joined, ...fields } : (fields ?? joined)), undefined);
+
+/** The value at a path. A key may hold dots itself. */
+export function fieldAt(holder: unknown, path: string): unknown {
+  if (typeof holder !== 'object' || holder === null) return undefined;
+  const fields = holder as JsonObject;
+  if (Object.hasOwn(fields, path)) return fields[path];
+  for (let dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+    const key = path.slice(0, dot);
+    const value = Object.hasOwn(fields, key) ? fieldAt(fields[key], path.slice(dot + 1)) : undefined;
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+export const passesThroughList = (path: string): boolean => /\.\d+(\.|$)/.test(path);

@@ -13,4 +13,9 @@ export const LIMITS = {
   rowGroupBytes: 512e6,
   mergedCells: 500_000,
   columns: 2000,
+  /** Nested fields that are offered as columns. Any other can still be named. */
+  nestedColumns: 200,
+  /** JSON that has a table a column at a time is held whole. */
+  columnWiseBytes: 200e6,
+  columnWiseCells: 5e6,
 };

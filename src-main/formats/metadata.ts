@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import type { FileOptions } from '../contract/formats.ts';
 import type { MetadataPreview } from '../contract/metadata.ts';
 import type { RawFields } from '../domain/types.ts';
-import { mappingProblem } from './datasets/row-columns.ts';
+import { mappingProblem, rowColumns } from './datasets/row-columns.ts';
 import { withNumbers } from './datasets/rows.ts';
 import { otherFields } from './field-paths.ts';
 import { isObject, jsonRecords } from './json.ts';
@@ -35,12 +35,8 @@ async function* readById(source: Source): AsyncGenerator<MetadataRecord> {
 }
 
 /** Its questions get the ids that an import gives them, so it needs none of its own. */
-async function* readOfDataset(
-  source: Source,
-  options: FileOptions,
-  found: Recognised,
-): AsyncGenerator<MetadataRecord> {
-  const file = await openDatasetFile(source, options, found);
+async function* readOfDataset(source: Source, options: FileOptions, found: Recognised): AsyncGenerator<MetadataRecord> {
+  const file = await openDatasetFile(source, { ...options, runs: [] }, found);
   for await (const { questions } of file.passages('')) {
     for (const { key, meta = {} } of questions) yield { key, fields: meta };
   }
@@ -76,7 +72,7 @@ export async function openMetadataFile(
   const { headers, sheets } = found.table;
   if (!isPreview) requireOneSheet(source, found.table);
   const columns = mapColumns(headers, options.columns);
-  const isDataset = mappingProblem(headers, columns) === undefined;
+  const isDataset = mappingProblem(headers, await rowColumns(found.table, options)) === undefined;
   return {
     table: { headers, id: columns.id ?? null, sheets: sheets && { all: sheets.all, chosen: sheets.chosen } },
     records: isDataset ? readOfDataset(source, options, found) : readRows(source, found.table, options),

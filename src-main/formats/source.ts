@@ -35,6 +35,8 @@ export class Source {
   readonly encoding?: string;
   /** How far the latest reading has come, in the file's own bytes. */
   position = 0;
+  /** The same, in unpacked bytes. */
+  unpacked = 0;
 
   private constructor(path: string, size: number, container: Container, signal?: AbortSignal, encoding?: string) {
     this.path = path;
@@ -94,6 +96,7 @@ export class Source {
     try {
       for await (const chunk of stream as AsyncIterable<Buffer>) {
         unpacked += chunk.length;
+        this.unpacked = unpacked;
         this.position = gunzip?.bytesWritten ?? unpacked;
         if (gunzip) this.checkUnpacked(unpacked, this.position);
         yield chunk;

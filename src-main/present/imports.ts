@@ -1,6 +1,6 @@
 /** What an import found, in the same words in the window and on the command line. */
 import type { Dataset, ImportedDataset, ImportedPredictions } from '../contract/datasets.ts';
-import { count, plural } from './wording.ts';
+import { count, plural, score } from './wording.ts';
 
 export function describeContents({ questions, passages, domains, current }: Dataset): string {
   if (questions === 0) return `${plural(passages, 'passage')}, with no questions`;
@@ -20,12 +20,23 @@ export function describeBlanks({ blanks, questions, unlabelled }: ImportedDatase
   return parts.length === 0 || unlabelled === questions ? undefined : `${parts.join(', and ')}.`;
 }
 
+export function describeRun({ name, answered, matchedBy, em, f1 }: ImportedPredictions): string {
+  const matched = matchedBy === 'question' ? ', matched by question' : '';
+  const scores = em === null ? '' : `, EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
+  return `Imported ${name}: ${plural(answered, 'answer')}${matched}${scores}.`;
+}
+
 /** A line each for missing, unknown and repeated ids, naming up to `named` of them. */
 export function describeIdProblems(result: ImportedPredictions, named: number): string[] {
+  const given = result.matchedBy === 'id' ? 'id' : 'question';
   const problems: [number, string[], string][] = [
     [result.missing, result.missingIds, `${plural(result.missing, 'question')} without a prediction, scored 0`],
-    [result.unknown, result.unknownIds, `${plural(result.unknown, 'id')} not in the dataset, left out`],
-    [result.repeated, result.repeatedIds, `${plural(result.repeated, 'id')} repeated, the last answer kept`],
+    [
+      result.unknown,
+      result.unknownIds,
+      `${plural(result.unknown, given)} not in the dataset${given === 'id' ? '' : ' or on several of its passages'}, left out`,
+    ],
+    [result.repeated, result.repeatedIds, `${plural(result.repeated, given)} repeated, the last answer kept`],
   ];
   return problems
     .filter(([size]) => size > 0)

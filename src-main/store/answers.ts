@@ -1,6 +1,6 @@
 import type { Explanation } from '../domain/explain.ts';
 import { codePointLength } from '../domain/offsets.ts';
-import type { Candidate, Prediction } from '../domain/types.ts';
+import type { ListedCandidate, RunPrediction } from '../domain/types.ts';
 import type { Db } from './database.ts';
 import { prepared } from './statements.ts';
 
@@ -50,7 +50,7 @@ export function answerWriter(db: Db, runId: number, table = 'answers'): (answers
 }
 
 /** Lists for ids that the dataset lacks are dropped. */
-export function insertCandidates(db: Db, runId: number, datasetId: number, { key, nbest }: Prediction): void {
+export function insertCandidates(db: Db, runId: number, datasetId: number, { key, nbest }: RunPrediction): void {
   prepared(
     db,
     `INSERT OR REPLACE INTO candidates SELECT ${answerId('CAST(? AS INTEGER)', 'id')}, ? FROM questions
@@ -60,7 +60,7 @@ export function insertCandidates(db: Db, runId: number, datasetId: number, { key
 
 export interface StoredAnswer {
   /** Undefined when it is missing. The span is null unless the answer came with one. */
-  prediction: Pick<Prediction, 'text' | 'span'> | undefined;
+  prediction: Pick<RunPrediction, 'text' | 'span'> | undefined;
   confidence: number | null;
   accepted: boolean;
 }
@@ -77,7 +77,7 @@ interface AnswerRow {
 
 const ANSWER = 'a.text, span_start AS start, span_end AS end, occurrences, confidence, missing, accepted';
 
-const givenSpan = ({ start, end, occurrences }: AnswerRow): Prediction['span'] =>
+const givenSpan = ({ start, end, occurrences }: AnswerRow): RunPrediction['span'] =>
   start === null || occurrences !== null ? null : { start, end };
 
 export function storedAnswer(db: Db, runId: number, questionId: number): StoredAnswer | undefined {
@@ -90,7 +90,7 @@ export function storedAnswer(db: Db, runId: number, questionId: number): StoredA
   return { prediction, confidence: row.confidence, accepted: row.accepted === 1 };
 }
 
-export function storedCandidates(db: Db, runId: number, questionId: number): Candidate[] {
+export function storedCandidates(db: Db, runId: number, questionId: number): ListedCandidate[] {
   const read = prepared<[number, number], string>(db, `SELECT nbest FROM candidates WHERE id = ${answerId('?', '?')}`);
   return JSON.parse(read.pluck().get(runId, questionId) ?? '[]');
 }
@@ -98,7 +98,7 @@ export function storedCandidates(db: Db, runId: number, questionId: number): Can
 const PAGE = 1000;
 
 /** A run's predictions as they were given, in the dataset's order. No statement stays open between pages. */
-export function* readPredictions(db: Db, runId: number, { nbest = true } = {}): Generator<Prediction> {
+export function* readPredictions(db: Db, runId: number, { nbest = true } = {}): Generator<RunPrediction> {
   const read = db.prepare<[number], AnswerRow & { id: number; key: string; nbest: string | null }>(
     `SELECT q.id, key, ${ANSWER}, ${nbest ? '(SELECT nbest FROM candidates WHERE id = a.id)' : 'NULL'} AS nbest
     FROM answers a JOIN questions q ON q.id = a.id & 0xffffffff

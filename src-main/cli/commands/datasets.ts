@@ -1,42 +1,32 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { GoldVersion, ImportedDataset } from '../../contract/datasets.ts';
 import {
   blankState,
-  columnRole,
   DATASET_FORMATS,
+  DATASET_ROLES,
   datasetFormat,
-  type ColumnMapping,
   type DatasetFormat,
   type FileOptions,
 } from '../../contract/formats.ts';
 import { isSquad, SCORING_NAMES, SCORINGS } from '../../domain/scoring.ts';
 import type { Scoring } from '../../domain/types.ts';
-import { describeBlanks, describeContents } from '../../present/imports.ts';
+import { describeBlanks, describeContents, describeRun } from '../../present/imports.ts';
 import { describeFields } from '../../present/metadata.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
-import { encodingOption } from '../file-options.ts';
+import { columnsOption, encodingOption } from '../file-options.ts';
 import { table } from '../table.ts';
 import { scoringOf } from './scoring.ts';
+
+type ImportOptions = Omit<FileOptions, 'runs'> & { name: string; scoring?: Scoring; runs?: string[] | false };
 
 const REPORT_LINES = { text: 10, json: 1000 };
 const BLANK_HINTS = {
   unanswerable: 'If a blank means that the passage has no answer, import with --blank unanswerable.',
   unlabelled: 'If a blank has just not been labelled yet, import with --blank unlabelled.',
 };
-
-function columnMapping(value: string): ColumnMapping {
-  const pairs = value.split(/,(?=\s*\w+\s*=)/).map((pair) => {
-    const [, role = '', header = ''] = /^\s*(\w+)\s*=(.*)$/s.exec(pair) ?? [];
-    const known = columnRole.safeParse(role.toLowerCase() === 'context' ? 'passage' : role.toLowerCase());
-    if (!known.success)
-      throw new InvalidArgumentError(`Write role=header, with a role of: ${columnRole.options.join(', ')}.`);
-    return [known.data, header.trim() || null];
-  });
-  return Object.fromEntries(pairs);
-}
 
 const goldOption = (): Option =>
   new Option('--gold <version>', 'with your gold corrections, or as imported')
@@ -73,16 +63,19 @@ async function printImport({ core, note }: Shell, dataset: ImportedDataset, isBl
     );
     if (repaired + flagged > rows.length) lines.push('The Datasets screen lists them all.');
   }
+  for (const run of dataset.runs) lines.push(describeRun(run));
   return { json: { ...dataset, report }, text: lines.join('\n') };
 }
 
 export function datasetCommands(program: Command, groups: Groups): void {
   groups.import
     .command('dataset')
-    .description('import SQuAD, MRQA, Hugging Face, Label Studio, Haystack or table files as one dataset')
+    .description('import SQuAD, MRQA, Hugging Face or table files, or exports of labelling tools, as one dataset')
     .argument('<file...>', 'each becomes a domain; its format is recognised from its content')
     .requiredOption('--name <name>', "the new dataset's name")
-    .option('--columns <role=header,...>', `a table's columns; roles: ${columnRole.options.join(', ')}`, columnMapping)
+    .addOption(columnsOption(DATASET_ROLES))
+    .option('--runs <header,...>', "the columns of models' answers, each a run (default: by their headers)", list)
+    .option('--no-runs', 'make no run')
     .option('--sheet <name>', "a workbook's sheet")
     .option('--scoring <rules>', `${SCORING_NAMES.join(', ')} (default: by the passages' script)`, scoringOf)
     .addOption(encodingOption())
@@ -93,9 +86,10 @@ export function datasetCommands(program: Command, groups: Groups): void {
       ).choices(blankState.options),
     )
     .action(
-      action(async (shell, paths: string[], options: FileOptions & { name: string; scoring?: Scoring }) => {
+      action(async (shell, paths: string[], options: ImportOptions) => {
         const { name, scoring, columns, sheet, blank, encoding } = options;
-        const files = paths.map((path) => ({ path: resolve(path), columns, sheet, blank, encoding }));
+        const runs = options.runs === false ? [] : options.runs;
+        const files = paths.map((path) => ({ path: resolve(path), columns, runs, sheet, blank, encoding }));
         return printImport(shell, await shell.run('datasets.import', { files, name, scoring }), !blank);
       }),
     );

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { describeIdProblems } from '../../present/imports.ts';
-import { plural, score } from '../../present/wording.ts';
+import { PREDICTION_ROLES, type FileOptions } from '../../contract/formats.ts';
+import { describeIdProblems, describeRun } from '../../present/imports.ts';
+import { plural } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
+import { columnsOption, encodingOption } from '../file-options.ts';
 
 const IDS_NAMED = 10;
 
@@ -10,25 +12,26 @@ export function predictionFileCommands(_program: Command, groups: Groups): void 
   groups.import
     .command('predictions')
     .description("import a model's answers as a run")
-    .argument('<file>', 'Id,Predicted CSV, {id: text} JSON or nbest_predictions.json')
+    .argument('<file>', '{id: text} JSON, nbest_predictions.json, or a table with ids or questions')
     .requiredOption('--dataset <name>', 'the dataset that it answers')
     .requiredOption('--name <name>', "the new run's name")
+    .addOption(columnsOption(PREDICTION_ROLES))
     .option('--sheet <name>', "a workbook's sheet")
+    .addOption(encodingOption())
     .action(
       action(
         async (
           { core, run, note },
           path: string,
-          { dataset, name, sheet }: { dataset: string; name: string; sheet?: string },
+          { dataset, name, columns, sheet, encoding }: FileOptions & { dataset: string; name: string },
         ) => {
           const result = await run('predictions.import', {
-            file: { path: resolve(path), sheet },
+            file: { path: resolve(path), columns, sheet, encoding },
             datasetId: core.idOf('dataset', dataset),
             name,
           });
           for (const line of describeIdProblems(result, IDS_NAMED)) note(line.replace(/\p{Cc}/gu, ' '));
-          const scores = result.em === null ? '' : `, EM ${score(result.em, 2)}, F1 ${score(result.f1, 2)}`;
-          return { json: result, text: `Imported ${result.name}: ${plural(result.answered, 'answer')}${scores}.` };
+          return { json: result, text: describeRun(result) };
         },
       ),
     );

@@ -7,7 +7,6 @@ import type { Runners } from '../jobs/runner.ts';
 import { requireDataset } from '../workspace/items.ts';
 import { catalogueEntries, fetchCatalogue } from './catalogue.ts';
 import { exportDataset } from './export.ts';
-import { importDataset } from './import.ts';
 import { checkSplitNames, splitDataset } from './split.ts';
 
 export const datasetHandlers: Handlers<typeof datasetCalls> = {
@@ -15,18 +14,12 @@ export const datasetHandlers: Handlers<typeof datasetCalls> = {
   'datasets.get': (workspace, { id }) => requireDataset(workspace, id),
   'datasets.corrections': ({ db }, { id }) => readCorrections(db, id).size,
   'datasets.preview': async (workspace, { files }) => {
-    const { previewFile } = await import('./preview.ts');
-    return Array.fromAsync(files, (file) => previewFile(workspace, file));
+    const { previewFiles } = await import('./preview.ts');
+    return previewFiles(workspace, files);
   },
 };
 
-export const datasetRunners: Runners<typeof datasetJobs> = {
-  'datasets.import': {
-    heavy: false,
-    makes: ({ name }) => [{ kind: 'dataset', name }],
-    title: (_workspace, { name }) => `Import ${name}`,
-    run: importDataset,
-  },
+export const datasetRunners: Runners<Omit<typeof datasetJobs, 'datasets.import'>> = {
   'datasets.fetch': {
     heavy: false,
     makes: ({ name }) => [{ kind: 'dataset', name }],

@@ -3,6 +3,7 @@ import type { DatasetOrigin, ImportedDataset, InputFile, NotedPassage } from '..
 import type { BlankState } from '../../contract/formats.ts';
 import { isSquad } from '../../domain/scoring.ts';
 import type { Scoring } from '../../domain/types.ts';
+import type { OpenDataset } from '../../formats/recognise/open.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { rememberImport } from '../workspace/imported-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -17,27 +18,35 @@ export interface DatasetImport {
   scoring?: Scoring;
 }
 
-/** Reads files of any format as one dataset, as a stream. */
-export async function importDataset(
-  workspace: Workspace,
-  input: DatasetImport,
-  job: JobContext,
-): Promise<ImportedDataset> {
+const distinctFiles = ({ files }: DatasetImport): DatasetImport['files'] => [
+  ...new Map(files.map((file) => [resolve(file.path), file])).values(),
+];
+
+/** All are recognised first, so that a wrong last file does not wait for a long first one. */
+export async function openDatasetFiles(input: DatasetImport, { signal }: JobContext): Promise<OpenDataset[]> {
   const [{ Source }, { openDatasetFile }] = await Promise.all([
     import('../../formats/source.ts'),
     import('../../formats/recognise/open.ts'),
   ]);
-  const inputs = [...new Map(input.files.map((file) => [resolve(file.path), file])).values()];
-  const domains = domainNames(inputs.map(({ path }) => path));
-  // All are recognised first, so that a wrong last file does not wait for a long first one.
-  const opened: Awaited<ReturnType<typeof openDatasetFile>>[] = [];
-  for (const file of inputs) {
+  return Array.fromAsync(distinctFiles(input), async (file) => {
     try {
-      opened.push(await openDatasetFile(await Source.open(file.path, job.signal, file.encoding), file));
+      return await openDatasetFile(await Source.open(file.path, signal, file.encoding), file);
     } catch (error) {
       throw await (await import('../../formats/documents/recognise.ts')).pointToDocuments(file.path, error);
     }
-  }
+  });
+}
+
+/** Reads files of any format as one dataset, as a stream. `known` is what `openDatasetFiles` gave. */
+export async function importDataset(
+  workspace: Workspace,
+  input: DatasetImport,
+  job: JobContext,
+  known?: OpenDataset[],
+): Promise<ImportedDataset> {
+  const opened = known ?? (await openDatasetFiles(input, job));
+  const inputs = distinctFiles(input);
+  const domains = domainNames(inputs.map(({ path }) => path));
   const files = opened.map(({ source, format, columns, unusedColumns }) => ({
     path: resolve(source.path),
     bytes: source.size,
@@ -76,5 +85,10 @@ export async function importDataset(
   };
   const dataset = await createDataset(workspace, wanted, passages(), job);
   const blanksAs = (state: BlankState): number => opened.reduce((sum, { blanks }) => sum + blanks[state], 0);
-  return { ...dataset, files, blanks: { unlabelled: blanksAs('unlabelled'), unanswerable: blanksAs('unanswerable') } };
+  return {
+    ...dataset,
+    files,
+    runs: [],
+    blanks: { unlabelled: blanksAs('unlabelled'), unanswerable: blanksAs('unanswerable') },
+  };
 }

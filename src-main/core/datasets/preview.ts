@@ -1,27 +1,33 @@
 import { basename, dirname } from 'node:path';
-import type { FilePreview, InputFile, TablePreview } from '../../contract/datasets.ts';
+import type { FileContent, FilePreview, PreviewedFile, TablePreview } from '../../contract/datasets.ts';
 import { toFailure } from '../../contract/errors.ts';
-import type { ColumnMapping } from '../../contract/formats.ts';
 import type { NotedQuestion } from '../../domain/types.ts';
-import { holdsPredictions, openDatasetFile, openPredictions } from '../../formats/recognise/open.ts';
-import { recognise } from '../../formats/recognise/recognise.ts';
+import { mappingProblem, rowColumns } from '../../formats/datasets/row-columns.ts';
+import { EncodingError } from '../../formats/decode.ts';
+import { isPipelineOutput, predictionColumns } from '../../formats/predictions/columns.ts';
+import { isBareSpan } from '../../formats/predictions/settle.ts';
+import { openDatasetFile, openPredictions } from '../../formats/recognise/open.ts';
+import { recognise, type Recognised } from '../../formats/recognise/recognise.ts';
 import { Source } from '../../formats/source.ts';
-import { mapColumns } from '../../formats/tables/columns.ts';
-import type { Table } from '../../formats/tables/table.ts';
-import { countKeys } from '../../store/dataset-questions.ts';
+import { firstRows, type Table } from '../../formats/tables/table.ts';
+import { take } from '../../formats/take.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { stemOf } from './file-names.ts';
+import { countMatches } from './matching.ts';
 
 const SHOWN = { rows: 4, examples: 3, cellCharacters: 120, contextCharacters: 90 };
-const IDS_SAMPLED = 20_000;
+/** Rows that come with their passages take longer to read and to match than ids do. */
+const PREDICTIONS_SAMPLED = { ids: 20_000, texts: 1000 };
 const QUESTIONS_SAMPLED = 3000;
 
-async function take<Item>(items: AsyncIterable<Item>, most: number): Promise<Item[]> {
-  const taken: Item[] = [];
-  for await (const item of items) if (taken.push(item) === most) break;
-  return taken;
+type Holding<Content extends FileContent> = Extract<FilePreview, { holds: Content }>;
+
+interface Opened {
+  file: PreviewedFile;
+  source: Source;
+  found: Recognised;
 }
 
 function cellText(cell: unknown): string {
@@ -32,13 +38,20 @@ function cellText(cell: unknown): string {
   );
 }
 
-async function previewTable(table: Table, chosen?: ColumnMapping): Promise<TablePreview> {
+async function previewTable(table: Table, file: PreviewedFile, readAs: FileContent): Promise<TablePreview> {
   const { headers, sheets } = table;
-  const rows = await take(table.rows(), SHOWN.rows);
+  const rows = (await firstRows(table)).slice(0, SHOWN.rows);
+  const { mapping, runs } =
+    readAs === 'dataset'
+      ? await rowColumns(table, file)
+      : { ...(await predictionColumns(table, file.columns)), runs: [] };
   return {
     headers,
     sheets,
-    columns: mapColumns(headers, chosen),
+    isDelimited: table.typed && !sheets,
+    readAs,
+    columns: mapping,
+    runs,
     rows: rows.map(({ cells }) => headers.map((header) => cellText(cells[header]))),
   };
 }
@@ -58,50 +71,90 @@ function example(passage: string, question: NotedQuestion): NotedQuestion & { pa
   };
 }
 
-export async function previewFile(workspace: Workspace, file: InputFile): Promise<FilePreview> {
+async function previewPredictions(
+  workspace: Workspace,
+  { file, source, found }: Opened,
+): Promise<Holding<'predictions'>> {
+  const { columns, predictions } = await openPredictions(source, file, found);
+  const read = await take(predictions(), PREDICTIONS_SAMPLED[columns?.question ? 'texts' : 'ids']);
+  const sample = [...new Map(read.map((prediction) => [prediction.key ?? prediction, prediction])).values()];
+  // Of datasets with the same ids, the smallest is the one that the predictions cover best.
+  const matches = listDatasets(workspace.db)
+    .toSorted((a, b) => a.questions - b.questions)
+    .map(({ id }) => {
+      const { by, found } = countMatches(workspace.db, id, sample);
+      return { datasetId: id, ids: found, by };
+    })
+    .toSorted((a, b) => b.ids - a.ids);
+  const examples = sample.slice(0, SHOWN.examples).map(({ key, question, candidates: [best] }) => ({
+    name: cellText(key ?? question),
+    text: cellText(best && isBareSpan(best) ? `${best.start} to ${best.end}` : best?.text),
+    confidence: best?.probability ?? null,
+  }));
   const { path } = file;
+  const name = freeName(workspace, 'run', stemOf(path));
+  return { path, name, holds: 'predictions', sampled: sample.length, matches, examples };
+}
+
+async function previewDataset(workspace: Workspace, { file, source, found }: Opened): Promise<Holding<'dataset'>> {
+  const opened = await openDatasetFile(source, { columns: file.columns, runs: file.runs }, found);
+  const examples = [];
+  let seen = 0;
+  for await (const { text, questions } of opened.passages('', QUESTIONS_SAMPLED)) {
+    for (const question of questions) if (seen++ < SHOWN.examples) examples.push(example(text, question));
+  }
+  const { path } = file;
+  const { format, blanks } = opened;
   const name = freeName(workspace, 'dataset', stemOf(path));
+  const folderName = freeName(workspace, 'dataset', basename(dirname(path)) || name);
+  return { path, name, folderName, holds: 'dataset', format, examples, blanks, isWhole: seen < QUESTIONS_SAMPLED };
+}
+
+/** 'both' is a table of questions with answers that may be one model's. */
+async function contentOf({ file, found }: Opened): Promise<FileContent | 'both'> {
+  if (found.layout !== 'table') return found.layout === 'by-id' ? 'predictions' : 'dataset';
+  if (file.readAs) return file.readAs;
+  const { table } = found;
+  const dataset = await rowColumns(table, file);
+  const { mapping, problem } = await predictionColumns(table, file.columns);
+  if (mappingProblem(table.headers, dataset)) {
+    if (mapping.question) return problem ? 'dataset' : 'both';
+    return !problem || (mapping.id && !mapping.passage && table.headers.length === 2) ? 'predictions' : 'dataset';
+  }
+  if (problem || dataset.runs.length > 1) return 'dataset';
+  if (isPipelineOutput(table.headers)) return 'predictions';
+  return dataset.runs.length === 1 ? 'both' : 'dataset';
+}
+
+function problemWith(workspace: Workspace, path: string, error: unknown): FilePreview {
+  const name = freeName(workspace, 'dataset', stemOf(path));
+  const needsEncoding = error instanceof EncodingError;
+  return { path, name, holds: 'problem', problem: toFailure(error).message, needsEncoding };
+}
+
+/** A table that can be both is predictions when its dataset is there already, or comes with it. */
+async function previewFile(workspace: Workspace, file: PreviewedFile, hasDataset: boolean): Promise<FilePreview> {
   let table: TablePreview | undefined;
   try {
-    const source = await Source.open(path, undefined, file.encoding);
-    const found = await recognise(source, file);
-    if (holdsPredictions(found, file.columns)) {
-      const predictions = await openPredictions(source, file, found);
-      const keys = [...new Set((await take(predictions, IDS_SAMPLED)).map(({ key }) => key))];
-      // Of datasets with the same ids, the smallest is the one that the predictions cover best.
-      const matches = listDatasets(workspace.db)
-        .toSorted((a, b) => a.questions - b.questions)
-        .map(({ id }) => ({ datasetId: id, ids: countKeys(workspace.db, id, keys) }))
-        .toSorted((a, b) => b.ids - a.ids);
-      return {
-        path,
-        name: freeName(workspace, 'run', stemOf(path)),
-        holds: 'predictions',
-        sampled: keys.length,
-        matches,
-      };
+    const source = await Source.open(file.path, undefined, file.encoding);
+    const opened = { file, source, found: await recognise(source, file) };
+    let content = await contentOf(opened);
+    if (content === 'both') {
+      const { matches, sampled } = await previewPredictions(workspace, opened);
+      content = hasDataset || matches[0]?.ids > sampled / 2 ? 'predictions' : 'dataset';
     }
-    if (found.layout === 'table') table = await previewTable(found.table, file.columns);
-    const opened = await openDatasetFile(source, { columns: file.columns }, found);
-    const examples = [];
-    let seen = 0;
-    for await (const { text, questions } of opened.passages('', QUESTIONS_SAMPLED)) {
-      for (const question of questions) if (seen++ < SHOWN.examples) examples.push(example(text, question));
-    }
-    const { format, blanks } = opened;
-    const folderName = freeName(workspace, 'dataset', basename(dirname(path)) || name);
-    return {
-      path,
-      name,
-      folderName,
-      table,
-      holds: 'dataset',
-      format,
-      examples,
-      blanks,
-      isWhole: seen < QUESTIONS_SAMPLED,
-    };
+    if (opened.found.layout === 'table') table = await previewTable(opened.found.table, file, content);
+    const preview = content === 'dataset' ? previewDataset : previewPredictions;
+    return { ...(await preview(workspace, opened)), table };
   } catch (error) {
-    return { path, name, table, holds: 'problem', problem: toFailure(error).message };
+    return { ...problemWith(workspace, file.path, error), table };
   }
+}
+
+export async function previewFiles(workspace: Workspace, files: PreviewedFile[]): Promise<FilePreview[]> {
+  const previews = await Array.fromAsync(files, (file) => previewFile(workspace, file, false));
+  if (!previews.some(({ holds, table }) => holds === 'dataset' && !table?.runs.length)) return previews;
+  return Array.fromAsync(previews, (preview, i) =>
+    preview.table?.runs.length === 1 || preview.holds === 'problem' ? previewFile(workspace, files[i], true) : preview,
+  );
 }

@@ -33,7 +33,9 @@ function taughtBy(db: Db, runId: number, questionId: number, passage: string): T
   const prediction = storedAnswer(db, runId, questionId)?.prediction;
   if (!prediction) return [];
   const own = placed(passage, { ...prediction, probability: 1 });
-  const nbest = storedCandidates(db, runId, questionId).filter(({ probability }) => probability >= LEAST_PROBABILITY);
+  const nbest = storedCandidates(db, runId, questionId).filter(
+    (candidate): candidate is Candidate => (candidate.probability ?? 0) >= LEAST_PROBABILITY,
+  );
   return own.length > 0 && nbest.some(({ text }) => text === prediction.text)
     ? nbest.flatMap((candidate) => placed(passage, candidate))
     : own;

@@ -1,7 +1,7 @@
 import { UserError } from '../../contract/errors.ts';
 import type { Run } from '../../contract/runs.ts';
 import { explainAnswer } from '../../domain/explain.ts';
-import type { Prediction } from '../../domain/types.ts';
+import type { RunPrediction } from '../../domain/types.ts';
 import {
   answerWriter,
   insertCandidates,
@@ -30,7 +30,7 @@ const MOST_GROUP_MS = 10;
 export async function createRun(
   workspace: Workspace,
   run: NewRun & Pick<TracedRun, 'trainingIds'>,
-  predictions: Items<Prediction>,
+  predictions: Items<RunPrediction>,
   job: JobContext,
 ): Promise<Run> {
   const { db } = workspace;
@@ -53,11 +53,11 @@ async function gather(
   db: Db,
   runId: number,
   datasetId: number,
-  predictions: Items<Prediction>,
+  predictions: Items<RunPrediction>,
   job: JobContext,
-): Promise<Map<string, Prediction>> {
-  const byKey = new Map<string, Prediction>();
-  const take = (prediction: Prediction): void => {
+): Promise<Map<string, RunPrediction>> {
+  const byKey = new Map<string, RunPrediction>();
+  const take = (prediction: RunPrediction): void => {
     const hasList = prediction.nbest.length > 0;
     byKey.set(prediction.key, hasList ? { ...prediction, nbest: [] } : prediction);
     if (hasList) insertCandidates(db, runId, datasetId, prediction);
@@ -71,7 +71,7 @@ async function writeAnswers(
   db: Db,
   runId: number,
   datasetId: number,
-  byKey: Map<string, Prediction>,
+  byKey: Map<string, RunPrediction>,
   total: number,
   job: JobContext,
 ): Promise<number> {
@@ -103,7 +103,7 @@ async function writeAnswers(
   return answered;
 }
 
-function noMatch(db: Db, dataset: { id: number; name: string }, byKey: Map<string, Prediction>): string {
+function noMatch(db: Db, dataset: { id: number; name: string }, byKey: Map<string, RunPrediction>): string {
   const [given] = byKey.keys();
   if (given === undefined) return 'There are no predictions to store.';
   const [first] = storedQuestions(db, dataset.id);

@@ -1,6 +1,6 @@
 import { UserError } from '../../contract/errors.ts';
 import type { RunOrigin, runJobs, Run } from '../../contract/runs.ts';
-import type { Prediction } from '../../domain/types.ts';
+import type { RunPrediction } from '../../domain/types.ts';
 import { vote } from '../../domain/vote.ts';
 import { readPredictions } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
@@ -34,9 +34,9 @@ function voters(workspace: Workspace, runIds: number[]): Run[] {
 }
 
 /** A run without an answer to a question has no vote on it. */
-async function* winners(db: Db, runs: Run[], job: JobContext): AsyncGenerator<Prediction> {
+async function* winners(db: Db, runs: Run[], job: JobContext): AsyncGenerator<RunPrediction> {
   const turn = new Turn(job);
-  const ballots = new Map<string, Prediction[]>();
+  const ballots = new Map<string, RunPrediction[]>();
   for (const { id } of runs) {
     for (const prediction of readPredictions(db, id, { nbest: false })) {
       const earlier = ballots.get(prediction.key);

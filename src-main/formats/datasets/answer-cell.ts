@@ -1,59 +1,59 @@
 /** The many ways in which one cell or field holds a question's answers. */
-import { isObject } from '../json.ts';
+import { answerParts, isSpan } from '../answer-object.ts';
+import { isObject, type JsonObject } from '../json.ts';
 
 export interface CellAnswer {
+  /** Empty when only the offsets are given. */
   text: unknown;
   answer_start?: unknown;
-  /** Of a span that Label Studio marked, which may lack its text. */
   end?: unknown;
 }
 
-const STRUCTURED = /^\s*(\{\s*['"](text|answer_start|answer_end)['"]\s*:|\[\s*(\{|['"]|np\.str_\(|\]\s*$))/;
-const PYTHON_TOKEN =
-  /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|,\s*dtype=[^)]*\)|(?:array|np\.\w+)\(|\)|None|(?<=['"}\]\d])\s+(?=['"{[\d-])/gs;
-const PYTHON_ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8}|.)/gs;
-const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+/** One labeller's finding that the passage has no answer. */
+export const NO_ANSWER: CellAnswer = { text: '' };
 
-/** A data frame saves a list or a dictionary as Python prints it, and NumPy prints no commas. */
-function pythonToJson(cell: string): string {
-  return cell.replace(PYTHON_TOKEN, (token, single?: string, double?: string) => {
-    const text = (single ?? double)?.replace(PYTHON_ESCAPE, (_, code: string) =>
-      code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPED[code] ?? code),
-    );
-    if (text !== undefined) return JSON.stringify(text);
-    return token === 'None' ? 'null' : token.trim() === '' ? ',' : '';
-  });
+const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** A start and an end, or a list of each. */
+export function offsetsOnly(start: unknown, end: unknown): CellAnswer[] {
+  const ends = listed(end);
+  return listed(start).map((answer_start, i) => ({ text: '', answer_start, end: ends[i] }));
 }
 
-/** The list or object that a cell spells in JSON or Python; else the cell itself. */
-export function parseCell(cell: string): unknown {
-  if (!STRUCTURED.test(cell)) return cell;
-  for (const spell of [String, pythonToJson]) {
-    try {
-      return JSON.parse(spell(cell));
-    } catch {
-      // Not in this spelling.
-    }
-  }
-  return cell;
+function fromObject(object: JsonObject): CellAnswer[] {
+  const { text, start, end } = answerParts(object);
+  if (!text && start != null && end != null) return offsetsOnly(start, end);
+  if (typeof text === 'string') return [{ text, answer_start: listed(start)[0], end: listed(end)[0] }];
+  if (text !== undefined) return answerCell(text, start);
+  if ('value' in object) return fromItem(object.value);
+  if (object.noAnswer) return [NO_ANSWER];
+  return object.badQuestion ? [] : [{ text: object }];
 }
 
-/** Takes a text, a list of texts, `{text: [], answer_start: []}` or a list of `{text, answer_start}`. */
+/** In a list, a list is a span or else one labeller's answers. */
+function fromItem(item: unknown, start?: unknown): CellAnswer[] {
+  if (!Array.isArray(item)) return answerCell(item, start);
+  if (isSpan(item)) return offsetsOnly(item[0], item[1]);
+  return item.length === 0 ? [NO_ANSWER] : answerCell(item);
+}
+
+/** Takes a text, an answer as an object, `{text: [], answer_start: []}`, or a list of texts, objects or spans. */
 export function answerCell(value: unknown, start?: unknown): CellAnswer[] {
   if (value == null) return [];
-  if (isObject(value) && 'labels' in value && 'end' in value)
-    return [{ text: value.text ?? '', answer_start: value.start, end: value.end }];
-  if (isObject(value))
-    return 'text' in value ? answerCell(value.text, value.answer_start ?? value.start) : [{ text: value }];
-  const starts: unknown[] = Array.isArray(start) ? start : [start];
+  if (isObject(value)) return fromObject(value);
+  const starts = listed(start);
   if (!Array.isArray(value)) return [{ text: value, answer_start: starts[0] }];
-  return value.flatMap((item, i) => (Array.isArray(item) ? [{ text: item }] : answerCell(item, starts[i])));
+  return value.flatMap((item, i) => fromItem(item, starts[i]));
 }
 
-/** The cell beside the answers: one start, a list of starts, or SubjQA's `(start, end)`. */
-export function parsePlaces(cell: unknown): { starts: unknown; end?: number } {
-  if (typeof cell !== 'string') return { starts: cell };
-  const pair = /^\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*$/.exec(cell);
-  if (pair) return { starts: pair[1], end: Number(pair[2]) };
-  return { starts: /^\s*\[[-\d\s,]*\]\s*$/.test(cell) ? cell.match(/-?\d+/g) : cell };
+export const holdsSpans = (value: unknown): boolean => answerCell(value).some(({ end }) => end !== undefined);
+
+/** A cell of offsets: one, or a list. */
+export const parseOffsets = (cell: unknown): unknown =>
+  typeof cell === 'string' && /^\s*\[[-\d\s,]*\]\s*$/.test(cell) ? (cell.match(/-?\d+/g) ?? []) : cell;
+
+/** `(start, end)`, as SubjQA has it. */
+export function parsePair(cell: unknown): [start: number, end: number] | undefined {
+  const pair = typeof cell === 'string' ? /^\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*$/.exec(cell) : null;
+  return pair ? [Number(pair[1]), Number(pair[2])] : undefined;
 }

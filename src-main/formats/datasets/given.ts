@@ -8,6 +8,8 @@ import { text } from '../fields.ts';
 export interface FileAnswer extends GivenAnswer {
   /** Why the reader already knows that it has no place. */
   problem?: string;
+  /** Why the reader has changed its offsets. */
+  repair?: string;
 }
 
 export interface GivenQuestion extends Extras {

@@ -1,9 +1,8 @@
 /** A dataset's metadata as the columns of a table. */
 import type { Metadata, MetaType } from '../../domain/metadata.ts';
-import { headerScore } from '../tables/columns.ts';
 import { guard } from '../tables/csv.ts';
 import { TOKEN_COLUMNS } from '../tables/table.ts';
-import { usedColumns } from './row-columns.ts';
+import { hasMeaning } from './row-columns.ts';
 import type { Outgoing } from './written.ts';
 
 export interface MetaColumn {
@@ -18,14 +17,7 @@ const STRUCTURE = /^(qas|paragraphs|data|header|format)$|^meta(data)?($|\.)/;
 
 /** Whether an import would read a column of this name as something else. */
 function isTaken(name: string): boolean {
-  return (
-    headerScore([name]) > 0 ||
-    usedColumns([name], { answer: 'answer' }).length > 0 ||
-    usedColumns([name], { answer: 'answers' }).length > 0 ||
-    TOKEN_COLUMNS.includes(name) ||
-    STRUCTURE.test(name) ||
-    guard(name) !== name
-  );
+  return hasMeaning(name) || TOKEN_COLUMNS.includes(name) || STRUCTURE.test(name) || guard(name) !== name;
 }
 
 /** A column has its field's name, after `meta.` if that is taken. */

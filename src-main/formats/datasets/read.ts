@@ -2,17 +2,26 @@
 import type { NotedPassage } from '../../contract/datasets.ts';
 import type { BlankCounts, BlankState, ColumnMapping, DatasetFormat, FileOptions } from '../../contract/formats.ts';
 import type { Source } from '../source.ts';
-import { mapColumns } from '../tables/columns.ts';
 import type { Table } from '../tables/table.ts';
 import { hasAnswer, type FileFacts, type GivenPassage, type GivenQuestion } from './given.ts';
 import { readMarkers } from './markers.ts';
-import { usedColumns } from './row-columns.ts';
+import type { RowColumns } from './row-columns.ts';
 import { readRows } from './rows.ts';
 import { settleQuestions } from './settle.ts';
 
-export type DatasetLayout =
-  | { layout: 'passages'; format: DatasetFormat; read(source: Source, facts: FileFacts): AsyncIterable<GivenPassage> }
-  | { layout: 'table'; format: DatasetFormat; table: Table };
+interface PassageLayout {
+  layout: 'passages';
+  format: DatasetFormat;
+  read(source: Source, facts: FileFacts): AsyncIterable<GivenPassage>;
+}
+
+interface TableLayout {
+  layout: 'table';
+  format: DatasetFormat;
+  table: Table;
+}
+
+export type DatasetLayout = PassageLayout | TableLayout;
 
 export interface DatasetFile extends FileFacts {
   source: Source;
@@ -29,17 +38,19 @@ export interface DatasetFile extends FileFacts {
 const isEmptyList = (question: GivenQuestion): boolean =>
   Boolean(question.hasList) && !question.state && !hasAnswer(question);
 
-export function readDataset(source: Source, found: DatasetLayout, options: FileOptions): DatasetFile {
+export function readDataset(
+  source: Source,
+  found: PassageLayout | (TableLayout & { columns: RowColumns }),
+  options: FileOptions,
+): DatasetFile {
   const blanks = { unlabelled: 0, unanswerable: 0 };
   const file: DatasetFile = { source, format: found.format, unusedColumns: [], blanks, passages };
   let read: (facts: FileFacts) => AsyncIterable<GivenPassage>;
   if (found.layout === 'passages') read = (facts) => found.read(source, facts);
   else {
-    const { table } = found;
-    const columns = mapColumns(table.headers, options.columns);
-    const used = usedColumns(table.headers, columns);
-    file.columns = columns;
-    file.unusedColumns = table.headers.filter((header) => !used.includes(header));
+    const { table, columns } = found;
+    file.columns = columns.mapping;
+    file.unusedColumns = table.headers.filter((header) => !columns.used.includes(header));
     read = () => readRows(source, table, columns);
   }
 

@@ -1,18 +1,21 @@
-/** Reads datasets with one question a row: Hugging Face's layout, and flat tables. */
+/** Reads datasets with one question a row: Hugging Face's layout, flat tables and labelling tools' exports. */
 import { z } from 'zod';
-import type { ColumnMapping, ColumnRole } from '../../contract/formats.ts';
+import type { ColumnRole } from '../../contract/formats.ts';
 import { MISSING } from '../../domain/metadata.ts';
 import { otherFields } from '../field-paths.ts';
 import { flag, offset, shaped, text } from '../fields.ts';
 import { isObject } from '../json.ts';
+import { countingOf, SPANS_SAMPLED, type BareSpan, type Counting } from '../offset-counting.ts';
 import type { Source } from '../source.ts';
+import { parseCell } from '../tables/cell.ts';
 import { convertedAnswer } from '../tables/converted-cell.ts';
 import { TOKEN_COLUMNS, type Row, type Table } from '../tables/table.ts';
-import { answerCell, parseCell, parsePlaces } from './answer-cell.ts';
 import { extras, flaggedState, hasAnswer, type FileAnswer, type GivenPassage, type GivenQuestion } from './given.ts';
 import { noAnswer, spanText } from './label-studio.ts';
+import { isVerdict } from './labellers.ts';
 import { hubPlaces } from './mrqa.ts';
-import { flagColumn, furtherAnswers, isOwnExport, usedColumns } from './row-columns.ts';
+import { answersReader } from './row-answers.ts';
+import { isOwnExport, type RowColumns } from './row-columns.ts';
 
 /** A passage's questions are held together, up to this many. */
 const QUESTIONS_HELD = 1000;
@@ -42,31 +45,26 @@ export function withNumbers(cells: Row['cells'], converted: NonNullable<Row['con
 }
 
 /** Gives a function that reads a row as a passage with one question. */
-function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMapping): (row: Row) => GivenPassage {
-  const further = furtherAnswers(headers, mapping);
+function rowReader(source: Source, { headers, typed }: Table, columns: RowColumns): (row: Row) => GivenPassage {
   // JSON rows may leave a field out, so one may first appear after those that gave the headers.
-  const flags = flagColumn(headers, mapping) ?? { header: 'is_impossible', unanswerable: true };
+  const { mapping, flag: flags = { header: 'is_impossible', unanswerable: true } } = columns;
   const flagField = z.object({ [flags.header]: flag });
-  const lateFields = ['answers', 'answer', 'answer_start', flags.header].filter((name) => !headers.includes(name));
-  const used = new Set([...usedColumns(headers, mapping), ...Object.keys(extras.shape), ...lateFields, ...TOKEN_COLUMNS]);
+  const lateFields = ['answers', 'answer', 'spans', 'answer_start', flags.header].filter(
+    (name) => !headers.includes(name),
+  );
+  const used = new Set([...columns.used, ...Object.keys(extras.shape), ...lateFields, ...TOKEN_COLUMNS]);
   const isHandMade = typed && !isOwnExport(headers);
+  const answersIn = answersReader(columns, headers, isHandMade);
   const tidy = <Value>(value: Value): Value =>
     isHandMade && typeof value === 'string' ? (value.trim() as Value) : value;
 
   return ({ cells, converted, where }) => {
     const cell = (role: ColumnRole): unknown => (mapping[role] ? cells[mapping[role]] : undefined);
-    const late = (name: string): unknown => (headers.includes(name) ? undefined : cells[name]);
-    // A cell that only looks like a list, and stands in the passage, is an answer like any other.
-    const unpack = (value: unknown): unknown =>
-      typeof value === 'string' && isHandMade && !(value.trim() !== '[]' && String(cell('passage')).includes(value))
-        ? parseCell(value)
-        : value;
     for (const role of isHandMade ? (['question', 'passage'] as const) : []) {
       if (!tidy(cell(role))) throw source.error(`the ${role} is empty. Fill in the cell, or remove the row`, where);
     }
 
-    const answer = unpack(mapping.answer ? cell('answer') : (late('answers') ?? late('answer')));
-    const places = parsePlaces(cell('start') ?? late('answer_start'));
+    const found = answersIn(cells);
     const fields = {
       state: typeof cells.state === 'string' ? cells.state.trim().toLowerCase() : undefined,
       accepted_answers: cellList(cells.accepted_answers),
@@ -78,10 +76,7 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
       passage: cell('passage'),
       title: tidy(cell('title')),
       domain: tidy(cell('domain')),
-      answers: [
-        ...answerCell(answer, places.starts).map((answer) => ({ ...answer, column: mapping.answer ?? undefined })),
-        ...further.flatMap((column) => answerCell(cells[column]).map((answer) => ({ ...answer, column }))),
-      ],
+      answers: found.answers,
     };
     const { id, question, passage, title, domain, answers, ...own } = shaped(record, fields, source, where);
     const said = shaped(flagField, cells, source, where)[flags.header];
@@ -92,17 +87,20 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
       key: id,
       meta: otherFields(converted ? withNumbers(cells, converted) : cells, used),
       text: question,
-      state: flaggedState(isImpossible, own.state),
-      hasList: Array.isArray(isObject(answer) ? answer.text : answer),
+      state: flaggedState(isImpossible, own.state) ?? found.state,
+      hasList: found.hasList,
       answers: answers.map(({ text: spelled, answer_start: start, end, column = '' }, i): FileAnswer => {
         if (converted?.[column]) return convertedAnswer(converted[column], passage, start);
-        if (end !== undefined) return { text: spanText(spelled, passage) || undefined, start, end };
+        // Offsets of 0 to 0, or of -1, are a blank.
+        if (end !== undefined && (spelled || end > 0))
+          return { text: spanText(spelled, passage) || undefined, start, end };
         // SubjQA's texts are tokenised, and so differ from the passage between their offsets.
-        if (i === 0 && places.end !== undefined) return { text: spelled, start, end: places.end, loose: true };
+        if (i === 0 && found.looseEnd !== undefined) return { text: spelled, start, end: found.looseEnd, loose: true };
         if (isHandMade && standsForBlank(spelled.trim(), passage, start)) return { text: '' };
         return start === undefined ? { text: tidy(spelled) } : { text: spelled, start };
       }),
     };
+    if (isVerdict(given.meta?.answer)) delete given.meta?.answer;
     // A column may have the name of one of Spanwise's own, and hold something else.
     for (const name of ['state', 'scoring'] as const) {
       if (cells[name] && !own[name]) given.meta = { ...given.meta, [name]: cells[name] };
@@ -120,14 +118,33 @@ function rowReader(source: Source, { headers, typed }: Table, mapping: ColumnMap
   };
 }
 
+const isBare = (answer: FileAnswer): answer is FileAnswer & Omit<BareSpan, 'passage'> =>
+  answer.text === undefined && answer.start !== undefined && answer.end !== undefined;
+
+const bareSpans = ({ text, questions: [{ answers }] }: GivenPassage): BareSpan[] =>
+  answers.filter(isBare).map(({ start, end }) => ({ passage: text, start, end }));
+
+function recount({ questions: [question] }: GivenPassage, counting: Counting): void {
+  question.answers = question.answers.map((answer) =>
+    isBare(answer)
+      ? { start: answer.start + counting.start, end: answer.end + counting.end, repair: counting.reason }
+      : answer,
+  );
+}
+
 const isSamePassage = (a: GivenPassage, b: GivenPassage): boolean =>
   a.text === b.text && a.title === b.title && a.domain === b.domain;
 
-export async function* readRows(source: Source, table: Table, mapping: ColumnMapping): AsyncGenerator<GivenPassage> {
-  const read = rowReader(source, table, mapping);
+export async function* readRows(source: Source, table: Table, columns: RowColumns): AsyncGenerator<GivenPassage> {
+  const read = rowReader(source, table, columns);
+  let counting: Counting | undefined;
   let held: GivenPassage | undefined;
-  for await (const row of table.rows(usedColumns(table.headers, mapping))) {
+  for await (const row of table.rows(columns.used)) {
     const next = read(row);
+    if (next.questions[0].answers.some(isBare)) {
+      counting ??= countingOf(await firstBareSpans(table, columns, read), source);
+      recount(next, counting);
+    }
     if (held && isSamePassage(held, next) && held.questions.length < QUESTIONS_HELD) {
       held.questions.push(...next.questions);
     } else {
@@ -136,4 +153,18 @@ export async function* readRows(source: Source, table: Table, mapping: ColumnMap
     }
   }
   if (held) yield held;
+}
+
+/** The first answers that are only offsets, however far down they start. */
+async function firstBareSpans(
+  table: Table,
+  { used }: RowColumns,
+  read: (row: Row) => GivenPassage,
+): Promise<BareSpan[]> {
+  let spans: BareSpan[] = [];
+  for await (const row of table.rows(used)) {
+    spans = spans.concat(bareSpans(read(row)));
+    if (spans.length >= SPANS_SAMPLED) break;
+  }
+  return spans.slice(0, SPANS_SAMPLED);
 }

@@ -36,9 +36,11 @@ export function settleQuestions(
       places = places.filter(({ text = '', start = -1 }) => start >= 0 || !given.exported_answers?.includes(text));
     else if (places.length === 0) places = (scored ?? []).map((text) => ({ text }));
 
-    const placed = places.map(({ problem, ...answer }): PlacedAnswer =>
-      problem ? { text: answer.text ?? '', note: { outcome: 'flagged', message: problem } } : placer.place(answer),
-    );
+    const placed = places.map(({ problem, repair, ...answer }): PlacedAnswer => {
+      if (problem) return { text: answer.text ?? '', note: { outcome: 'flagged', message: problem } };
+      const found = placer.place(answer);
+      return repair && !found.note ? { ...found, note: { outcome: 'repaired', message: repair } } : found;
+    });
     const answers = [...new Set(scored?.length ? scored : placed.map(({ text }) => text).filter(Boolean))];
     const spans = distinctSpans(placed.flatMap(({ span }) => span ?? []));
     const note =

@@ -1,11 +1,11 @@
 /** Opens a file as a dataset or as predictions, or says why it is not what the user took it for. */
 import type { ColumnMapping, FileOptions } from '../../contract/formats.ts';
-import type { Prediction } from '../../domain/types.ts';
 import { readDataset, type DatasetFile } from '../datasets/read.ts';
-import { mappingProblem } from '../datasets/row-columns.ts';
+import { mappingProblem, rowColumns } from '../datasets/row-columns.ts';
+import { predictionColumns, runMapping } from '../predictions/columns.ts';
+import type { PredictionFile } from '../predictions/given.ts';
 import { readById, readPredictionRows } from '../predictions/read.ts';
 import type { Source } from '../source.ts';
-import { mapColumns, predictionColumns } from '../tables/columns.ts';
 import type { Table } from '../tables/table.ts';
 import { recognise, type Recognised } from './recognise.ts';
 
@@ -19,46 +19,53 @@ export function requireOneSheet(source: Source, { sheets }: Table): void {
   );
 }
 
-export function holdsPredictions(found: Recognised, chosen?: ColumnMapping): boolean {
-  if (found.layout !== 'table') return found.layout === 'by-id';
-  const { headers } = found.table;
-  return predictionColumns(headers) !== undefined && mappingProblem(headers, mapColumns(headers, chosen)) !== undefined;
+export interface OpenDataset extends DatasetFile {
+  /** The columns of its table that hold models' answers. */
+  runs: PredictionFile[];
 }
+
+const rowPredictions = (source: Source, table: Table, columns: ColumnMapping): PredictionFile => ({
+  source,
+  columns,
+  predictions: () => readPredictionRows(source, table, columns),
+});
 
 export async function openDatasetFile(
   source: Source,
   options: FileOptions = {},
   known?: Recognised,
-): Promise<DatasetFile> {
+): Promise<OpenDataset> {
   const found = known ?? (await recognise(source, options));
   if (found.layout === 'by-id') throw source.error(ANSWERS_ONLY);
-  if (found.layout === 'table') {
-    const { headers } = found.table;
-    const columns = mapColumns(headers, options.columns);
-    const problem = mappingProblem(headers, columns);
-    if (problem) throw source.error(!columns.question && predictionColumns(headers) ? ANSWERS_ONLY : problem);
-    if (!known) requireOneSheet(source, found.table);
+  if (found.layout === 'passages') {
+    if (options.runs?.length) throw source.error('is not a table, so it has no columns to make runs of');
+    return Object.assign(readDataset(source, found, options), { runs: [] });
   }
-  return readDataset(source, found, options);
+  const { table } = found;
+  const columns = await rowColumns(table, options);
+  const problem = mappingProblem(table.headers, columns);
+  if (problem) {
+    const isAnswers = !columns.mapping.question && !(await predictionColumns(table)).problem;
+    throw source.error(isAnswers ? ANSWERS_ONLY : problem);
+  }
+  if (!known) requireOneSheet(source, table);
+  const runs = await Array.fromAsync(columns.runs, async (header) =>
+    rowPredictions(source, table, await runMapping(table, columns, header)),
+  );
+  return Object.assign(readDataset(source, { ...found, columns }, options), { runs });
 }
 
-/** The file's predictions in order, repeats included. */
 export async function openPredictions(
   source: Source,
   options: FileOptions = {},
   known?: Recognised,
-): Promise<AsyncIterable<Prediction>> {
+): Promise<PredictionFile> {
   const found = known ?? (await recognise(source, options));
-  if (found.layout === 'by-id') return readById(source);
+  if (found.layout === 'by-id') return { source, predictions: () => readById(source) };
   if (found.layout === 'passages') throw source.error('is a dataset, not predictions. Import it as a dataset');
   const { table } = found;
-  const columns = predictionColumns(table.headers);
-  if (!columns) {
-    const headers = table.headers.slice(0, 20).map((header) => header.slice(0, 40));
-    throw source.error(
-      `does not hold predictions: it needs a header with the columns Id and Predicted, but has ${headers.join(', ')}`,
-    );
-  }
+  const { mapping, problem } = await predictionColumns(table, options.columns);
+  if (problem) throw source.error(problem);
   if (!known) requireOneSheet(source, table);
-  return readPredictionRows(source, table, columns);
+  return rowPredictions(source, table, mapping);
 }

@@ -1,10 +1,12 @@
 import { Worker } from 'node:worker_threads';
 import { parquetMetadataAsync, parquetSchema, type SchemaTree } from 'hyparquet';
+import type { FileOptions } from '../../contract/formats.ts';
 import { parquetEntry } from '../../paths.ts';
 import { bytes } from '../../present/wording.ts';
 import type { JsonObject } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
+import { withNestedColumns } from './nested.ts';
 import { fileBuffer } from './parquet-buffer.ts';
 import type { ParquetFile, ParquetPart } from './parquet-thread.ts';
 import { TOKEN_COLUMNS, type Table } from './table.ts';
@@ -18,7 +20,7 @@ function isBulk({ element, children, path }: SchemaTree): boolean {
   return element.name === 'bytes' || (path.includes('list') && (element.type === 'FLOAT' || element.type === 'DOUBLE'));
 }
 
-export async function openParquet(source: Source): Promise<Table> {
+export async function openParquet(source: Source, options: FileOptions): Promise<Table> {
   const damaged = (error: Error): never => {
     throw source.error(`is a damaged Parquet file, or is cut short (${error.message})`);
   };
@@ -39,12 +41,12 @@ export async function openParquet(source: Source): Promise<Table> {
       `has a row group past the limit of ${bytes(LIMITS.rowGroupBytes)}. Save it with a smaller row_group_size`,
     );
   }
-  return {
+  const table: Table = {
     headers,
     typed: false,
     async *rows(needed = []) {
       const columns = schema.children
-        .filter((column) => needed.includes(column.element.name) || !isBulk(column))
+        .filter((column) => needed.some((path) => `${path}.`.startsWith(`${column.element.name}.`)) || !isBulk(column))
         .map(({ element }) => element.name);
       const workerData: ParquetFile = { path: source.path, size: source.size, metadata, columns };
       const thread = new Worker(parquetEntry, { workerData, execArgv: [] });
@@ -75,4 +77,10 @@ export async function openParquet(source: Source): Promise<Table> {
       }
     },
   };
+  // Looking for nested fields decodes rows, which the hub's usual layout can do without.
+  const isNested = schema.children.some(
+    ({ element, children }) => (children.length > 0 || element.converted_type === 'JSON') && element.name !== 'answers',
+  );
+  const namesPath = Object.values(options.columns ?? {}).some((name) => name?.includes('.'));
+  return isNested || namesPath ? withNestedColumns(table, options) : table;
 }

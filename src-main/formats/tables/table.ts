@@ -1,4 +1,5 @@
 /** Rows under named columns: what CSV, workbooks, Parquet and JSON rows have in common. */
+import { UserError } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
 import { count } from '../../present/wording.ts';
 import { LIMITS } from '../limits.ts';
@@ -99,4 +100,29 @@ export function gridTable(
       }
     },
   };
+}
+
+const ROWS_SAMPLED = 100;
+const samples = new WeakMap<Table['rows'], Promise<Row[]>>();
+
+async function sample(table: Table): Promise<Row[]> {
+  const rows: Row[] = [];
+  try {
+    for await (const row of table.rows()) if (rows.push(row) === ROWS_SAMPLED) break;
+  } catch (error) {
+    // The full reading reports a faulty row, by when the columns have been shown and can be chosen.
+    if (!(error instanceof UserError) || (rows.length === 0 && !table.typed)) throw error;
+  }
+  return rows;
+}
+
+/** The rows that columns are recognised by. They are read once. */
+export function firstRows(table: Table): Promise<Row[]> {
+  if (!samples.has(table.rows)) samples.set(table.rows, sample(table));
+  return samples.get(table.rows)!;
+}
+
+/** A column's filled cells in those rows. */
+export async function firstCells(table: Table, header: string): Promise<unknown[]> {
+  return (await firstRows(table)).map(({ cells }) => cells[header]).filter((cell) => cell != null && cell !== '');
 }

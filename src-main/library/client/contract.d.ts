@@ -161,7 +161,30 @@ export type Calls = {
   'datasets.corrections': { input: { id: number }; output: number };
   'datasets.get': { input: { id: number }; output: Dataset };
   'datasets.list': { input: { [key: string]: never }; output: Dataset[] };
-  'datasets.preview': { input: { files: FilesField }; output: FilePreview[] };
+  'datasets.preview': {
+    input: {
+      files: (
+        | string
+        | {
+            /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
+            blank?: 'unanswerable' | 'unlabelled' | undefined;
+            columns?: ColumnsField;
+
+            /** Of a text file that is not UTF-8. */
+            encoding?: string | undefined;
+            path: string;
+            readAs?: 'dataset' | 'predictions' | undefined;
+
+            /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
+            runs?: string[] | undefined;
+
+            /** A workbook's sheet, by name. */
+            sheet?: string | undefined;
+          }
+      )[];
+    };
+    output: FilePreview[];
+  };
   'documents.preview': {
     input: {
       /** Of a table: the header of the column that holds the passages. */
@@ -1126,7 +1149,9 @@ export type ImportedFile = {
 type ColumnsField =
   | {
       answer?: string | null | undefined;
+      confidence?: string | null | undefined;
       domain?: string | null | undefined;
+      end?: string | null | undefined;
       id?: string | null | undefined;
       passage?: string | null | undefined;
       question?: string | null | undefined;
@@ -1170,24 +1195,17 @@ export type Scoring =
   | 'squad1'
   | 'squad2';
 
-type FilesField = (
-  | string
-  | {
-      /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
-      blank?: 'unanswerable' | 'unlabelled' | undefined;
-      columns?: ColumnsField;
-
-      /** Of a text file that is not UTF-8. */
-      encoding?: string | undefined;
-      path: string;
-
-      /** A workbook's sheet, by name. */
-      sheet?: string | undefined;
-    }
-)[];
-
 /** What the start of a file shows, before it is imported. The two names are free, and are suggestions. */
 export type FilePreview =
+  | ({ folderName?: string | undefined; name: string; path: string; table?: TablePreview | undefined } & {
+      /** The first few. `name` is the id, or else the question. */
+      examples: { confidence: number | null; name: string; text: string }[];
+      holds: 'predictions';
+
+      /** For how many of the first `sampled` predictions each dataset has the question; the best first. */
+      matches: { by: MatchedBy; datasetId: number; ids: number }[];
+      sampled: number;
+    })
   | ({ folderName?: string | undefined; name: string; path: string; table?: TablePreview | undefined } & {
       /** What its blank answers become, unless the import says otherwise. */
       blanks: BlankCounts;
@@ -1199,19 +1217,17 @@ export type FilePreview =
       isWhole: boolean;
     })
   | ({ folderName?: string | undefined; name: string; path: string; table?: TablePreview | undefined } & {
-      holds: 'predictions';
-      matches: { datasetId: number; ids: number }[];
-      sampled: number;
-    })
-  | ({ folderName?: string | undefined; name: string; path: string; table?: TablePreview | undefined } & {
       holds: 'problem';
+      needsEncoding: boolean;
       problem: string;
     });
 
 export type TablePreview = {
   columns: {
     answer?: string | null | undefined;
+    confidence?: string | null | undefined;
     domain?: string | null | undefined;
+    end?: string | null | undefined;
     id?: string | null | undefined;
     passage?: string | null | undefined;
     question?: string | null | undefined;
@@ -1220,8 +1236,17 @@ export type TablePreview = {
   };
   headers: string[];
 
+  /** CSV or TSV, which may be in any encoding. */
+  isDelimited: boolean;
+
+  /** What the columns are being read as. */
+  readAs: 'dataset' | 'predictions';
+
   /** The first rows, with long cells cut. */
   rows: string[][];
+
+  /** Of a dataset: the columns that become runs. */
+  runs: string[];
   sheets?: { all: string[]; chosen: string } | undefined;
 };
 
@@ -1252,6 +1277,9 @@ export type RawFields = { [key: string]: unknown };
 
 /** A question's line in the import report. A flagged answer is scored but not trained on. */
 export type ImportNote = { message: string; outcome: 'flagged' | 'repaired' };
+
+/** By question means by passage too, where the file gives it. */
+export type MatchedBy = 'id' | 'question';
 
 export type DocumentsPreview = {
   /** From the first few of them. */
@@ -1724,6 +1752,9 @@ type FileField =
       encoding?: string | undefined;
       path: string;
 
+      /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
+      runs?: string[] | undefined;
+
       /** A workbook's sheet, by name. */
       sheet?: string | undefined;
     };
@@ -2069,7 +2100,7 @@ export type AnswerDetail = {
   inferred: boolean;
   kind: KindField;
   missing: boolean;
-  nbest: Candidate[];
+  nbest: ListedCandidate[];
   near: number | null;
   normalized: string;
 
@@ -2123,6 +2154,17 @@ type KindField =
   | 'spurious'
   | 'surface'
   | null;
+
+/** A file may rank its answers without giving their probabilities. */
+export type ListedCandidate = {
+  probability: number | null;
+
+  /** Null for "no answer", and where an imported answer came without offsets. */
+  span: Span | null;
+
+  /** Empty for "no answer". */
+  text: string;
+};
 
 export type Metadata = { [key: string]: MetaValue };
 
@@ -2670,7 +2712,24 @@ export type Jobs = {
   'datasets.fetch': { input: { keys: string[]; name: string }; output: ImportedDataset };
   'datasets.import': {
     input: {
-      files: FilesField;
+      files: (
+        | string
+        | {
+            /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */
+            blank?: 'unanswerable' | 'unlabelled' | undefined;
+            columns?: ColumnsField;
+
+            /** Of a text file that is not UTF-8. */
+            encoding?: string | undefined;
+            path: string;
+
+            /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
+            runs?: string[] | undefined;
+
+            /** A workbook's sheet, by name. */
+            sheet?: string | undefined;
+          }
+      )[];
       name: string;
       scoring?:
         | 'cmrc'
@@ -2800,6 +2859,9 @@ export type Jobs = {
             encoding?: string | undefined;
             path: string;
 
+            /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
+            runs?: string[] | undefined;
+
             /** A workbook's sheet, by name. */
             sheet?: string | undefined;
           };
@@ -2843,6 +2905,7 @@ export type Jobs = {
   };
   'slices.export': {
     input: {
+      /** Without it, the default columns and, where `contains` leads, those for answers that are not spans. */
       columns?:
         | (
             | 'answers'
@@ -2954,12 +3017,37 @@ export type ImportedDataset = {
   passages: number;
   questions: number;
   repaired: number;
+
+  /** Made of the columns that hold models' answers. */
+  runs: ImportedPredictions[];
   scoring: Scoring;
 
   /** Questions that training can use: unanswerable, or answered with a span. */
   trainable: number;
   unanswerable: number;
   unlabelled: number;
+};
+
+export type ImportedPredictions = {
+  answered: number;
+
+  /** Of a table: the column that each role was read from. */
+  columns?: ColumnsField;
+  em: number | null;
+  f1: number | null;
+  id: number;
+  matchedBy: MatchedBy;
+  missing: number;
+
+  /** The first few hundred of each. */
+  missingIds: string[];
+  name: string;
+
+  /** Ids that came more than once. The last answer counts, as in the official scorers. */
+  repeated: number;
+  repeatedIds: string[];
+  unknown: number;
+  unknownIds: string[];
 };
 
 export type Rescored = {
@@ -3090,24 +3178,6 @@ export type PredictedRun = {
   id: number;
   name: string;
   notes: string[];
-};
-
-export type ImportedPredictions = {
-  answered: number;
-  em: number | null;
-  f1: number | null;
-  id: number;
-  missing: number;
-
-  /** The first few hundred of each. */
-  missingIds: string[];
-  name: string;
-
-  /** Ids that came more than once. The last answer counts, as in the official scorers. */
-  repeated: number;
-  repeatedIds: string[];
-  unknown: number;
-  unknownIds: string[];
 };
 
 export type Rerun = {

@@ -154,8 +154,10 @@
       {#each ranked.nbest as { text, span, probability }, index (index)}
         <button class="row small" title="Select it in the passage" disabled={!span} onclick={() => review.pick(span)}>
           <span class="grow truncate" dir={directionOf(text)}>{text || 'No answer'}</span>
-          <span class="number muted">{score(100 * probability)}%</span>
-          <progress value={probability} aria-hidden="true"></progress>
+          {#if probability !== null}
+            <span class="number muted">{score(100 * probability)}%</span>
+            <progress value={probability} aria-hidden="true"></progress>
+          {/if}
         </button>
       {/each}
     </section>

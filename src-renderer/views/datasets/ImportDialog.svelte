@@ -2,7 +2,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
-  import type { FilePreview, InputFile } from '../../../src-main/contract/datasets.ts';
+  import type { FilePreview, InputFile, PreviewedFile } from '../../../src-main/contract/datasets.ts';
   import { DATASET_FORMATS, type BlankState } from '../../../src-main/contract/formats.ts';
   import { describeBlanks, describeContents } from '../../../src-main/present/imports.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
@@ -12,7 +12,9 @@
   import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import BlankChoice from './BlankChoice.svelte';
+  import EncodingChoice from './EncodingChoice.svelte';
   import Examples from './Examples.svelte';
+  import RunExamples from './RunExamples.svelte';
   import TableMapping from './TableMapping.svelte';
   import { DialogJob } from './dialog-job.svelte.ts';
   import { idProblems } from './id-problems.svelte.ts';
@@ -23,7 +25,7 @@
   /** Stands for the dataset that this import makes. */
   const NEW_DATASET = 0;
 
-  let files = $state.raw<InputFile[]>(untrack(() => paths.map((path) => ({ path }))));
+  let files = $state.raw<PreviewedFile[]>(untrack(() => paths.map((path) => ({ path }))));
   let typedName = $state<string>();
   const runNames = $state<Record<string, string>>({});
   const targets = $state<Record<string, number>>({});
@@ -49,9 +51,11 @@
     return targets[path] ?? (datasetFiles.length > 0 ? NEW_DATASET : (best.find((id) => id === shownId) ?? best.at(0)));
   }
 
-  function change(path: string, changes: Partial<InputFile>): void {
+  const given = (path: string): PreviewedFile | undefined => files.find((file) => file.path === path);
+
+  function change(path: string, changes: Partial<PreviewedFile>): void {
     // The choice was about other cells, and may no longer be on show.
-    if (changes.sheet !== undefined || changes.columns?.answer === null) blanks[path] = undefined;
+    if (changes.sheet !== undefined || changes.readAs || changes.columns?.answer === null) blanks[path] = undefined;
     files = files.map((file) => (file.path === path ? { ...file, ...changes } : file));
   }
 
@@ -69,7 +73,9 @@
     const input = ({ path, table }: FilePreview): InputFile => ({
       path,
       sheet: table?.sheets?.chosen,
+      encoding: given(path)?.encoding,
       columns: table?.columns,
+      runs: table?.runs,
       blank: blanks[path],
     });
     const runs = runFiles.map((file) => ({
@@ -83,6 +89,7 @@
       for (const run of runs) run.datasetId = targets[run.file.path] = run.datasetId || dataset.id;
       drop(inputs.map(({ path }) => path));
       const summary = [`Imported ${dataset.name}: ${describeContents(dataset)}.`, describeBlanks(dataset)];
+      if (dataset.runs.length > 0) summary.push(`It has ${plural(dataset.runs.length, 'run')}.`);
       job.show(dataset.id, summary.filter(Boolean).join(' '));
     }
     for (const run of runs) {
@@ -118,23 +125,30 @@
         {#if file.holds === 'dataset'}<span class="badge info">{DATASET_FORMATS[file.format].label}</span>{/if}
         {#if file.holds === 'predictions'}<span class="badge info">Predictions</span>{/if}
         <span class="grow"></span>
+        {#if file.table?.isDelimited || given(path)?.encoding || (file.holds === 'problem' && file.needsEncoding)}
+          <EncodingChoice
+            chosen={given(path)?.encoding}
+            onchange={(encoding) => change(path, { encoding, columns: undefined, runs: undefined })}
+          />
+        {/if}
         {#if files.length > 1}
           <button type="button" class="button icon" aria-label="Leave out {fileName}" onclick={() => drop([path])}>
             <X />
           </button>
         {/if}
       </div>
-      {#if file.table}<TableMapping
-          table={file.table}
-          chosen={files.find((given) => given.path === path)?.columns}
-          onchange={(changes) => change(path, changes)}
-        />{/if}
+      {#if file.table}
+        <TableMapping table={file.table} chosen={given(path)} onchange={(changes) => change(path, changes)} />
+      {/if}
       {#if file.holds === 'dataset'}
         <BlankChoice {file} chosen={blanks[path]} onchange={(chosen) => (blanks[path] = chosen)} />
         <Examples examples={file.examples.slice(0, previews.length > 1 ? 1 : undefined)} />
       {:else if file.holds === 'problem'}
-        <p class="notice {file.table ? 'warn' : 'bad'}" role="alert">{file.problem.replace(path, fileName ?? path)}</p>
+        <p class="notice {file.table || file.needsEncoding ? 'warn' : 'bad'}" role="alert">
+          {file.problem.replace(path, fileName ?? path)}
+        </p>
       {:else}
+        <RunExamples examples={file.examples} />
         <div class="row">
           <label class="field grow">
             <span>Run name</span>
@@ -149,11 +163,11 @@
             <select bind:value={() => targetOf(file), (id) => (targets[path] = id!)}>
               {#if targetOf(file) === undefined}<option value={undefined}>None</option>{/if}
               {#if datasetFiles.length > 0}<option value={NEW_DATASET}>{name} (new)</option>{/if}
-              {#each file.matches as { datasetId, ids } (datasetId)}
+              {#each file.matches as { datasetId, ids, by } (datasetId)}
                 <option value={datasetId}>
                   {selection.datasets.find(({ id }) => id === datasetId)?.name} ({count(ids)} of {plural(
                     file.sampled,
-                    'id',
+                    by,
                   )})
                 </option>
               {/each}
@@ -161,7 +175,10 @@
           </label>
         </div>
         {#if targetOf(file) === undefined}
-          <p class="notice warn">No dataset has these ids. Import the dataset that these predictions answer first.</p>
+          <p class="notice warn">
+            No dataset has these {file.table?.columns.question ? 'questions' : 'ids'}. Import the dataset that these
+            predictions answer first.
+          </p>
         {/if}
       {/if}
     </section>
