@@ -4,6 +4,8 @@ import { trainingSettings, type Windows } from '../contract/model-settings.ts';
 import type { DataUsed, Model, ModelShape, ModelSource } from '../contract/models.ts';
 import type { Run } from '../contract/runs.ts';
 import { findStart } from '../contract/starts.ts';
+import { isSquad, SCORINGS } from '../domain/scoring.ts';
+import type { Scoring } from '../domain/types.ts';
 import { kindOfDevice } from './devices.ts';
 import { describeMeasuring, filesTable, flattery, scoreCell } from './model-export.ts';
 import { describeShape, describeTeaching } from './models.ts';
@@ -31,7 +33,7 @@ export interface CardFacts extends Pick<ExportedModel, 'files' | 'measuredOn'> {
   licence: string | undefined;
   /** Earliest first. */
   stages: CardStage[];
-  runs: Run[];
+  runs: (Run & { scoring: Scoring })[];
   /** The reader's. */
   settings: Windows & { abstain: boolean };
   onnx: boolean;
@@ -96,8 +98,8 @@ function usage({ settings, onnx }: CardFacts): string[] {
 function scores({ runs }: CardFacts): string[] {
   if (runs.length === 0) return [];
   const columns = ['Dataset', 'Run', 'Questions', 'EM', 'F1', 'Leans high because'].map((label) => ({ label }));
-  const rows = runs.map(({ dataset, name, answered, em, f1, trainedOn, checkpointsTried }) => [
-    { text: dataset },
+  const rows = runs.map(({ dataset, scoring, name, answered, em, f1, trainedOn, checkpointsTried }) => [
+    { text: isSquad(scoring) ? dataset : `${dataset}, scored as ${SCORINGS[scoring].label}` },
     { text: name },
     { text: count(answered), value: answered },
     scoreCell(em),

@@ -10,6 +10,7 @@ import type { CardData, CardFacts, CardStage } from '../../../present/model-card
 import { shortName } from '../../../present/models.ts';
 import type { Db } from '../../../store/database.ts';
 import { getDataset } from '../../../store/datasets.ts';
+import { datasetScoring } from '../../../store/facts.ts';
 import { getModel } from '../../../store/models.ts';
 import { listRuns } from '../../../store/runs.ts';
 
@@ -61,11 +62,13 @@ export async function cardFacts(
   const { start, stages } = trainingsOf(db, source);
   const withoutPath = (model: ModelSource): ModelSource =>
     model.kind === 'folder' ? { ...model, name: shortName(model.name) } : model;
+  const runs =
+    source.kind === 'workspace' ? listRuns(db).filter((run) => run.modelId === source.id && run.f1 !== null) : [];
   return {
     name: withoutPath(source).name,
     start: withoutPath(start),
     licence: await licenceOf(start),
     stages,
-    runs: source.kind === 'workspace' ? listRuns(db).filter((run) => run.modelId === source.id && run.f1 !== null) : [],
+    runs: runs.map((run) => ({ ...run, scoring: datasetScoring(db, run.datasetId) })),
   };
 }

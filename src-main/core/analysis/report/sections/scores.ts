@@ -2,6 +2,7 @@ import { METRIC_LABELS } from '../../../../contract/report.ts';
 import type { Cell, Table } from '../../../../contract/table.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { countsRefusals } from '../../../../domain/refusals.ts';
+import { SCORINGS } from '../../../../domain/scoring.ts';
 import { MIN_PASSAGES } from '../../../../domain/statistics/verdict.ts';
 import { plural } from '../../../../present/wording.ts';
 import { BLANK, countCell, figureCell, NEEDS_GOLD, runCell, scoreCell, type SectionBuilder } from '../cells.ts';
@@ -108,6 +109,6 @@ export const scores: SectionBuilder = (compared) => {
     : 'Accept an answer in Compare to get adjudicated scores too.';
   return {
     tables,
-    note: `In percent over ${plural(all.size, 'question')}, ${intervals}. Near match is closeness to the nearest gold in characters. Contains counts the answers that hold a gold's words in a row. ${adjudication}`,
+    note: `In percent over ${plural(all.size, 'question')}, ${intervals}. Scored as ${SCORINGS[compared.dataset.scoring].label}. Near match is closeness to the nearest gold in characters. Contains counts the answers that hold a gold's words in a row. ${adjudication}`,
   };
 };
