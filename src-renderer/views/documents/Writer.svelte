@@ -12,6 +12,8 @@
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import { saving } from '../../api/saving.svelte.ts';
+  import { imports } from '../../state/imports.svelte.ts';
+  import { isForField } from '../../state/keys.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
@@ -50,7 +52,10 @@
   const questions = $derived(onPassage.value?.text === passage?.text ? (onPassage.value?.questions ?? []) : []);
   const draft = new Draft(() => ({ passage: passage?.text ?? '', model }));
 
-  $effect(() => form?.focus());
+  // A new set's page can appear behind the dialog that imports it.
+  $effect(() => {
+    if (imports.paths.length === 0) form?.focus();
+  });
 
   /** A new question stays typed, for whoever asks several passages the same. */
   function open(next: number): void {
@@ -111,6 +116,8 @@
     const { key, shiftKey, altKey, isComposing, target: element } = event;
     if (isComposing || altKey || (element as Element).closest('dialog, [popover], [data-find]')) return;
     const command = event.ctrlKey || event.metaKey;
+    // Typing begins a question, wherever the mouse was last.
+    if (/^\S$/u.test(key) && !command && !isForField(event)) return form?.focus();
     const isUntouched = draft.question === (draft.editing?.text ?? '');
     const place = draft.editing ? questions.findIndex(({ id }) => id === draft.editing?.id) : questions.length;
     if (key === 'PageDown' || key === 'PageUp') open(number + (key === 'PageDown' ? 1 : -1));
