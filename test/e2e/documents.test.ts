@@ -18,9 +18,9 @@ test('a dropped folder becomes passages, on which questions are written by keybo
   await page.getByRole('dialog').getByText('light.pdf, page 1').waitFor();
   await page.getByRole('dialog').getByText('scan.pdf is a scanned PDF').waitFor();
   await page.keyboard.press('Enter');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.getByRole('heading', { name: 'lease.docx › Lease' }).waitFor();
 
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
 
   const press = async (...keys) => {
     for (const key of keys) await (/^[A-Z][\w+]+$/.test(key) ? page.keyboard.press(key) : page.keyboard.type(key));
