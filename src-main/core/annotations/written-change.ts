@@ -127,7 +127,9 @@ async function changeInPlace(
   const passages = changed(readNotedPassages(db, target.id), change);
   await forEachInTurns(passages, (passage) => survey.add(passage), { signal: workspace.stopping });
   return workspace.write(['dataset', 'annotation'], () => {
-    if (written.isInUse(db, target.id) || getDataset(db, target.id)?.fingerprint !== target.fingerprint) return false;
+    const now = getDataset(db, target.id);
+    const isChanged = now?.fingerprint !== target.fingerprint || now.scoring !== target.scoring;
+    if (isChanged || written.isInUse(db, target.id)) return false;
     const made = placedIn(target, change);
     const attached = changeRows(workspace, target.id, change);
     record({ ...made, from: made.from && { ...made.from, attached } });
