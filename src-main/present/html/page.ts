@@ -3,6 +3,7 @@ import { SECTION_TITLES, type Section } from '../../contract/report.ts';
 import type { QuestionRow } from '../../contract/slices.ts';
 import type { Cell, Table } from '../../contract/table.ts';
 import { KIND_LABELS } from '../../domain/kinds.ts';
+import { isRightToLeft } from '../../domain/language.ts';
 import { continuesGroup, isNumeric, seriesOf } from '../table-layout.ts';
 import { score } from '../wording.ts';
 import { chartSvg } from './chart.ts';
@@ -18,7 +19,7 @@ export interface ReportDocument {
 }
 
 const named = (text: string, run?: number): Markup =>
-  markup`${run !== undefined && markup`<span class="mark run${run % 10}"></span>`}${text}`;
+  markup`${run !== undefined && markup`<span class="mark run${run % 10}"></span>`}${isRightToLeft(text) ? markup`<span dir="rtl">${text}</span>` : text}`;
 
 const legend = (runs: { label: string; run: number }[]): Markup =>
   markup`<div class="legend">${runs.map(({ label, run }) => markup`<span>${named(label, run)}</span>`)}</div>`;
