@@ -19,28 +19,23 @@ test('metadata is joined, shown, filtered, sorted and grouped by', async () => {
   await window.answerDialogs(townsMetadata());
   await button('Choose a file…').click();
   await page.getByText('The dataset has 180 of the first 180 ids').waitFor();
-  //S await window.screenshot('meta-join');
   await button('Join').click();
   await metadata.getByRole('button', { name: 'year 1970' }).click();
   await page.getByRole('region', { name: 'Browse' }).getByText('3 questions').waitFor();
-  //S await window.screenshot('meta-dataset'); await button('Metadata…').click(); await button('Remove asked').click(); await window.screenshot('meta-fields'); console.log(await window.accessibilityFindings()); await button('Close').click();
 
   await window.go('Compare');
   await queryBox.pressSequentially('diff');
-  //S await window.screenshot('meta-complete');
   await page.getByRole('option', { name: 'meta.difficulty' }).click();
   await page.getByRole('option', { name: 'hard' }).click();
   await expect.poll(sliceSize).toBe('60 of 180 questions');
   await button('Add a filter').click();
   await page.getByLabel('Filter by').selectOption('meta.year');
   await page.getByLabel('At least').fill('2020');
-  //S await window.screenshot('meta-builder');
   await button('Add').click();
   await page.keyboard.press('Escape');
   await expect.poll(sliceSize).toBe('9 of 180 questions');
   await page.getByLabel('Order').selectOption('-meta.year');
   await metadata.getByText('2027').waitFor();
-  //S await window.screenshot('meta-compare');
   await button('Clear the query').click();
 
   await window.go('Report');
@@ -49,7 +44,6 @@ test('metadata is joined, shown, filtered, sorted and grouped by', async () => {
   await page.getByLabel('and by').selectOption('qtype');
   const table = page.getByRole('table', { name: 'Scores by difficulty and question type' });
   await table.getByText('a real gain').first().waitFor();
-  //S await window.screenshot('meta-groups'); console.log(await window.accessibilityFindings());
   await table.getByRole('button', { name: 'hard × who' }).click();
   await expect.poll(sliceSize).toBe('20 of 180 questions');
   expect(window.errors).toEqual([]);

@@ -25,12 +25,16 @@ export function requireGroupFields({ vocabulary }: ComparedRuns, texts: string[]
 
 /** Only the pairs that have a question, so the time follows the questions and not the product of the parts. */
 function cross(outer: Part[], inner: Part[], questions: number): Crossed[] {
-  const innerOf = Array.from({ length: questions }, (): number[] => []);
-  for (const [index, { members }] of inner.entries()) for (const member of members) innerOf[member].push(index);
+  // Nearly every question is in one part, and shares its list with that part's other questions.
+  const innerOf = new Array<number[] | undefined>(questions).fill(undefined);
+  for (const [index, { members }] of inner.entries()) {
+    const alone = [index];
+    for (const member of members) innerOf[member] = innerOf[member]?.concat(index) ?? alone;
+  }
   return outer.flatMap((first) => {
     const shared = new Map<number, number[]>();
     for (const member of first.members) {
-      for (const index of innerOf[member]) if (!shared.get(index)?.push(member)) shared.set(index, [member]);
+      for (const index of innerOf[member] ?? []) if (!shared.get(index)?.push(member)) shared.set(index, [member]);
     }
     return [...shared]
       .sort(([a], [b]) => a - b)
