@@ -10,6 +10,10 @@ type Series = ChartDataset<Form, (number | null)[]> & { cells?: Cell[] };
 /** Colours repeat and some readers cannot tell them apart, so lines differ in their points too. */
 const POINTS = ['circle', 'rect', 'triangle', 'rectRot'] as const;
 const CAP = 3;
+const LABEL_LENGTH = 36;
+
+/** A group may be named by a whole sentence. */
+const fitted = (label: string): string => (label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label);
 
 const whiskers: Plugin<Form> = {
   id: 'whiskers',
@@ -67,7 +71,7 @@ export function chartOf(
   }
   return {
     type: form === 'bars' ? 'bar' : 'line',
-    data: { labels: table.rows.map(([{ text }]) => text), datasets },
+    data: { labels: table.rows.map(([{ text }]) => fitted(text)), datasets },
     plugins: [whiskers],
     options: {
       // A bar of one question is too low to aim at, so the whole strip above it counts.

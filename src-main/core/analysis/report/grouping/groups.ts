@@ -29,7 +29,12 @@ function cross(outer: Part[], inner: Part[], questions: number): Crossed[] {
   const innerOf = new Array<number[] | undefined>(questions).fill(undefined);
   for (const [index, { members }] of inner.entries()) {
     const alone = [index];
-    for (const member of members) innerOf[member] = innerOf[member]?.concat(index) ?? alone;
+    for (const member of members) {
+      const earlier = innerOf[member];
+      if (!earlier) innerOf[member] = alone;
+      else if (earlier.length === 1) innerOf[member] = [...earlier, index];
+      else earlier.push(index);
+    }
   }
   return outer.flatMap((first) => {
     const shared = new Map<number, number[]>();
