@@ -5,7 +5,8 @@ const SLACK = 0.25;
 
 /** Rising round numbers, each the start of a range after the first. Ties can leave fewer ranges than were wanted. */
 export function cutPoints(sorted: Float64Array, ranges: number): number[] {
-  const at = (place: number): number => sorted[Math.min(sorted.length - 1, Math.floor((place * sorted.length) / ranges))];
+  const at = (place: number): number =>
+    sorted[Math.min(sorted.length - 1, Math.floor((place * sorted.length) / ranges))];
   const cuts: number[] = [];
   for (let range = 1; range < ranges && sorted.length > 0; range++) {
     const exact = at(range);

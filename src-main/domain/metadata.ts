@@ -117,7 +117,9 @@ export function spell(raw: unknown): SpeltValue | undefined {
     ?.map((item) => metaLabel(String(item)))
     .filter(Boolean);
   if (!labels) return as('text', null);
-  return labels.length > 0 ? as('list', JSON.stringify([...new Set(labels.map(metaKey))]), labels) : as('missing', null);
+  return labels.length > 0
+    ? as('list', JSON.stringify([...new Set(labels.map(metaKey))]), labels)
+    : as('missing', null);
 }
 
 /** A record's filled fields, by their names on one line. */

@@ -36,7 +36,12 @@ export const QUESTION_COLUMNS = `q.key, q.text, q.state, q.answers, q.spans, q.o
   q.import_outcome AS outcome, q.import_note AS message`;
 
 function toDataset({ contents, origin, metadata, ...row }: DatasetRow): Dataset {
-  return { ...row, ...currentCounts(contents), origin: JSON.parse(origin) as DatasetOrigin, metadata: JSON.parse(metadata) };
+  return {
+    ...row,
+    ...currentCounts(contents),
+    origin: JSON.parse(origin) as DatasetOrigin,
+    metadata: JSON.parse(metadata),
+  };
 }
 
 export function toQuestion({
@@ -89,7 +94,11 @@ export function readNotedPassages(db: Db, datasetId: number): Iterable<NotedPass
   return pagedPassages(db, datasetId, (row) => ({ ...toQuestion(row), meta: readMetadata(db, row.id) }));
 }
 
-function pagedPassages(db: Db, datasetId: number, convert: (row: QuestionRow & { id: number }) => NotedQuestion): Iterable<NotedPassage> {
+function pagedPassages(
+  db: Db,
+  datasetId: number,
+  convert: (row: QuestionRow & { id: number }) => NotedQuestion,
+): Iterable<NotedPassage> {
   const page = db.prepare<[number, number], Omit<Passage, 'questions'> & { id: number }>(
     `SELECT id, domain, title, text FROM passages WHERE dataset_id = ? AND id > ? ORDER BY id LIMIT ${PASSAGES_PER_PAGE}`,
   );

@@ -21,7 +21,6 @@ test('a dropped folder becomes passages, on which questions are written by keybo
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.getByRole('heading', { name: 'lease.docx › Lease' }).waitFor();
 
-
   const press = async (...keys) => {
     for (const key of keys) await (/^[A-Z][\w+]+$/.test(key) ? page.keyboard.press(key) : page.keyboard.type(key));
   };

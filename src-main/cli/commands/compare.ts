@@ -82,7 +82,8 @@ export function compareCommand(program: Command): void {
         const { domains } = await core.call('slices.vocabulary', { selection });
         const usual = USUAL_SECTIONS.filter((name) => name !== 'groups' || domains.length > 1);
         const wanted = show ?? (json ? undefined : by ? GROUPED_SECTIONS : usual);
-        const sections = wanted && (await core.call('report.sections', { selection, options: grouping, sections: wanted }));
+        const sections =
+          wanted && (await core.call('report.sections', { selection, options: grouping, sections: wanted }));
         const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}${comparison.trainedOn > 0 ? `, ${count(comparison.trainedOn)} of them set aside as trained on` : ''}`;
         // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
         const printed = show
@@ -90,7 +91,10 @@ export function compareCommand(program: Command): void {
           : (sections ?? [])
               .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
               .filter((section) => section.tables.length > 0 || section.headline || (by && section.name === 'groups'));
-        return { json: { ...comparison, sections }, text: [heading, ...warningOnce(printed).map(sectionText)].join('\n\n') };
+        return {
+          json: { ...comparison, sections },
+          text: [heading, ...warningOnce(printed).map(sectionText)].join('\n\n'),
+        };
       }),
     );
 }

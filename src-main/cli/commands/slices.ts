@@ -31,7 +31,11 @@ export function sliceCommands(program: Command, groups: Groups): void {
     .argument('[runs...]', 'the runs whose answers to show')
     .option('--dataset <name>', 'the dataset, when no run is named')
     .option('--normalized', 'let answers agree when the scorer would call them equal')
-    .option('--order <order>', `how to sort them: ${Object.keys(ORDER_LABELS).join(', ')}, meta.NAME or -meta.NAME`, 'dataset')
+    .option(
+      '--order <order>',
+      `how to sort them: ${Object.keys(ORDER_LABELS).join(', ')}, meta.NAME or -meta.NAME`,
+      'dataset',
+    )
     .option('--limit <n>', 'list only the first n', number)
     .option('--csv <file>', 'write the whole slice to a CSV file instead of listing it')
     .option('--columns <list>', `the CSV's columns, from ${CSV_COLUMNS.join(', ')}`, list)

@@ -60,7 +60,9 @@ export function completeQuery(text: string, cursor: number, vocabulary: Vocabula
   const taken = typed.values.filter((other) => other !== value).map((other) => other.text);
   const isSecondRun = field.takes === 'pair' && taken.length > 0;
   const known = typed.meta
-    ? metaFieldsLike(typed.meta.text, vocabulary.meta).flatMap(({ type, values }) => (type === 'date' ? yearsOf(values) : values))
+    ? metaFieldsLike(typed.meta.text, vocabulary.meta).flatMap(({ type, values }) =>
+        type === 'date' ? yearsOf(values) : values,
+      )
     : valuesOf(field, vocabulary);
   const options = (isSecondRun ? runNames(vocabulary) : [...new Set(known)])
     .filter((label) => !taken.includes(label))

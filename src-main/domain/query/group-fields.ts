@@ -22,9 +22,7 @@ export type PlainGroupField = Exclude<keyof typeof GROUP_LABELS, 'kind'>;
 
 /** `text` is its one spelling. */
 export type GroupField = { text: string; label: string } & (
-  | { name: PlainGroupField }
-  | { name: 'kind'; run: string }
-  | { name: 'meta'; field: string }
+  { name: PlainGroupField } | { name: 'kind'; run: string } | { name: 'meta'; field: string }
 );
 
 export const plainField = (name: PlainGroupField): GroupField => ({ name, text: name, label: GROUP_LABELS[name] });
@@ -46,7 +44,10 @@ const kindOf = (run: string): GroupField => ({
 /** The metadata comes first, as what is this dataset's own. */
 export function groupFields({ meta, compared }: Vocabulary): GroupField[] {
   const names = Object.keys(GROUP_LABELS) as (keyof typeof GROUP_LABELS)[];
-  return [...meta.map(ofMetadata), ...names.flatMap((name) => (name === 'kind' ? compared.map(kindOf) : plainField(name)))];
+  return [
+    ...meta.map(ofMetadata),
+    ...names.flatMap((name) => (name === 'kind' ? compared.map(kindOf) : plainField(name))),
+  ];
 }
 
 /** A name needs no quotation marks here, but may have them. */

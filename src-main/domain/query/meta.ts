@@ -5,7 +5,9 @@ import { metaField, QueryError, term, type Token, type TypedTerm } from './synta
 
 const NUMBER = /^-?(\d+(\.\d+)?|\.\d+)(e[-+]?\d{1,3})?$/i;
 const DATE = /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d(:\d\d){0,2})?)?)?$/;
-const TRUTHS = new Map(Object.entries({ true: 'true', yes: 'true', 1: 'true', false: 'false', no: 'false', 0: 'false' }));
+const TRUTHS = new Map(
+  Object.entries({ true: 'true', yes: 'true', 1: 'true', false: 'false', no: 'false', 0: 'false' }),
+);
 
 const loosely = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 

@@ -54,7 +54,10 @@ function checkTerm(typed: TypedTerm, vocabulary: Vocabulary): CheckedTerm {
   const name = typed.field?.text.toLowerCase() ?? 'text';
   if (!isField(name)) {
     const meant = vocabulary.meta.find((each) => each.name.toLowerCase() === name);
-    const hint = (meant && `Did you mean ${metaField(meant.name)}?`) ?? suggestion(name, Object.keys(FIELDS)) ?? 'To search for this text, put it in quotation marks.';
+    const hint =
+      (meant && `Did you mean ${metaField(meant.name)}?`) ??
+      suggestion(name, Object.keys(FIELDS)) ??
+      'To search for this text, put it in quotation marks.';
     throw new QueryError(`There is no field "${name}". ${hint}`, typed.field!);
   }
   const field = FIELDS[name];

@@ -13,8 +13,7 @@ const defuse = (cell: CsvCell): CsvCell => (typeof cell === 'string' && isFormul
 
 /** An export puts an apostrophe before a formula, and one more before what already looks so; import takes one off. */
 const needsGuard = (cell: string): boolean => isFormula(cell.replace(/^'+/, ''));
-export const guard = (cell: CsvCell): CsvCell =>
-  typeof cell === 'string' && needsGuard(cell) ? `'${cell}` : cell;
+export const guard = (cell: CsvCell): CsvCell => (typeof cell === 'string' && needsGuard(cell) ? `'${cell}` : cell);
 export const unguard = (cell: string): string => (cell.startsWith("'") && needsGuard(cell) ? cell.slice(1) : cell);
 
 /** Rows as RFC 4180 text, every cell exactly as given. */

@@ -129,7 +129,8 @@
       <p class="notice bad" role="alert">{problem}</p>
     {:else}
       <p class={['notice', matched === 0 && 'warn']} role="status">
-        The dataset has {count(matched)} of the first {plural(sampled, 'id')}. Fields: {describeFields(found) || 'none'}.
+        The dataset has {count(matched)} of the first {plural(sampled, 'id')}. Fields: {describeFields(found) ||
+          'none'}.
       </p>
     {/if}
     {#if overlaps}

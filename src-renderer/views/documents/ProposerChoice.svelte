@@ -16,7 +16,9 @@
 
   const { model } = $derived(proposer);
   const runtime = query('runtime.describe', () => ({}), ['device']);
-  const download = $derived(jobs.unfinished('download-model').find(({ input }) => (input as { model: ModelRef }).model === model));
+  const download = $derived(
+    jobs.unfinished('download-model').find(({ input }) => (input as { model: ModelRef }).model === model),
+  );
   const facts = query('models.inspect', () => (model === null || download ? null : { model }), ['model']);
   const models = query('models.list', () => ({}), ['model']);
   const name = $derived(models.value?.find(({ id }) => id === model)?.name ?? shortName(String(model)));

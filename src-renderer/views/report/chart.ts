@@ -13,7 +13,8 @@ const CAP = 3;
 const LABEL_LENGTH = 36;
 
 /** A group may be named by a whole sentence. */
-const fitted = (label: string): string => (label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label);
+const fitted = (label: string): string =>
+  label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label;
 
 const whiskers: Plugin<Form> = {
   id: 'whiskers',

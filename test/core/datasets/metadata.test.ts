@@ -23,7 +23,14 @@ const TYPED = {
     ...{ difficulty: 'hard', year: 2021, code: '007', checked: true, 'reading level': 'B1' },
     ...{ asked: '2021-03-04', skills: ['coref', 'Sums'] },
   },
-  q2: { difficulty: 'Easy', code: '12', checked: false, 'reading level': 'A 2', asked: '2020-12-31T23:10', skills: ['sums'] },
+  q2: {
+    difficulty: 'Easy',
+    code: '12',
+    checked: false,
+    'reading level': 'A 2',
+    asked: '2020-12-31T23:10',
+    skills: ['sums'],
+  },
   q3: { difficulty: 'easy ', year: 2019 },
   q4: { difficulty: 'NA', year: -3, code: '13', checked: true, 'reading level': 'B1', asked: '2021-11-30' },
 };
@@ -48,10 +55,18 @@ test('further columns are kept, each with the type of all its values', async () 
   expect(await metaOf(sheet)).toEqual(TYPED);
 });
 
-test.each(['007', '+4930123', '12345678901234567890', '1e999', '0x1F', '1,234', '1,2,3', '04/03/2021', '2021-02-30', '[1, [2]]'])(
-  '%s stays text',
-  (text) => expect(spell(text).type).toBe('text'),
-);
+test.each([
+  '007',
+  '+4930123',
+  '12345678901234567890',
+  '1e999',
+  '0x1F',
+  '1,234',
+  '1,2,3',
+  '04/03/2021',
+  '2021-02-30',
+  '[1, [2]]',
+])('%s stays text', (text) => expect(spell(text).type).toBe('text'));
 
 test.each([
   ['0,125', 0.125],
@@ -108,7 +123,19 @@ test('questions sort by a field either way, with those that lack it last', async
 });
 
 describe('an export', async () => {
-  const names = ['answer', 'Answer 2', 'start', 'state', 'is_impossible', 'text', 'qas', 'data', '=sum', 'a.b', 'label'];
+  const names = [
+    'answer',
+    'Answer 2',
+    'start',
+    'state',
+    'is_impossible',
+    'text',
+    'qas',
+    'data',
+    '=sum',
+    'a.b',
+    'label',
+  ];
   const awkward = Object.fromEntries(names.map((name) => [name, `=${name}`]));
   const dataset = await importContent(SHEET);
   await joinTo(dataset, lines({ id: 'q1', meta: awkward }));
@@ -117,11 +144,13 @@ describe('an export', async () => {
     const again = await importFiles(await exportDataset(dataset.id, format));
     expect(await metaOf(again)).toMatchObject({ ...TYPED, q1: { ...TYPED.q1, ...awkward } });
     // Haystack's format numbers the passages.
-    expect(again.metadata.filter(({ name }) => name !== 'document_id')).toHaveLength(sheet.metadata.length + names.length);
+    expect(again.metadata.filter(({ name }) => name !== 'document_id')).toHaveLength(
+      sheet.metadata.length + names.length,
+    );
     expect(again.fingerprint).toBe(dataset.fingerprint);
   });
 
-  test("of a slice has the fields as its last columns, and no live formula", async () => {
+  test('of a slice has the fields as its last columns, and no live formula', async () => {
     const path = join(folder, 'slice.csv');
     await core.run('slices.export', { selection: { datasetId: dataset.id, query: 'id:q1' }, file: path });
     expect(parse(readFileSync(path), { bom: true, columns: true })).toMatchObject([
@@ -167,7 +196,10 @@ describe('a join', () => {
     ['id,score\n1,1\n', 'has no id of a question'],
     ['id,score\nq1,1\nq1,2\n', 'comes again with another "score"'],
     ['id,score\nq1,\n', 'has no further field'],
-    [`id,${Array.from({ length: 1001 }, (_, i) => `f${i}`)}\nq1${',1'.repeat(1001)}\n`, 'at most 1,000 metadata fields'],
+    [
+      `id,${Array.from({ length: 1001 }, (_, i) => `f${i}`)}\nq1${',1'.repeat(1001)}\n`,
+      'at most 1,000 metadata fields',
+    ],
   ])('refuses a bad file, and leaves nothing of it (%#)', async (content, message) => {
     await expect(joinTo(sheet, content)).rejects.toThrow(message);
     expect(await metaOf(sheet)).toEqual(TYPED);

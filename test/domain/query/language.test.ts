@@ -5,7 +5,13 @@ import { isCircular, parseQuery, pointAt, queryFault } from '../../../src-main/d
 import { narrowQuery, term } from '../../../src-main/domain/query/syntax.ts';
 
 const runs = ['base', 'tuned', 'lr=3e-5, "b"'];
-const vocabulary = { runs, compared: runs.slice(0, 2), domains: ['race', 'xquad.en'], tags: ['coreference', 'done'], meta: [] };
+const vocabulary = {
+  runs,
+  compared: runs.slice(0, 2),
+  domains: ['race', 'xquad.en'],
+  tags: ['coreference', 'done'],
+  meta: [],
+};
 const parse = (text) => parseQuery(text, vocabulary);
 
 test('terms, negation, alternatives and names in any case', () => {

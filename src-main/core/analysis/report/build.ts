@@ -30,16 +30,7 @@ const BUILDERS: Record<SectionName, SectionBuilder> = {
 };
 
 /** These measure against the gold, which says nothing on a question that a run has learnt from. */
-const ON_UNSEEN: SectionName[] = [
-  'verdicts',
-  'scores',
-  'groups',
-  'search',
-  'patterns',
-  'kinds',
-  'flow',
-  'calibration',
-];
+const ON_UNSEEN: SectionName[] = ['verdicts', 'scores', 'groups', 'search', 'patterns', 'kinds', 'flow', 'calibration'];
 /** These always follow one that has said what was set aside. */
 const FOLLOWING: SectionName[] = ['scores', 'flow'];
 

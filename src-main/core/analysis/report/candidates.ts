@@ -39,19 +39,21 @@ function thirds(compared: ComparedRuns, measure: Measure): Candidate[] {
 function ofMetadata(compared: ComparedRuns): Candidate[] {
   const isUseful = ({ members }: Part): boolean =>
     members.length >= MIN_PASSAGES && members.length < compared.scored.all.size;
-  return compared.slice.meta
-    .values()
-    // Texts of so many values are ids or prose.
-    .filter(({ type, isListed }) => isListed || type === 'number' || type === 'date')
-    .map(({ name }) =>
-      largest(metaParts(compared, name, 3).filter(isUseful), METADATA.values).map((part) =>
-        labelled(part, part.isRest ? `No ${name}` : `${name}: ${part.name}`),
-      ),
-    )
-    .filter((candidates) => candidates.length > 0)
-    .take(METADATA.fields)
-    .toArray()
-    .flat();
+  return (
+    compared.slice.meta
+      .values()
+      // Texts of so many values are ids or prose.
+      .filter(({ type, isListed }) => isListed || type === 'number' || type === 'date')
+      .map(({ name }) =>
+        largest(metaParts(compared, name, 3).filter(isUseful), METADATA.values).map((part) =>
+          labelled(part, part.isRest ? `No ${name}` : `${name}: ${part.name}`),
+        ),
+      )
+      .filter((candidates) => candidates.length > 0)
+      .take(METADATA.fields)
+      .toArray()
+      .flat()
+  );
 }
 
 /** Each property alone, and within each domain. A slice that only repeats a larger one is left out. */

@@ -26,7 +26,12 @@ export function metricColumns(compared: ComparedRuns, metrics = compared.scored.
 }
 
 /** EM leads to the questions that the run gets right, and any other score to all that it is the mean of. */
-export function metricCells(compared: ComparedRuns, group: Group, run: number, metrics = compared.scored.metrics): Cell[] {
+export function metricCells(
+  compared: ComparedRuns,
+  group: Group,
+  run: number,
+  metrics = compared.scored.metrics,
+): Cell[] {
   const { scored, names } = compared;
   const cells = metrics.map((metric) => {
     const values = scored.runs[run][metric];
@@ -45,12 +50,21 @@ export function testGroups(compared: ComparedRuns, groups: Named[], metric: Metr
 }
 
 /** Every run's two leading scores and `metric` in each group, and its `metric` against the first run's. */
-export function groupTable(compared: ComparedRuns, title: string, label: string, groups: Named[], metric: Metric = compared.leading): Table {
+export function groupTable(
+  compared: ComparedRuns,
+  title: string,
+  label: string,
+  groups: Named[],
+  metric: Metric = compared.leading,
+): Table {
   const { runs } = compared.scored;
   const metrics = [...new Set([...compared.scored.metrics.slice(0, 2), metric])];
   const tests = testGroups(compared, groups, metric);
   const familySize = tests.flat().length;
-  const against: Column[] = [{ label: `${METRIC_LABELS[metric]} against ${compared.names[0]}`, drawn: true }, { label: 'Verdict' }];
+  const against: Column[] = [
+    { label: `${METRIC_LABELS[metric]} against ${compared.names[0]}`, drawn: true },
+    { label: 'Verdict' },
+  ];
   const shown = runs.length < 2 ? 0 : groups.every(([, group]) => group.circular) ? 1 : 2;
   return {
     title,
@@ -72,7 +86,11 @@ export function groupTable(compared: ComparedRuns, title: string, label: string,
                 verdictCell(test.verdict),
               ];
         const name = { text, aside: plural(group.sample.passages, 'passage'), link: group.link() };
-        const figures = [countCell(group.link()), runCell(compared, run), ...metricCells(compared, group, run, metrics)];
+        const figures = [
+          countCell(group.link()),
+          runCell(compared, run),
+          ...metricCells(compared, group, run, metrics),
+        ];
         const carried = familyTerms(compared, tests[index], familySize);
         return [...[name, ...figures].map((cell) => narrowed(cell, carried)), ...change.slice(0, shown)];
       }),

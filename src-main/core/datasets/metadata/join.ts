@@ -126,7 +126,8 @@ export async function joinMetadata(
         // A value that the variant was given for itself stays.
         if (own === undefined || own === followed) yield [variant, name, spell(text)!];
       }
-      if (before) for (const [questionId, text] of store.storedTexts(db, before)) yield [questionId, name, spell(text)!];
+      if (before)
+        for (const [questionId, text] of store.storedTexts(db, before)) yield [questionId, name, spell(text)!];
     }
   }
 
@@ -138,12 +139,16 @@ export async function joinMetadata(
       const first = unknownIds.length > 0 ? ` Its first is ${quoted(unknownIds[0])}` : ' It has no rows';
       throw source.error(`has no id of a question in "${dataset.name}".${first}`);
     }
-    if (writer.ids.size === 0) throw source.error(`has no further field for the ${plural(matched.size, 'question')} that it names`);
+    if (writer.ids.size === 0)
+      throw source.error(`has no further field for the ${plural(matched.size, 'question')} that it names`);
     await writeInTurns(db, rest(), (value) => void writer.add(...value), job);
     workspace.write('dataset', () => {
-      const now = new Map(store.metaFields(db, requireDataset(workspace, datasetId).id).map((each) => [each.name, each.id]));
+      const now = new Map(
+        store.metaFields(db, requireDataset(workspace, datasetId).id).map((each) => [each.name, each.id]),
+      );
       const changed = [...writer.ids.keys()].find((name) => now.get(name) !== existing.get(name)?.id);
-      if (changed) throw new UserError('conflict', `The field ${quoted(changed)} was changed meanwhile. Join the file again.`);
+      if (changed)
+        throw new UserError('conflict', `The field ${quoted(changed)} was changed meanwhile. Join the file again.`);
       writer.show();
     });
     isShown = true;
@@ -154,10 +159,21 @@ export async function joinMetadata(
   const { ids } = writer;
   const types = store.metaFields(db, datasetId).flatMap(({ name, type }) => (ids.has(name) ? [[name, type]] : []));
   const { unknown, replaced } = join;
-  return { matched: matched.size, fields: [...ids.keys()], types: Object.fromEntries(types), unknown, unknownIds, replaced };
+  return {
+    matched: matched.size,
+    fields: [...ids.keys()],
+    types: Object.fromEntries(types),
+    unknown,
+    unknownIds,
+    replaced,
+  };
 }
 
-export async function previewMetadata(workspace: Workspace, datasetId: number, file: InputFile): Promise<MetadataPreview> {
+export async function previewMetadata(
+  workspace: Workspace,
+  datasetId: number,
+  file: InputFile,
+): Promise<MetadataPreview> {
   requireDataset(workspace, datasetId);
   const keys = new Set<string>();
   const surveys = new Map<string, FieldSurvey>();

@@ -19,7 +19,12 @@ beforeAll(async () => {
   joined = await spanwise('import', 'metadata', townsMetadata(), '--dataset', 'towns');
   await core.call('annotations.tagSlice', { selection: { runIds, query: 'qtype:who' }, tag: 'distractor' });
   await core.call('annotations.tagSlice', { selection: { runIds, query: 'len>4' }, tag: 'bad-gold', runId: runIds[1] });
-  const slices = { late: 'meta.year>2000', misses: 'wrong:base', found: 'domain:north among:400', other: 'domain:race' };
+  const slices = {
+    late: 'meta.year>2000',
+    misses: 'wrong:base',
+    found: 'domain:north among:400',
+    other: 'domain:race',
+  };
   for (const [name, query] of Object.entries(slices)) await core.call('slices.save', { name, query });
 });
 
@@ -52,14 +57,20 @@ test.each([
   ['meta.year'],
   ['meta.asked', 'plen'],
 ])('every figure leads to exactly its questions, by %s and %s', async (by, thenBy) => {
-  const { tables, controls } = await core.call('report.section', { selection, section: 'groups', options: { by, thenBy } });
+  const { tables, controls } = await core.call('report.section', {
+    selection,
+    section: 'groups',
+    options: { by, thenBy },
+  });
   expect(controls[0].value).toBe(by);
   expect(controls[1].value !== '').toBe(thenBy !== undefined);
   const figures = tables.flatMap(({ rows }) => rows.flat()).filter(({ value }) => value != null);
   const links = new Map(figures.map(({ link }) => [narrowQuery('', ...link.terms), link.questions]));
   expect(links.size).toBeGreaterThan(8);
   for (const [query, questions] of links) {
-    expect((await core.call('slices.summary', { selection: { ...selection, query } })).questions, query).toBe(questions);
+    expect((await core.call('slices.summary', { selection: { ...selection, query } })).questions, query).toBe(
+      questions,
+    );
   }
 });
 

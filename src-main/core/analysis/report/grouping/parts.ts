@@ -60,7 +60,9 @@ function ranges(field: string, values: (number | null)[], wanted: number): Part[
   const sorted = new Float64Array(values.filter((value) => value !== null)).sort();
   if (sorted.length === 0) return [];
   const cuts = cutPoints(sorted, wanted);
-  const places = placesOf(values.map((value) => (value === null ? null : cuts.findLastIndex((cut) => cut <= value) + 1)));
+  const places = placesOf(
+    values.map((value) => (value === null ? null : cuts.findLastIndex((cut) => cut <= value) + 1)),
+  );
   const isWhole = sorted.every(Number.isInteger);
   return [undefined, ...cuts].map((from, range) => {
     const below = cuts.at(range);
@@ -68,7 +70,11 @@ function ranges(field: string, values: (number | null)[], wanted: number): Part[
       ...(from !== undefined || below === undefined ? [term(field, from ?? sorted[0], { operator: '>=' })] : []),
       ...(below !== undefined ? [term(field, below, { operator: '<' })] : []),
     ];
-    return { name: rangeName(from ?? sorted[0], from === undefined, below, isWhole), terms, members: places.get(range) ?? [] };
+    return {
+      name: rangeName(from ?? sorted[0], from === undefined, below, isWhole),
+      terms,
+      members: places.get(range) ?? [],
+    };
   });
 }
 
@@ -88,8 +94,12 @@ export function measureParts({ slice }: ComparedRuns, measure: Measure, wanted =
 }
 
 function dateParts(field: string, dates: (string | null)[]): Part[] {
-  const cut = (length: number): Map<string | undefined, number[]> => placesOf(dates.map((date) => date?.slice(0, length)));
-  const places = PERIODS.values().map(cut).find(({ size }) => size <= MOST_VALUES) ?? cut(PERIODS.at(-1)!);
+  const cut = (length: number): Map<string | undefined, number[]> =>
+    placesOf(dates.map((date) => date?.slice(0, length)));
+  const places =
+    PERIODS.values()
+      .map(cut)
+      .find(({ size }) => size <= MOST_VALUES) ?? cut(PERIODS.at(-1)!);
   return [...places]
     .flatMap(([period, members]) => (period ? { name: period, terms: [term(field, period)], members } : []))
     .sort((a, b) => compareLabels(a.name, b.name));

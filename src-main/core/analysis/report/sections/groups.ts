@@ -55,7 +55,10 @@ export const groups: SectionBuilder = (compared, options) => {
   const chart: Table = {
     title: `${METRIC_LABELS[metric]} ${by}`,
     columns: [{ label }, ...runColumns(compared)],
-    rows: shown.map(([text], group) => [{ text }, ...runs.map((_, run) => table.rows[group * runs.length + run][column])]),
+    rows: shown.map(([text], group) => [
+      { text },
+      ...runs.map((_, run) => table.rows[group * runs.length + run][column]),
+    ]),
     chart: { form: 'bars', measure: METRIC_LABELS[metric], most: 100 },
   };
   const circular = shown.filter(([, group]) => group.circular).length;
@@ -65,5 +68,10 @@ export const groups: SectionBuilder = (compared, options) => {
     runs.length > 1 && circular < shown.length && 'Verdicts are Holm-corrected over all the differences in the table.',
     circular > 0 && "A group that the runs' own answers chose gets no interval and no verdict.",
   ];
-  return { warnings: runs.length > 1 ? checkpointWarnings(compared) : [], controls, tables: [chart, table], note: notes.filter(Boolean).join(' ') };
+  return {
+    warnings: runs.length > 1 ? checkpointWarnings(compared) : [],
+    controls,
+    tables: [chart, table],
+    note: notes.filter(Boolean).join(' '),
+  };
 };

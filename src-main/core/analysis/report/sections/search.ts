@@ -60,7 +60,11 @@ export const search: SectionBuilder = (compared, options) => {
       const judge = (p: number): Judgement =>
         judgeCorrected({ delta, p: all.circular ? null : p, passages: MIN_PASSAGES, checkpointsTried }, compared.among);
       const { p } = findings[index];
-      const strict = judge(evenedFindings ? strictP({ delta, p }, { delta: total(evenedDifferences[index]), p: evenedFindings[index].p }) : p);
+      const strict = judge(
+        evenedFindings
+          ? strictP({ delta, p }, { delta: total(evenedDifferences[index]), p: evenedFindings[index].p })
+          : p,
+      );
       return { ...candidate, ...findings[index], delta, ...strict, verdict: blameLength(judge(p), strict) };
     })
     .filter(({ strength }) => strength > 1e-9)
