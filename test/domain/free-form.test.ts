@@ -25,6 +25,12 @@ test.each([
   expect(explainAnswer(new PassageText(MILL), goldIn(MILL, gold), 'squad1', prediction)).toMatchObject({ contains, recall });
 });
 
+test('Chinese is counted by the characters of its own scorer', () => {
+  const passage = '磨坊建于北京。';
+  const explain = (text) => explainAnswer(new PassageText(passage), goldIn(passage, '北京'), 'mlqa-zh', { text, span: null });
+  expect([explain('答案是北京。'), explain('答案是南京。')]).toMatchObject([{ contains: 1 }, { contains: 0, recall: 0.5 }]);
+});
+
 describe('the longest quoted part', () => {
   function quoted(passage, answer, targets = []) {
     const span = new Quotes(passage).longest(answer, targets);

@@ -44,6 +44,21 @@ test('a phrase that is a span of the passage or a gold changes nothing, and an e
   await expect(core.run('refusals.count', { ...input, phrases: [' '] })).rejects.toThrow('A phrase cannot be empty');
 });
 
+test('contains, recall and counted refusals follow a change of the scoring rules', async () => {
+  const { core, mills, runId, score } = await refusingRun();
+  const quoting = await mills.add('quoting', ({ gold }) => `It was “${gold}”.`);
+  const scoresOf = async (id) => (await core.call('runs.score', { id })).answerable;
+  expect(await scoresOf(quoting)).toMatchObject({ contains: 0, recall: 0 });
+  await core.run('refusals.count', { runId });
+
+  await core.run('datasets.rescore', { datasetId: mills.dataset.id, scoring: 'mlqa-en' });
+  expect(await scoresOf(quoting)).toMatchObject({ contains: 100, recall: 100 });
+  expect(await core.call('runs.list', {})).toContainEqual(expect.objectContaining({ id: quoting, contains: 100 }));
+  expect(await score()).toMatchObject({ refusals: 8, unanswerable: { contains: 100 } });
+  await core.run('refusals.count', { runId, usual: false });
+  expect(await core.call('refusals.find', { runId })).toMatchObject({ texts: [{ text: REFUSAL, answers: 8 }] });
+});
+
 test('the command lists refusals, counts them and takes that back', async () => {
   const { core, score } = await refusingRun();
   const refusals = async (...args) => (await cli(core.workspace.folder, ['refusals', 'llm', ...args])).json;
