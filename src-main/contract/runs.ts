@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Wordings } from '../domain/containment.ts';
 import type { Kind } from '../domain/kinds.ts';
 import type { RefusalRule } from '../domain/refusals.ts';
 import type { Scoring } from '../domain/types.ts';
@@ -21,7 +22,7 @@ export interface RunCounts {
   unknown: number;
 }
 
-export interface Run extends RunCounts {
+export interface Run extends RunCounts, Wordings {
   id: number;
   name: string;
   datasetId: number;
@@ -42,8 +43,6 @@ export interface Run extends RunCounts {
   f1: number | null;
   contains: number | null;
   recall: number | null;
-  /** Its answers that are neither in their passage nor equal to a gold. */
-  notSpans: number;
   refusalRule: RefusalRule;
 }
 

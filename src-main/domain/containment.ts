@@ -22,12 +22,18 @@ export function containment(answer: ScoredText, golds: ScoredText[]): Containmen
 
 const inRow = (tokens: string[]): string => `\n${tokens.join('\n')}\n`;
 
-/** The share of a run's answers that, when they are not spans, makes EM and F1 misleading. */
-const MANY = 0.1;
+/** Counts of a run's answers. */
+export interface Wordings {
+  answered: number;
+  /** Those that are neither in their passage nor equal to a gold. */
+  notSpans: number;
+  /** Those of them that share a token with a gold, which F1 may undervalue. */
+  reworded: number;
+}
 
 /** Whether a run is better judged by `contains` than by F1. One odd answer does not make it so. */
-export const isFreeForm = ({ notSpans, answered }: { notSpans: number; answered: number }): boolean =>
-  notSpans > 1 && notSpans >= MANY * answered;
+export const isFreeForm = ({ answered, notSpans, reworded }: Wordings): boolean =>
+  notSpans > 1 && (notSpans >= answered / 4 || reworded >= answered / 10);
 
 /** In characters: room for "According to the passage, the answer is", but not for another sentence. */
 export const WRAPPING = 50;

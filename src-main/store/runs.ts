@@ -38,13 +38,15 @@ export function summarizeRun(db: Db, id: number, { answered, missing, unknown }:
 
 /** Call it whenever a run's answers have been scored against the imported gold. */
 export function averageRun(db: Db, id: number): void {
+  const notSpan = notSpanSql('a', 'a.em');
   // Read first, so that the database is not held for a whole scan.
   const select = db.prepare<[], (number | null)[]>(
-    `SELECT avg(em), avg(f1), avg(contains), avg(recall), count(*) FILTER (WHERE ${notSpanSql('a', 'a.em')})
+    `SELECT avg(em), avg(f1), avg(contains), avg(recall), count(*) FILTER (WHERE ${notSpan}),
+      count(*) FILTER (WHERE ${notSpan} AND recall > 0)
     FROM answers a WHERE ${ofRunSql('id', id)}`,
   );
   const figures = select.raw().get()!;
-  const update = db.prepare('UPDATE runs SET em = ?, f1 = ?, contains = ?, recall = ?, not_spans = ? WHERE id = ?');
+  const update = db.prepare('UPDATE runs SET em = ?, f1 = ?, contains = ?, recall = ?, not_spans = ?, reworded = ? WHERE id = ?');
   transaction(db, () => update.run(figures, id));
 }
 
@@ -54,8 +56,8 @@ export function listRuns(db: Db, filter: { id?: number; datasetId?: number } = {
     .prepare<object, Omit<Run, 'origin' | 'refusalRule'> & { origin: string; refusalRule: string }>(
       `SELECT r.id, r.name, r.dataset_id AS datasetId, d.name AS dataset, m.id AS modelId, m.name AS model,
         r.created_at AS createdAt, r.origin, r.answered, r.missing, r.unknown, 100 * r.em AS em, 100 * r.f1 AS f1,
-        100 * r.contains AS contains, 100 * r.recall AS recall, r.not_spans AS notSpans, r.refusal_rule AS refusalRule,
-        r.experiment, r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
+        100 * r.contains AS contains, 100 * r.recall AS recall, r.not_spans AS notSpans, r.reworded,
+        r.refusal_rule AS refusalRule, r.experiment, r.trained_on AS trainedOn, r.checkpoints_tried AS checkpointsTried
       FROM runs r JOIN datasets d ON d.id = r.dataset_id AND d.state = 'ready'
       LEFT JOIN models m ON m.id = r.model_id AND m.state = 'ready'
       WHERE r.state = 'ready' AND (r.owner IS NULL OR :id IS NOT NULL OR d.owner IS NOT NULL)

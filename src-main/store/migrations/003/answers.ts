@@ -10,8 +10,9 @@ INSERT INTO runs_without_recall SELECT id FROM runs WHERE state != 'building';
 
 ALTER TABLE runs ADD COLUMN contains REAL;
 ALTER TABLE runs ADD COLUMN recall REAL;
--- The answers that are neither in their passage nor equal to a gold.
+-- The answers that are neither in their passage nor equal to a gold, and those of them that share a token with one.
 ALTER TABLE runs ADD COLUMN not_spans INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN reworded INTEGER NOT NULL DEFAULT 0;
 -- JSON: which refusals count as no answer.
 ALTER TABLE runs ADD COLUMN refusal_rule TEXT NOT NULL DEFAULT '{"usual":false,"phrases":[]}';
 

@@ -60,7 +60,13 @@ test('quoting the passage is called no gain, be it bare or wrapped, always or wh
   expect(headline.text).toMatch(/^wrapped against/);
 });
 
-test('runs of spans still lead with F1', async () => {
+test('F1 leads for runs of spans, and where a few answers that are not spans are simply wrong', async () => {
+  const leadingWith = async (name, odd, count) =>
+    (await compare(mills.spans, await mills.add(name, ({ index, gold }) => (index < count ? odd(gold) : gold)))).leading;
+  expect(await leadingWith('few wrong', () => 'nobody', 6)).toBe('f1');
+  expect(await leadingWith('many wrong', () => 'nobody', 12)).toBe('contains');
+  expect(await leadingWith('few wrapped', (gold) => `Surely ${gold}`, 6)).toBe('contains');
+
   const runIds = [mills.spans, await mills.add('all spans', ({ passage }) => passage)];
   expect((await compare(...runIds)).leading).toBe('f1');
   expect((await sectionsOf(runIds))[0].headline.text).toMatch(/F1, a real loss$/);
