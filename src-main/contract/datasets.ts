@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Wordings } from '../domain/containment.ts';
 import type { MetaField } from '../domain/metadata.ts';
 import { SCORING_NAMES } from '../domain/scoring.ts';
 import type { NotedQuestion, Passage, Scoring } from '../domain/types.ts';
@@ -115,13 +116,12 @@ export interface ImportedDataset extends Dataset {
 /** By question means by passage too, where the file gives it. */
 export type MatchedBy = 'id' | 'question';
 
-export interface ImportedPredictions {
+export interface ImportedPredictions extends Wordings {
   id: number;
   name: string;
   matchedBy: MatchedBy;
   /** Of a table: the column that each role was read from. */
   columns?: ColumnMapping;
-  answered: number;
   missing: number;
   unknown: number;
   /** Ids that came more than once. The last answer counts, as in the official scorers. */
@@ -132,6 +132,7 @@ export interface ImportedPredictions {
   repeatedIds: string[];
   em: number | null;
   f1: number | null;
+  contains: number | null;
 }
 
 const fileContent = z.enum(['dataset', 'predictions']);

@@ -1,5 +1,6 @@
 /** What an import found, in the same words in the window and on the command line. */
 import type { Dataset, ImportedDataset, ImportedPredictions } from '../contract/datasets.ts';
+import { isFreeForm } from '../domain/containment.ts';
 import { count, plural, score } from './wording.ts';
 
 export function describeContents({ questions, passages, domains, current }: Dataset): string {
@@ -20,10 +21,12 @@ export function describeBlanks({ blanks, questions, unlabelled }: ImportedDatase
   return parts.length === 0 || unlabelled === questions ? undefined : `${parts.join(', and ')}.`;
 }
 
-export function describeRun({ name, answered, matchedBy, em, f1 }: ImportedPredictions): string {
+export function describeRun(run: ImportedPredictions): string {
+  const { name, answered, matchedBy, em, f1, contains, notSpans } = run;
   const matched = matchedBy === 'question' ? ', matched by question' : '';
   const scores = em === null ? '' : `, EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
-  return `Imported ${name}: ${plural(answered, 'answer')}${matched}${scores}.`;
+  const advice = contains !== null && isFreeForm(run) ? ` ${count(notSpans)} are not spans, so go by contains: ${score(contains, 2)}.` : '';
+  return `Imported ${name}: ${plural(answered, 'answer')}${matched}${scores}.${advice}`;
 }
 
 /** A line each for missing, unknown and repeated ids, naming up to `named` of them. */

@@ -122,9 +122,10 @@ async function storeRun(
   const origin = { kind: 'import' as const, file: resolve(source.path), summary: `Imported from ${from}` };
   const predictions = files.length === 1 ? predictionsOf(files[0]) : allPredictions();
   const run = await createRun(workspace, { name, datasetId, origin }, predictions, job);
-  const { id, missing, unknown, em, f1 } = run;
+  const { id, missing, unknown, em, f1, contains, notSpans, reworded } = run;
+  const scores = { em, f1, contains, notSpans, reworded };
   const counts = { answered: run.answered, missing, unknown };
-  return { id, name, ...counts, em, f1, matchedBy, columns, ...(await idProblems(db, datasetId, keys, counts)) };
+  return { id, name, ...counts, ...scores, matchedBy, columns, ...(await idProblems(db, datasetId, keys, counts)) };
 }
 
 async function idProblems(
