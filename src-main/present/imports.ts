@@ -25,7 +25,10 @@ export function describeRun(run: ImportedPredictions): string {
   const { name, answered, matchedBy, em, f1, contains, notSpans } = run;
   const matched = matchedBy === 'question' ? ', matched by question' : '';
   const scores = em === null ? '' : `, EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
-  const advice = contains !== null && isFreeForm(run) ? ` ${count(notSpans)} are not spans, so go by contains: ${score(contains, 2)}.` : '';
+  const advice =
+    contains !== null && isFreeForm(run)
+      ? ` ${count(notSpans)} are not spans, so go by contains: ${score(contains, 2)}.`
+      : '';
   return `Imported ${name}: ${plural(answered, 'answer')}${matched}${scores}.${advice}`;
 }
 

@@ -46,7 +46,9 @@ export function averageRun(db: Db, id: number): void {
     FROM answers a WHERE ${ofRunSql('id', id)}`,
   );
   const figures = select.raw().get()!;
-  const update = db.prepare('UPDATE runs SET em = ?, f1 = ?, contains = ?, recall = ?, not_spans = ?, reworded = ? WHERE id = ?');
+  const update = db.prepare(
+    'UPDATE runs SET em = ?, f1 = ?, contains = ?, recall = ?, not_spans = ?, reworded = ? WHERE id = ?',
+  );
   transaction(db, () => update.run(figures, id));
 }
 

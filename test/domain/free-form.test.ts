@@ -22,13 +22,20 @@ test.each([
   ['Otto', 'unlabelled', null, null],
 ])('"%s" against %j has contains %s and recall %s', (text, gold, contains, recall) => {
   const prediction = text === undefined ? undefined : { text, span: null };
-  expect(explainAnswer(new PassageText(MILL), goldIn(MILL, gold), 'squad1', prediction)).toMatchObject({ contains, recall });
+  expect(explainAnswer(new PassageText(MILL), goldIn(MILL, gold), 'squad1', prediction)).toMatchObject({
+    contains,
+    recall,
+  });
 });
 
 test('Chinese is counted by the characters of its own scorer', () => {
   const passage = '磨坊建于北京。';
-  const explain = (text) => explainAnswer(new PassageText(passage), goldIn(passage, '北京'), 'mlqa-zh', { text, span: null });
-  expect([explain('答案是北京。'), explain('答案是南京。')]).toMatchObject([{ contains: 1 }, { contains: 0, recall: 0.5 }]);
+  const explain = (text) =>
+    explainAnswer(new PassageText(passage), goldIn(passage, '北京'), 'mlqa-zh', { text, span: null });
+  expect([explain('答案是北京。'), explain('答案是南京。')]).toMatchObject([
+    { contains: 1 },
+    { contains: 0, recall: 0.5 },
+  ]);
 });
 
 describe('the longest quoted part', () => {
@@ -59,7 +66,9 @@ describe('the longest quoted part', () => {
       const parts = words.flatMap((_, from) => words.map((_, to) => words.slice(from, to + 1).join(' ')));
       const found = quoted(passage, words.join(' '));
       expect(parts).toContain(found);
-      expect(found.length).toBe(Math.max(...parts.filter((part) => passage.includes(part)).map(({ length }) => length)));
+      expect(found.length).toBe(
+        Math.max(...parts.filter((part) => passage.includes(part)).map(({ length }) => length)),
+      );
     }
   });
 

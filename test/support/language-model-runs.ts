@@ -19,7 +19,10 @@ export async function addMills(core, { filler = FILLER, name = 'mills' } = {}) {
     mills.map(({ index, gold, passage }) => [
       index % 2 ? 'north' : 'south',
       passage,
-      [[`who-${index}`, 'Who built the mill?', gold], ...(index % 5 ? [] : [[`cost-${index}`, 'What did it cost?', 'unanswerable']])],
+      [
+        [`who-${index}`, 'Who built the mill?', gold],
+        ...(index % 5 ? [] : [[`cost-${index}`, 'What did it cost?', 'unanswerable']]),
+      ],
     ]),
   );
   async function add(run, answer, refusal = '') {

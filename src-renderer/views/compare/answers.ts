@@ -35,7 +35,9 @@ export function showAnswers({ id, answers }: QuestionDetail, secret: string | nu
 }
 
 export function groupAnswers(answers: ShownAnswer[]): AnswerGroup[] {
-  const groups = Map.groupBy(answers, ({ text, span, missing, refusal }) => JSON.stringify([text, span?.start, missing, refusal]));
+  const groups = Map.groupBy(answers, ({ text, span, missing, refusal }) =>
+    JSON.stringify([text, span?.start, missing, refusal]),
+  );
   return [...groups.values()];
 }
 

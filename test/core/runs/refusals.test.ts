@@ -16,8 +16,10 @@ test('refusals count as no answer, against either gold, until that is taken back
   const questionId = await mills.find('who-1');
   await core.call('annotations.correct', { questionId, edit: { action: 'unanswerable' } });
   await core.call('annotations.accept', { questionId: await mills.find('cost-0'), text: REFUSAL });
-  const stored = () => ['answers', 'runs', 'refusals'].map((table) => core.workspace.db.prepare(`SELECT * FROM ${table}`).all());
-  const empty = async () => (await core.call('questions.list', { selection: { runIds: [runId], query: 'alen:0' } })).total;
+  const stored = () =>
+    ['answers', 'runs', 'refusals'].map((table) => core.workspace.db.prepare(`SELECT * FROM ${table}`).all());
+  const empty = async () =>
+    (await core.call('questions.list', { selection: { runIds: [runId], query: 'alen:0' } })).total;
   const before = stored();
 
   expect(await core.call('refusals.find', { runId })).toEqual({ refusals: 8, texts: [{ text: REFUSAL, answers: 8 }] });

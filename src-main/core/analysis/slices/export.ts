@@ -43,7 +43,10 @@ async function* tableRows(
 /** What is added comes last, so that the other columns keep their places. */
 function defaultColumns(slice: Slice): TableColumn[] {
   const anyFreeForm = slice.runs.some(({ id }) => listRuns(slice.db, { id }).some(isFreeForm));
-  return [...tableColumns(slice, DEFAULT_CSV_COLUMNS), ...tableColumns(slice, anyFreeForm ? FREE_FORM_CSV_COLUMNS : [])];
+  return [
+    ...tableColumns(slice, DEFAULT_CSV_COLUMNS),
+    ...tableColumns(slice, anyFreeForm ? FREE_FORM_CSV_COLUMNS : []),
+  ];
 }
 
 export const sliceRunners: Runners<typeof sliceJobs> = {

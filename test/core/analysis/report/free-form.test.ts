@@ -14,18 +14,26 @@ beforeAll(async () => {
   wrapped = await mills.add('wrapped', ({ span }) => `The answer is ${span}.`);
   better = await mills.add('better', ({ gold }) => `The answer is ${gold}.`);
   whole = await mills.add('whole', ({ passage }) => `The passage says: ${passage}`);
-  chatty = await mills.add('chatty', ({ gold }) => `Having weighed all that the story tells of the mill, I would name ${gold}.`);
+  chatty = await mills.add(
+    'chatty',
+    ({ gold }) => `Having weighed all that the story tells of the mill, I would name ${gold}.`,
+  );
 });
 
 const sectionsOf = (runIds, options = {}) => core.call('report.sections', { selection: { runIds }, options });
 const compare = (...runIds) => core.call('report.comparison', { selection: { runIds } });
-const keysOf = async (selection, order) => (await core.call('questions.list', { selection, order })).rows.map(({ key }) => key);
+const keysOf = async (selection, order) =>
+  (await core.call('questions.list', { selection, order })).rows.map(({ key }) => key);
 
 test('wrapping the same answers in a sentence is called no loss anywhere, and F1 keeps its meaning', async () => {
   const sections = await sectionsOf([mills.spans, wrapped]);
   expect(sections[0].headline.text).toBe('wrapped against mills spans: 0.0 Contains, could be noise');
   expect(JSON.stringify(sections)).not.toContain('a real loss');
-  expect(sections[1].tables[0].columns.slice(1, 4).map(({ label }) => label)).toEqual(['Contains', 'Token recall', 'Answer length']);
+  expect(sections[1].tables[0].columns.slice(1, 4).map(({ label }) => label)).toEqual([
+    'Contains',
+    'Token recall',
+    'Answer length',
+  ]);
   expect(cellOf(sections[1], 'Answers that are not spans', 'wrapped', 'Not spans').value).toBe(40);
   expect(await compare(mills.spans, wrapped)).toMatchObject({
     leading: 'contains',
@@ -36,7 +44,8 @@ test('wrapping the same answers in a sentence is called no loss anywhere, and F1
 });
 
 test('more right answers in the same wrapping are a real gain', async () => {
-  for (const first of [mills.spans, wrapped]) expect((await compare(first, better)).pairs[0].contains.verdict).toBe('gain');
+  for (const first of [mills.spans, wrapped])
+    expect((await compare(first, better)).pairs[0].contains.verdict).toBe('gain');
 });
 
 test('quoting the passage is called no gain, be it bare or wrapped, always or when unsure, long or short', async () => {
@@ -62,7 +71,8 @@ test('quoting the passage is called no gain, be it bare or wrapped, always or wh
 
 test('F1 leads for runs of spans, and where a few answers that are not spans are simply wrong', async () => {
   const leadingWith = async (name, odd, count) =>
-    (await compare(mills.spans, await mills.add(name, ({ index, gold }) => (index < count ? odd(gold) : gold)))).leading;
+    (await compare(mills.spans, await mills.add(name, ({ index, gold }) => (index < count ? odd(gold) : gold))))
+      .leading;
   expect(await leadingWith('few wrong', () => 'nobody', 6)).toBe('f1');
   expect(await leadingWith('many wrong', () => 'nobody', 12)).toBe('contains');
   expect(await leadingWith('few wrapped', (gold) => `Surely ${gold}`, 6)).toBe('contains');
@@ -85,7 +95,10 @@ test('the queue starts with answers that need a reader, whose verdicts then coun
     expect(answers[0].unjudged).toBe(true);
     await core.call('annotations.accept', { questionId, text: answers[0].text });
   }
-  const later = await mills.add('later', ({ gold }) => `having weighed all that the story tells of the mill I would name ${gold}`);
+  const later = await mills.add(
+    'later',
+    ({ gold }) => `having weighed all that the story tells of the mill I would name ${gold}`,
+  );
   for (const id of [chatty, later]) {
     expect((await compare(mills.spans, id)).pairs[0].contains.verdict).toBe('gain');
     expect((await core.call('runs.score', { id })).unjudged).toBe(40 - wrong.length);
@@ -98,7 +111,9 @@ test('every figure leads to exactly its questions', async () => {
   const links = new Map(cells.flatMap(({ link }) => (link ? [[narrowQuery('', ...link.terms), link.questions]] : [])));
   expect([...links.keys()].join()).toMatch(/-contains:wrapped.*unjudged:chatty/);
   for (const [query, questions] of links) {
-    expect((await core.call('slices.summary', { selection: { ...selection, query } })).questions, query).toBe(questions);
+    expect((await core.call('slices.summary', { selection: { ...selection, query } })).questions, query).toBe(
+      questions,
+    );
   }
 });
 
