@@ -4,6 +4,7 @@ import { adaptCommand } from './commands/adapt.ts';
 import { annotationCommands } from './commands/annotations.ts';
 import { augmentCommands } from './commands/augment.ts';
 import { compareCommand } from './commands/compare.ts';
+import { curveCommand } from './commands/curve.ts';
 import { datasetCommands } from './commands/datasets.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -26,6 +27,7 @@ import { upkeepCommands } from './commands/upkeep.ts';
 export const commands: ((program: Command, groups: Groups) => void)[] = [
   // In the order of the help text.
   adaptCommand,
+  curveCommand,
   datasetCommands,
   documentCommands,
   predictionFileCommands,

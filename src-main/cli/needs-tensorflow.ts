@@ -18,6 +18,7 @@ export const TENSORFLOW_COMMANDS: Record<string, (options: Options) => boolean> 
   ask: always,
   augment: ({ technique = ['in-context'], filter }) =>
     filter !== undefined || technique.includes('glove') || technique.includes('in-context'),
+  curve: ({ dryRun }) => !dryRun,
   demo: always,
   'did-it-help': always,
   doctor: always,

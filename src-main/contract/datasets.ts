@@ -18,6 +18,7 @@ export type DatasetOrigin =
   | { kind: 'labelled'; summary: string }
   | { kind: 'question-list'; summary: string; questions: string[] }
   | { kind: 'augment'; summary: string; source: string; fingerprint: string; recipe: Recipe }
+  | { kind: 'share'; summary: string; fingerprint: string; share: number; seed: number }
   | {
       kind: 'split';
       summary: string;

@@ -64,6 +64,11 @@ const stageOptions = z.strictObject({
     help: 'The share of the training data, in whole passages, that picks the checkpoint in place of the validation set. Left out, one is taken whenever the validation set is reported on; with 0 that set picks all the same.',
     unset: 'Automatic',
   }),
+  share: setting(z.number().positive().max(1).optional(), {
+    label: 'Share of the labels',
+    help: 'Trains on this share of the labelled questions, in whole passages that the seed draws. A larger share holds the smaller ones.',
+    unset: 'All',
+  }),
   equalSteps: setting(z.boolean().default(true), {
     label: 'Equal steps',
     help: 'Count epochs on the data before augmentation.',
@@ -103,6 +108,12 @@ export const experimentSpec = z.strictObject({
     flag: '--val <name>',
   }),
   evaluate: z.array(dataRef).max(20).default([]).describe('The sets that results are given on; val if empty.'),
+  setAside: setting(z.number().positive().lt(1).optional(), {
+    label: 'Set aside',
+    help: "The share of the training set's labels, in whole passages, that no stage learns from and that results are given on.",
+    unset: 'None',
+  }),
+  leaveOut: z.array(itemName).max(100).optional().describe('Datasets whose passages are taken out of data first.'),
   stages: z
     .array(stage)
     .min(1)

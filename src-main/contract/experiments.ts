@@ -80,6 +80,8 @@ export interface Estimate {
   needs: ('data' | 'val')[];
   /** The same in words. */
   summary: string[];
+  /** Those of its lines that give the time, the disk use and the downloads. */
+  costs: string[];
 }
 
 export interface SeedsEstimate extends Pick<Estimate, 'confirmation'> {

@@ -1,6 +1,7 @@
 import { adaptCalls, adaptJobs } from './adapt.ts';
 import { annotationCalls } from './annotations.ts';
 import { augmentCalls, augmentJobs } from './augment.ts';
+import { curveCalls } from './curve.ts';
 import { predictionFileJobs, datasetCalls, datasetJobs } from './datasets.ts';
 import type { InputOf, OutputOf, Signature } from './define.ts';
 import { documentCalls, documentJobs } from './documents.ts';
@@ -33,6 +34,7 @@ export const calls = {
   ...jobCalls,
   ...experimentCalls,
   ...adaptCalls,
+  ...curveCalls,
   ...modelCalls,
   ...readerCalls,
   ...startCalls,

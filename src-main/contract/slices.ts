@@ -28,6 +28,7 @@ export type SelectionInput = z.input<typeof selection>;
 export const ORDER_LABELS = {
   dataset: 'Dataset order',
   review: 'Likely gold errors and answers to judge first',
+  'label-next': 'Label next (unlabelled only)',
   disagreement: 'Most disagreement first',
   f1: 'Lowest mean F1 first',
   gain: 'Largest F1 gain first (first run to last)',

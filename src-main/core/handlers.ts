@@ -7,6 +7,7 @@ import { sliceRunners } from './analysis/slices/export.ts';
 import { sliceHandlers } from './analysis/slices/handlers.ts';
 import { annotationHandlers } from './annotations/handlers.ts';
 import { augmentHandlers, augmentRunners } from './augment/handlers.ts';
+import { curveHandlers } from './curve/handlers.ts';
 import { datasetHandlers, datasetRunners } from './datasets/handlers.ts';
 import { metadataHandlers, metadataRunners } from './datasets/metadata/handlers.ts';
 import { documentHandlers, documentRunners } from './documents/handlers.ts';
@@ -31,6 +32,7 @@ export const handlers: Handlers<typeof calls> = {
   ...jobHandlers,
   ...experimentHandlers,
   ...adaptHandlers,
+  ...curveHandlers,
   ...modelHandlers,
   ...readerHandlers,
   ...startHandlers,

@@ -13,6 +13,12 @@ import { bytes, count, plural } from './wording.ts';
 /** The last part of a folder's path or a hub name. */
 export const shortName = (name: string): string => name.split(/[\\/]/).findLast(Boolean) ?? name;
 
+/** A path ends with the text, or at the ", " or " / " between the parts of a name. */
+const PATH = /(?<=^|[\s+])(?:[A-Za-z]:|~|\.{1,2})?[\\/](?=\S)(?:(?!, | \/ |\+(?:[A-Za-z]:)?[\\/]).)*/g;
+
+/** A name with each path in it cut to its last part. */
+export const withoutPaths = (name: string): string => name.replace(PATH, shortName);
+
 export const refOf = (source: ModelSource): ModelRef => (source.kind === 'workspace' ? source.id : source.name);
 
 export const runNameFor = (model: string, dataset: string): string =>

@@ -9,6 +9,9 @@ export const plural = (value: number, noun: string, nouns = `${noun}s`): string 
 /** A score in percent; a dash when there is none. */
 export const score = (value: number | null | undefined, digits = 1): string => value?.toFixed(digits) ?? '–';
 
+/** A share from 0 to 1. */
+export const percent = (share: number): string => `${Number((share * 100).toPrecision(3))}%`;
+
 export function signed(value: number, digits = 1): string {
   const size = Math.abs(value).toFixed(digits);
   return Number(size) === 0 ? size : `${value < 0 ? '−' : '+'}${size}`;

@@ -7,7 +7,7 @@ import { route } from './route.svelte.ts';
 import { startingModelsFirst } from './run-order.ts';
 
 /** How many of a dataset's latest runs are compared until the user chooses. */
-const RUNS_AT_FIRST = 4;
+export const RUNS_AT_FIRST = 4;
 
 let allRuns: Query<Run[]>;
 let allDatasets: Query<Dataset[]>;

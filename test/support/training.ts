@@ -52,3 +52,8 @@ export async function reachStep(core, jobId, step) {
     await once(core.workspace, 'change');
   }
 }
+
+/** The same, where each passage has a text of its own. */
+export const distinctPassages = (prefix, count, domain = 'digits') =>
+  digitPassages(prefix, count).map((passage, n) => ({ ...passage, domain, text: `${passage.text} ${numberWords(n)}` }));
+const numberWords = (n) => [...n.toString(3)].map((digit) => ['of', 'to', 'in'][digit]).join(' ');

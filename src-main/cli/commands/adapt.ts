@@ -89,7 +89,7 @@ export async function followAdaptation(shell: Shell, started: Job): Promise<Prin
   throw fromFailure(job.failure ?? { kind: 'cancelled', message: `"${job.title}" is ${job.state}.` });
 }
 
-const planText = ({ steps, notes }: AdaptPlan): string =>
+export const planText = ({ steps, notes }: Pick<AdaptPlan, 'steps' | 'notes'>): string =>
   [...steps.map((step, index) => `${index + 1}. ${step}`), ...notes].join('\n');
 
 const teacherJson = ({ model, verdict }: AdaptTeacher): object => ({
@@ -113,6 +113,7 @@ function resultOf(adaptation: Adaptation): Printed {
     tableText(triedTable(tried, isDone)),
     notes.join('\n'),
     runs && `Question by question: spanwise compare ${runs.map((run) => JSON.stringify(run)).join(' ')}`,
+    isDone && `Whether more labels would help: spanwise curve --adaptation ${JSON.stringify(input.name)}`,
   ];
   const { comparison, domains, baseline, questionsPerSecond } = verdict ?? {};
   const { id: _id, name: _name, ...facts } = model ?? {};

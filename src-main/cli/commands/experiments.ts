@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { fromFailure, UserError } from '../../contract/errors.ts';
 import type { Results } from '../../contract/experiment-results.ts';
-import type { Estimate } from '../../contract/experiments.ts';
+import type { Estimate, Experiment } from '../../contract/experiments.ts';
 import type { CallInput } from '../../contract/index.ts';
 import type { Core } from '../../core/index.ts';
 import { EDITED_SINCE, resultNotes, resultsTable } from '../../present/experiments.ts';
@@ -35,7 +35,7 @@ interface TableOptions {
   baseline?: string;
 }
 
-const YES_HELP = 'start without asking, even if it will take more than a day';
+export const YES_HELP = 'start without asking, even if it will take more than a day';
 
 export function experimentCommands(program: Command, groups: Groups): void {
   program
@@ -194,8 +194,8 @@ async function resumeExperiment(shell: Shell, name: string, { retry, seeds, yes 
   return finish(shell, { id, retry: retry ? trials.map(({ id }) => id) : [], addSeeds: seeds });
 }
 
-/** Runs what is left, and prints the tables even if some trials fail. */
-async function finish(shell: Shell, input: CallInput<'experiments.start'>): Promise<Printed> {
+/** Runs what is left. Trials that fail are noted, and set the exit status. */
+export async function runTrials(shell: Shell, input: CallInput<'experiments.start'>): Promise<Experiment> {
   const { core, note } = shell;
   const started = await core.call('experiments.start', input);
   const job = await shell.wait(started.id);
@@ -209,6 +209,12 @@ async function finish(shell: Shell, input: CallInput<'experiments.start'>): Prom
     if (failure) note(`error: ${row}${seed === null ? '' : `, seed ${seed}`}: ${failure}`);
   }
   if (job.state !== 'done') process.exitCode = 1;
+  return experiment;
+}
+
+async function finish(shell: Shell, input: CallInput<'experiments.start'>): Promise<Printed> {
+  const { core } = shell;
+  const experiment = await runTrials(shell, input);
   const results = await Promise.all(
     experiment.sets.map((_, set) => core.call('experiments.results', { id: input.id, set })),
   );

@@ -78,15 +78,16 @@ async function questions({ core, run }: Shell, runs: string[], options: Question
   const { order, limit = Infinity, csv, columns, save, replace } = options;
   if (columns && !csv) throw new UserError('usage', '--columns goes with --csv.');
   const selection = await selectionOf(core, runs, options);
-  const { questions: total, of } = await core.call('slices.summary', { selection });
-  await core.call('questions.list', { selection, order, limit: 0 });
-  const size = `${count(total)} of ${plural(of, 'question')}`;
+  const { questions: matching, of } = await core.call('slices.summary', { selection });
+  const { total } = await core.call('questions.list', { selection, order, limit: 0 });
+  const sizeOf = (part: number): string => `${count(part)} of ${plural(of, 'question')}`;
+  const size = sizeOf(total);
 
   if (csv || save) {
     if (csv) await core.call('exports.check', { files: [resolve(csv)] });
     const slice = save && (await core.call('slices.save', { name: save, query: selection.query, replace }));
     const written = csv && (await run('slices.export', { selection, order, columns, file: resolve(csv) }));
-    const lines = [slice && `Saved "${slice.name}": ${size}.`, written && `Wrote ${size} to ${csv}.`];
+    const lines = [slice && `Saved "${slice.name}": ${sizeOf(matching)}.`, written && `Wrote ${size} to ${csv}.`];
     return { json: { questions: total, slice, ...written }, text: lines.filter(Boolean).join('\n') };
   }
 
@@ -114,5 +115,6 @@ async function questions({ core, run }: Shell, runs: string[], options: Question
     answers: Object.fromEntries(answers.map((answer, index) => [runs[index], answer])),
   }));
   const listed = rows.length > 0 ? `${table(['Id', 'Question', 'Gold', ...runs], lines)}\n\n` : '';
-  return { json: { questions: total, rows: named }, text: `${listed}${size} match.` };
+  const leftOut = matching > total ? ` Left out, as needing no label: ${count(matching - total)}.` : '';
+  return { json: { questions: total, rows: named }, text: `${listed}${size} match.${leftOut}` };
 }

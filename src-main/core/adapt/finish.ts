@@ -124,6 +124,11 @@ export async function keepWinner(session: Session): Promise<void> {
       fitted: record.fitted!,
       datasetId: record.input.datasetId,
       hardware: { device, precision, backend },
+      // A winner that was trained again has learnt them instead, and is marked for that.
+      picking: {
+        passages: readPassages(workspace.db, session.sets.heldOut),
+        checkpointsTried: record.tried.filter(({ f1 }) => f1 !== null).length,
+      },
     };
     const job = session.part('Saving the model');
     await together(

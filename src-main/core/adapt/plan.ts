@@ -124,6 +124,9 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   };
 }
 
+export const firstStartFor = (workspace: Workspace, data: Dataset): string =>
+  (looksEnglish(workspace, data.id) ? ENGLISH_STARTS : OTHER_STARTS)[0];
+
 const planned = ({ name, parameters, downloadBytes }: Start): PlannedStart => ({ name, parameters, downloadBytes });
 
 function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefined): void {

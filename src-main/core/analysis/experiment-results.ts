@@ -5,11 +5,10 @@ import type { Gain, ResultRow, Results, SeedNoise } from '../../contract/experim
 import { judgeFamily } from '../../domain/statistics/family.ts';
 import type { Difference } from '../../domain/statistics/sample.ts';
 import { seedDifference, spreadOf, type Spread } from '../../domain/statistics/seeds.ts';
-import { showValue } from '../../present/wording.ts';
 import { answeredDifferently, passageScores } from '../../store/experiment-scores.ts';
 import { listTrials, seedGroups, type StoredExperiment, type StoredTrial } from '../../store/experiments.ts';
 import { readCheckpointsTried, readTrainedOn } from '../../store/lineage/runs.ts';
-import { evaluationSets } from '../experiments/plan.ts';
+import { reportedNames } from '../experiments/plan.ts';
 import { variedSettings } from '../experiments/rows.ts';
 import { suggest } from '../experiments/settings.ts';
 import { combinePicks } from '../lineage/exposure.ts';
@@ -20,9 +19,10 @@ import type { Workspace } from '../workspace/workspace.ts';
 type UnitSums = Record<'questions' | 'em' | 'f1', number[]>;
 
 /** A row's finished trials, and each one's scores. */
-interface FinishedRow {
+export interface FinishedRow {
   isTrained: boolean;
   trials: StoredTrial[];
+  runIds: number[];
   scores: UnitSums[];
   /** Each seed picks by itself, and their mean is flattered by every pick. */
   checkpointsTried: number;
@@ -30,21 +30,15 @@ interface FinishedRow {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-export async function resultsOf(
+/** `sizes` holds each unit's number of scored questions, less those in `setAside`, which some run learnt from. */
+export async function finishedRows(
   workspace: Workspace,
-  { id, name, spec, setUps }: StoredExperiment,
-  { set, baseline = spec.baseline ?? setUps[0].name }: { set: number; baseline?: string },
-): Promise<Results> {
+  { id, setUps }: Pick<StoredExperiment, 'id' | 'setUps'>,
+  set: number,
+): Promise<{ finished: FinishedRow[]; sizes: number[]; setAside: number[] }> {
   const { db } = workspace;
-  const names = setUps.map((setUp) => setUp.name);
-  const sets = evaluationSets(spec).map(showValue);
-  if (!names.includes(baseline))
-    throw new UserError('usage', `No row is named "${baseline}". ${suggest(baseline, names)}`);
-  if (set >= sets.length) throw new UserError('usage', `Results are given on ${sets.join(', ')} only.`);
-
-  const all = listTrials(db, id);
   const runIdsOf = (trials: StoredTrial[]): number[] => trials.map(({ runs }) => runs[set].id);
-  const done = all.filter(({ state }) => state === 'done');
+  const done = listTrials(db, id).filter(({ state }) => state === 'done');
   const setAside = readTrainedOn(db, runIdsOf(done));
   const units = done.length > 0 ? passageUnits(db, requireRun(workspace, runIdsOf(done)[0]).datasetId) : new Map();
   const finished: FinishedRow[] = [];
@@ -54,17 +48,36 @@ export async function resultsOf(
     finished.push({
       isTrained: stages.length > 0,
       trials,
+      runIds,
       scores: runIds.map((runId) => sumByUnit(units, passageScores(db, runId, setAside), ['questions', 'em', 'f1'])),
       checkpointsTried: combinePicks(readCheckpointsTried(db, runIds)),
     });
     await setImmediate();
   }
   const sizes = finished.flatMap(({ scores }) => scores)[0]?.questions ?? [];
+  return { finished, sizes, setAside };
+}
+
+export async function resultsOf(
+  workspace: Workspace,
+  { id, name, spec, setUps }: StoredExperiment,
+  { set, baseline = spec.baseline ?? setUps[0].name }: { set: number; baseline?: string },
+): Promise<Results> {
+  const { db } = workspace;
+  const names = setUps.map((setUp) => setUp.name);
+  const sets = reportedNames(spec);
+  if (!names.includes(baseline))
+    throw new UserError('usage', `No row is named "${baseline}". ${suggest(baseline, names)}`);
+  if (set >= sets.length) throw new UserError('usage', `Results are given on ${sets.join(', ')} only.`);
+
+  const { finished, sizes, setAside } = await finishedRows(workspace, { id, setUps }, set);
+  const all = listTrials(db, id);
   const questions = sum(sizes);
-  const isAllTrainedOn = questions === 0 && setAside.length > 0 && done[0].runs[set].f1 !== null;
+  const [first] = finished.flatMap(({ trials }) => trials);
+  const isAllTrainedOn = questions === 0 && setAside.length > 0 && first.runs[set].f1 !== null;
   const gains = questions > 0 || isAllTrainedOn ? gainsOver(finished, names.indexOf(baseline), sizes) : new Map();
   const { settings, values } = variedSettings(setUps);
-  const rows = finished.map(({ trials, scores, checkpointsTried }, row): ResultRow => {
+  const rows = finished.map(({ trials, runIds, scores, checkpointsTried }, row): ResultRow => {
     const score = (metric: 'em' | 'f1'): Spread | null =>
       scores.length > 0 && questions > 0 ? spreadOf(scores.map((sums) => (100 * sum(sums[metric])) / questions)) : null;
     const spread = (pick: (trial: StoredTrial) => number | null): Spread | null => {
@@ -75,7 +88,7 @@ export async function resultsOf(
       name: names[row],
       label: row < spec.rows.length || settings.length === 0 ? names[row] : '',
       values: values[row],
-      runIds: runIdsOf(trials),
+      runIds,
       planned: all.filter(({ setUp }) => setUp === row).length,
       em: score('em'),
       f1: score('f1'),

@@ -20,13 +20,17 @@ export interface Split {
 }
 
 /** The passages of one family, which must stay on one side, by their places in the dataset. */
-interface Group {
+export interface Group {
   domain: string;
   places: number[];
   questions: number;
 }
 
-async function groupPassages({ db }: Workspace, passages: Iterable<NotedPassage>, job: JobContext): Promise<Group[]> {
+export async function groupPassages(
+  { db }: Workspace,
+  passages: Iterable<NotedPassage>,
+  job: JobContext,
+): Promise<Group[]> {
   const families = new Families(db);
   const groups = new Map<Mark, Group>();
   let place = 0;

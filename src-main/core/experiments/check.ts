@@ -62,9 +62,11 @@ export async function checkExperiment(workspace: Workspace, spec: ExperimentSpec
   }
   const inputs = withCurrentEdits(workspace, plan, { ...items, digests, edits: [] });
 
+  const dataNeeded = setUps.flatMap(({ stages }) => stages.map(({ data }) => data));
+  if (spec.setAside) dataNeeded.push(spec.data);
   const needs: Estimate['needs'] = [];
-  if (setUps.some(({ stages }) => stages.some(({ data }) => data === undefined))) needs.push('data');
-  if (spec.evaluate.length === 0 && spec.val === undefined) needs.push('val');
+  if (dataNeeded.includes(undefined)) needs.push('data');
+  if (evaluationSets(spec).includes(undefined)) needs.push('val');
   return { setUps, plan, inputs, starts, needs, missing: checker.missing };
 }
 
@@ -83,6 +85,11 @@ class StageChecker {
     this.#spec = spec;
     const at = [spec.evaluate.length > 0 ? 'evaluate' : 'val'];
     for (const set of evaluationSets(spec)) this.#once(['exists', set], at, () => this.#idOf(set));
+    for (const set of spec.leaveOut ?? []) this.#once(['exists', set], ['leaveOut'], () => this.#idOf(set));
+    if (spec.setAside) {
+      this.#once(['labelled', spec.data], ['data'], () => this.#requireGold(spec.data));
+      this.#once(['splits', spec.data], ['setAside'], () => this.#requireTwoPassages(spec.data));
+    }
   }
 
   check(setUp: SetUp, stage: SettledStage, start: KnownModel): void {

@@ -4,14 +4,14 @@ import type { Experiment, RowCurves } from '../../contract/experiments.ts';
 import type { Evaluation, Model } from '../../contract/models.ts';
 import { thinLosses } from '../../domain/curves.ts';
 import { spreadOf } from '../../domain/statistics/seeds.ts';
-import { showValue, plural } from '../../present/wording.ts';
+import { plural } from '../../present/wording.ts';
 import { getDataset } from '../../store/datasets.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel, listModels } from '../models/models.ts';
 import { bytesIn, experimentStateFolder } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { isEditedSince } from './frozen-edits.ts';
-import { evaluationSets } from './plan.ts';
+import { reportedNames } from './plan.ts';
 import { requireExperiment } from './stored.ts';
 
 const NOTES_SHOWN = 12;
@@ -30,7 +30,7 @@ export function describeExperiment(workspace: Workspace, id: number): Experiment
   return {
     ...store.listExperiments(db).find((summary) => summary.id === id)!,
     spec,
-    sets: evaluationSets(spec).map(showValue),
+    sets: reportedNames(spec),
     trials: store.listTrials(db, id).map(({ setUp, bestStep: _bestStep, ...trial }) => ({
       ...trial,
       row: setUps[setUp].name,

@@ -92,16 +92,22 @@ async function estimateOf(workspace: Workspace, spec: ExperimentSpec, checked: C
     ...diskUse(workspace, spec, checked, left, dataBytes(workspace, finished, newData)),
     needs,
   };
-  const summary = [
-    ...inWords(figures, spec, left),
-    ...describePicking(workspace, spec, setUps),
+  const fetching = [
     ...downloads(workspace, checked, newData),
     ...[...starts].flatMap(([name, start]) =>
       start === STAND_IN ? `The hub is out of reach, so ${name} is taken to be of base size.` : [],
     ),
     ...missing.map(({ message }) => `${message} The trials that need it will fail.`),
   ];
-  return { ...figures, summary };
+  const costs = costsInWords(figures, left);
+  const summary = [
+    describeTrials(figures),
+    ...costs,
+    ...describeDropped(figures, spec),
+    ...describePicking(workspace, spec, setUps),
+    ...fetching,
+  ];
+  return { ...figures, summary, costs: [...costs, ...fetching] };
 }
 
 function dataBytes(workspace: Workspace, finished: FinishedWork, steps: DataStep[]): number {
@@ -134,23 +140,32 @@ function diskUse(
 const speedInWords = ({ measured }: TimeLeft): string =>
   measured ? "at this machine's speed" : 'on a small CPU; a first training or prediction here gives a better guess';
 
-function inWords(figures: Omit<Estimate, 'summary'>, { keep }: ExperimentSpec, left: TimeLeft): string[] {
-  const { trials, rows, trainings, reused, augmentations, steps, seconds, disk, dropped, needs } = figures;
+type Figures = Omit<Estimate, 'summary' | 'costs'>;
+
+function describeTrials({ trials, rows, trainings, reused, augmentations }: Figures): string {
   const work = [
     plural(trainings, 'training') + (reused > 0 ? ` (${count(reused)} done already)` : ''),
     augmentations > 0 && plural(augmentations, 'new augmented set'),
   ];
-  const stays = `${keep.seeds === 'best' ? 'the best seed of each row' : 'the best of them'} within ${keep.gigabytes} GB`;
+  return `${plural(trials.length, 'trial')} in ${plural(rows.length, 'row')}: ${work.filter(Boolean).join(' and ')}.`;
+}
+
+function costsInWords({ steps, seconds, disk, needs }: Figures, left: TimeLeft): string[] {
   const lines = [
-    `${plural(trials.length, 'trial')} in ${plural(rows.length, 'row')}: ${work.filter(Boolean).join(' and ')}.`,
     needs.length > 0 && describeNeeds(needs),
     !!seconds && `About ${plural(steps ?? 0, 'step')} and ${roughly(seconds)}, ${speedInWords(left)}.`,
     disk.peak > 0 && `Disk: up to ${bytes(disk.peak)} while it runs, and ${bytes(disk.kept)} afterwards.`,
     disk.peak > disk.free && `Only ${bytes(disk.free)} is free. Lower the disk budget, or make room.`,
-    dropped > 0 &&
-      `${plural(dropped, 'checkpoint')} will be dropped, keeping ${stays}. Predictions stay, and so do models that others start from.`,
   ];
   return lines.filter((line) => line !== false);
+}
+
+function describeDropped({ dropped }: Figures, { keep }: ExperimentSpec): string[] {
+  if (dropped === 0) return [];
+  const stays = `${keep.seeds === 'best' ? 'the best seed of each row' : 'the best of them'} within ${keep.gigabytes} GB`;
+  return [
+    `${plural(dropped, 'checkpoint')} will be dropped, keeping ${stays}. Predictions stay, and so do models that others start from.`,
+  ];
 }
 
 function downloads(workspace: Workspace, { inputs, starts }: Checked, newData: DataStep[]): string[] {

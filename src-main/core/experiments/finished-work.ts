@@ -82,6 +82,10 @@ export class FinishedWork {
   datasetWork(step: Extract<DataStep, { of: DataStep }>): Work {
     const { of, ...settings } = step;
     const source = this.#contents(of);
+    if (step.kind === 'share') {
+      const key = keyOf(source, step.kind, step.share, step.seed, ...step.without.map((set) => this.dataset(set)));
+      return { kind: 'dataset', key, formerKey: key, files: [] };
+    }
     if (step.kind === 'split') {
       const key = keyOf(source, settings, null);
       return { kind: 'dataset', key, formerKey: key, files: [] };

@@ -2,6 +2,7 @@
 import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { DataRef, ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
 import { showData } from '../../present/experiment-plan.ts';
+import { percent } from '../../present/wording.ts';
 import { passageUnits } from '../lineage/families.ts';
 import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -74,7 +75,7 @@ export function describePicking(workspace: Workspace, spec: ExperimentSpec, setU
   const lines = [...ways.values()].map(({ data, val, holdout }) => {
     const training = data === undefined ? 'the training set' : `"${showData(data)}"`;
     if (holdout > 0) {
-      return `${Number((holdout * 100).toPrecision(3))}% of ${training} is held out to pick the checkpoints.`;
+      return `${percent(holdout)} of ${training} is held out to pick the checkpoints.`;
     }
     if (val === undefined) {
       const cause =
@@ -85,5 +86,8 @@ export function describePicking(workspace: Workspace, spec: ExperimentSpec, setU
     const warning = isReported ? ' It is also reported on, which flatters those scores.' : '';
     return `"${showData(val)}" picks the checkpoints.${warning}`;
   });
-  return [...new Set(lines)];
+  const aside =
+    spec.setAside && `${percent(spec.setAside)} of the labels are set aside, and results are given on them.`;
+  const leftOut = (spec.leaveOut ?? []).map((name) => `The passages of "${name}" are left out.`);
+  return [...leftOut, ...(aside ? [aside] : []), ...new Set(lines)];
 }

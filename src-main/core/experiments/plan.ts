@@ -2,6 +2,7 @@
 import type { DataRef, ExperimentSpec, SettledStage, SetUp, Stage } from '../../contract/experiment-file.ts';
 import { trainingSettings, type TrainingSettings } from '../../contract/model-settings.ts';
 import { asStored, recipe, type Recipe } from '../../contract/recipe.ts';
+import { showValue } from '../../present/wording.ts';
 import { techniquesOf } from './rows.ts';
 
 export type DataStep =
@@ -9,6 +10,8 @@ export type DataStep =
   | { kind: 'dataset'; name: string | undefined }
   | { kind: 'catalogue'; keys: string[] }
   | { kind: 'split'; of: DataStep; fraction: number; part: 0 | 1 }
+  /** Of the labelled questions that are not generated, and not on a passage of `without`. */
+  | { kind: 'share'; of: DataStep; without: DataStep[]; share: number; seed: number }
   | { kind: 'augment'; of: DataStep; recipe: Recipe };
 
 export interface TrainStep {
@@ -40,9 +43,17 @@ export interface Plan {
   trainings: Map<TrainStep, string>;
 }
 
-/** Each once, however often it is named. */
-export const evaluationSets = ({ evaluate, val }: ExperimentSpec): (DataRef | undefined)[] =>
-  evaluate.length > 0 ? [...new Map(evaluate.map((set) => [JSON.stringify(set), set])).values()] : [val];
+/** The datasets that are reported on, each once, however often it is named. */
+export function evaluationSets({ evaluate, val, setAside }: ExperimentSpec): (DataRef | undefined)[] {
+  if (evaluate.length > 0) return [...new Map(evaluate.map((set) => [JSON.stringify(set), set])).values()];
+  return setAside ? [] : [val];
+}
+
+/** In the order of a plan's `evaluate`. */
+export const reportedNames = (spec: ExperimentSpec): string[] => [
+  ...(spec.setAside ? [`${showValue(spec.data)}, set aside`] : []),
+  ...evaluationSets(spec).map(showValue),
+];
 
 export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
   const nodes = new Map<string, DataStep | ModelStep>();
@@ -53,13 +64,23 @@ export function planExperiment(spec: ExperimentSpec, rows: SetUp[]): Plan {
   };
   const source = (ref: DataRef | undefined): DataStep =>
     shared(typeof ref === 'object' ? { kind: 'catalogue', keys: ref.catalogue } : { kind: 'dataset', name: ref });
-  const evaluate = evaluationSets(spec).map(source);
+  const without = (spec.leaveOut ?? []).map(source);
+  const labels = shared({ kind: 'share', of: source(spec.data), without, share: 1, seed: 0 });
+  const divided = (fraction: number, part: 0 | 1): DataStep => shared({ kind: 'split', of: labels, fraction, part });
+  const trainable = (ref: DataRef | undefined): DataStep => {
+    if (source(ref) !== source(spec.data)) return source(ref);
+    return spec.setAside ? divided(spec.setAside, 0) : without.length > 0 ? labels : source(ref);
+  };
+  const evaluate = [...(spec.setAside ? [divided(spec.setAside, 1)] : []), ...evaluationSets(spec).map(source)];
   const trainings = new Map<TrainStep, string>();
 
   const training = (from: ModelStep, stage: SettledStage, seed: number): TrainStep => {
     const part = (part: 0 | 1): DataStep =>
-      shared({ kind: 'split', of: source(stage.data), fraction: stage.holdout, part });
-    const plain = stage.holdout > 0 ? part(0) : source(stage.data);
+      shared({ kind: 'split', of: trainable(stage.data), fraction: stage.holdout, part });
+    const whole = stage.holdout > 0 ? part(0) : trainable(stage.data);
+    const { share = 1 } = stage;
+    const plain =
+      share < 1 ? shared({ kind: 'share', of: whole, without: [], share, seed: stage.train.seed ?? seed }) : whole;
     const validation = stage.holdout > 0 ? part(1) : stage.val === undefined ? null : source(stage.val);
     const data: DataStep =
       techniquesOf(stage).length > 0
@@ -109,7 +130,8 @@ export const stagesOf = (model: ModelStep): TrainStep[] =>
   model.kind === 'given' ? [] : [...stagesOf(model.from), model];
 
 /** A dataset step, after those that it is made from. */
-export const withSources = (step: DataStep): DataStep[] => ('of' in step ? [...withSources(step.of), step] : [step]);
+export const withSources = (step: DataStep): DataStep[] =>
+  'of' in step ? [...withSources(step.of), ...(step.kind === 'share' ? step.without : []), step] : [step];
 
 /** Every dataset step of a plan, those that others are made from first. */
 export function dataSteps({ trainings, evaluate }: Plan): DataStep[] {

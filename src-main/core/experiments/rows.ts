@@ -10,6 +10,7 @@ import {
   type Stage,
 } from '../../contract/experiment-file.ts';
 import { recipe, type Technique } from '../../contract/recipe.ts';
+import { shortName } from '../../present/models.ts';
 import { showValue, count } from '../../present/wording.ts';
 import { groupOf, placeOf, Problem, suggest, withSetting, type Path, type Settings } from './settings.ts';
 
@@ -18,6 +19,14 @@ interface Change {
   value: unknown;
   at: Path;
 }
+
+interface SweptChange extends Change {
+  /** Its part of the row's name. */
+  words: string;
+}
+
+/** Absolute, or of more parts than a hub name. A name that an experiment gave has spaces around its slashes. */
+const IS_PATH = /^(?:~|\.{0,2})\/|\\|^[A-Za-z]:\/|\S\/.*\S\//;
 
 /** Decides what picks the checkpoint of a stage that states no holdout. */
 export type PickingRule = (stage: Pick<Stage, 'data' | 'val'>) => Pick<SettledStage, 'holdout' | 'val'>;
@@ -75,9 +84,14 @@ export function variedSettings(rows: SetUp[]): { settings: string[]; values: (st
   return { settings, values: cells.map((shown) => settings.map((name) => shown.get(name) ?? null)) };
 }
 
-function sweepPoints({ sweep, rows, seeds }: ExperimentSpec): Change[][] {
+function sweepPoints({ sweep, rows, seeds }: ExperimentSpec): SweptChange[][] {
   const axes = Object.entries(sweep.settings).map(([setting, values]) =>
-    values.map((value, index): Change => ({ setting, value, at: ['sweep', 'settings', setting, index] })),
+    wordsFor(setting, values).map((words, index): SweptChange => ({
+      setting,
+      value: values[index],
+      words,
+      at: ['sweep', 'settings', setting, index],
+    })),
   );
   const isGrid = sweep.mode === 'grid';
   const points = axes.reduce((size, { length }) => (isGrid ? size * length : size + length), 1);
@@ -87,14 +101,24 @@ function sweepPoints({ sweep, rows, seeds }: ExperimentSpec): Change[][] {
   }
   if (axes.length === 0) return rows.length > 0 ? [] : [[]];
   if (!isGrid) return [[], ...axes.flat().map((change) => [change])];
-  return axes.reduce<Change[][]>((grid, axis) => grid.flatMap((point) => axis.map((last) => [...point, last])), [[]]);
+  return axes.reduce<SweptChange[][]>(
+    (grid, axis) => grid.flatMap((point) => axis.map((last) => [...point, last])),
+    [[]],
+  );
 }
 
-function nameOf(changes: Change[]): string {
-  const words = changes.map(({ setting, value }) =>
-    setting === 'techniques' ? showValue(value) : `${setting} ${showValue(value)}`,
-  );
-  return words.join(', ') || 'base';
+const nameOf = (changes: SweptChange[]): string => changes.map(({ words }) => words).join(', ') || 'base';
+
+/** A row's name passes to its models and runs, and so to exports: it holds no path. Namesakes get a number. */
+function wordsFor(setting: string, values: unknown[]): string[] {
+  const short = (value: unknown): string =>
+    showValue([value].flat().map((each) => (typeof each === 'string' && IS_PATH.test(each) ? shortName(each) : each)));
+  const namesakes = Map.groupBy(values, short);
+  return values.map((value) => {
+    const alike = [...new Set(namesakes.get(short(value))!.map(showValue))];
+    const shown = alike.length > 1 ? `${short(value)} ${alike.indexOf(showValue(value)) + 1}` : short(value);
+    return setting === 'techniques' ? shown : `${setting} ${shown}`;
+  });
 }
 
 function setUp(spec: ExperimentSpec, name: string, changes: Change[], picking: PickingRule): SetUp {

@@ -7,6 +7,7 @@ import { showValue } from '../../present/wording.ts';
 import { recordDigest, recordWork, type OutsideFiles, type StoredExperiment } from '../../store/experiments.ts';
 import { augmentDataset } from '../augment/create.ts';
 import { fetchCatalogue } from '../datasets/catalogue.ts';
+import { shareOfLabels } from '../datasets/share.ts';
 import { splitDataset } from '../datasets/split.ts';
 import { workerOnDevice } from '../jobs/devices.ts';
 import type { JobContext } from '../jobs/runner.ts';
@@ -163,6 +164,15 @@ export class StepRunner {
       const name = named(`${source} / ${showValue(recipe.techniques)} ${recipe.rate} / seed ${recipe.seed}`);
       return this.#make(this.finished.datasetWork(step), job, () =>
         augmentDataset(workspace, { datasetId, name, recipe }, job),
+      );
+    }
+    if (step.kind === 'share') {
+      const { share, seed } = step;
+      const withoutIds: number[] = [];
+      for (const set of step.without) withoutIds.push(await this.#dataset(set, job));
+      const name = named(share < 1 ? `${source} / share ${share} / seed ${seed}` : `${source} / labels`);
+      return this.#make(this.finished.datasetWork(step), job, () =>
+        shareOfLabels(workspace, { datasetId, withoutIds, name, share, seed }, job),
       );
     }
     const works = ([0, 1] as const).map((part) => this.finished.datasetWork({ ...step, part }));

@@ -101,7 +101,8 @@ function essence(experiment: Draft): unknown {
   const { spec, setUps, inputs } = experiment;
   const files = filesOf(experiment);
   const place = (name: unknown): number => files.findIndex((each) => each.name === name);
-  const text = JSON.stringify([setUps, evaluationSets(spec), inputs.datasets, inputs.runs], (key, value: unknown) => {
+  const reported = [evaluationSets(spec), spec.setAside && [spec.data, spec.setAside]];
+  const text = JSON.stringify([setUps, reported, inputs.datasets, inputs.runs], (key, value: unknown) => {
     if (key === 'vectors' || key === 'translators' || key === 'languageModel')
       return value && [value].flat().map(place);
     if ((key !== 'from' && key !== 'filter') || value === undefined) return value;

@@ -1,6 +1,7 @@
 /** How long a plan's remaining work takes. */
 import { fitWindows } from '../../engine/settings.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
+import { countLabels } from '../datasets/share.ts';
 import { recordedSpeeds, secondsFor, SMALL_CPU } from '../models/expected-time.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import { passagesIn, passagesOfLength, predicting, training, type Passages } from '../models/workload.ts';
@@ -30,6 +31,12 @@ export function passagesOf(workspace: Workspace, finished: FinishedWork, step: D
     return passagesOfLength(TYPICAL_PASSAGE_BYTES, questions);
   }
   const source = passagesOf(workspace, finished, step.of);
+  if (step.kind === 'share') {
+    const sourceId = finished.dataset(step.of);
+    const withoutIds = step.without.flatMap((set) => finished.dataset(set) ?? []);
+    const labels = sourceId ? countLabels(workspace, sourceId, withoutIds).labels : source.questions;
+    return { ...source, questions: step.share * labels };
+  }
   if (step.kind === 'split') {
     return { ...source, questions: source.questions * (step.part === 1 ? step.fraction : 1 - step.fraction) };
   }

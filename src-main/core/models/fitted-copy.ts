@@ -13,7 +13,7 @@ import { transaction } from '../../store/database.ts';
 import { describeModel, insertModel } from '../../store/models.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { modelDigest } from '../lineage/content.ts';
-import { recordTraining, trainingOf } from '../lineage/trainings.ts';
+import { recordTraining, trainingOf, type FinishedTraining } from '../lineage/trainings.ts';
 import { bytesIn, checkpointFolder } from '../workspace/folders.ts';
 import { buildItem, requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -30,13 +30,15 @@ interface Wanted {
   /** What it was chosen for, and where. */
   datasetId: number;
   hardware: Hardware;
+  /** The questions that chose it, and among how many models. */
+  picking?: FinishedTraining['picking'];
 }
 
 type Description = Omit<Parameters<typeof describeModel>[2], 'bytes'>;
 
 export async function copyFitted(workspace: Workspace, wanted: Wanted, job: JobContext): Promise<Model> {
   const { db } = workspace;
-  const { name, fitted } = wanted;
+  const { name, fitted, picking = null } = wanted;
   const original = await resolveModel(workspace, wanted.of, job);
   const { source } = original;
   const description =
@@ -49,7 +51,7 @@ export async function copyFitted(workspace: Workspace, wanted: Wanted, job: JobC
   const fill = async (modelId: number): Promise<number> => {
     const folder = checkpointFolder(workspace, modelId);
     await writeFiles(original, fitted, folder);
-    await recordTraining(workspace, { modelId, parentId, learnt: [], picking: null }, job.signal);
+    await recordTraining(workspace, { modelId, parentId, learnt: [], picking }, job.signal);
     transaction(db, () => describeModel(db, modelId, { ...description, bytes: bytesIn(folder) }));
     return modelId;
   };

@@ -157,6 +157,23 @@ export type Calls = {
     output: VariantPage;
   };
 
+  /** Null for an experiment that is no learning curve. */
+  'curve.get': { input: { id: number; more?: number | undefined }; output: LearningCurve | null };
+
+  /** The id of the latest curve on these labels. */
+  'curve.latest': { input: { source: { adaptationId: number } | { datasetId: number } }; output: number | null };
+
+  /** Changes nothing and downloads no weights. */
+  'curve.plan': {
+    input: {
+      /** Without one, the adaptation's start, or the first that Adapt would try. */
+      from?: number | string | undefined;
+      seeds?: number[] | undefined;
+      source: { adaptationId: number } | { datasetId: number };
+    };
+    output: CurvePlan;
+  };
+
   /** How many of its golds have been corrected. */
   'datasets.corrections': { input: { id: number }; output: number };
   'datasets.get': { input: { id: number }; output: Dataset };
@@ -241,11 +258,13 @@ export type Calls = {
       evaluate: (string | { catalogue: string[] })[];
       from: string;
       keep: { gigabytes: number; seeds: 'all' | 'best' };
+      leaveOut?: string[] | undefined;
       name: string;
       rows: { name: string; set: { [key: string]: unknown } }[];
       saveEvery: number;
       seeds: number[];
-      stages: StagesField2;
+      setAside?: number | undefined;
+      stages: StagesField;
       sweep: { mode: 'grid' | 'one-at-a-time'; settings: { [key: string]: unknown[] } };
       val?: string | { catalogue: string[] } | undefined;
     }[];
@@ -260,7 +279,7 @@ export type Calls = {
       source: string;
       val?: string | undefined;
     };
-    output: SpecField2;
+    output: SpecField;
   };
 
   /** Its datasets, models and runs stay. */
@@ -272,7 +291,7 @@ export type Calls = {
 
   /** The same for a form: what is wrong comes back with its place, not as a failure. */
   'experiments.review': { input: { spec: unknown }; output: Review };
-  'experiments.save': { input: { file: string; spec: SpecField }; output: void };
+  'experiments.save': { input: { file: string; spec: SpecField2 }; output: void };
   'experiments.seedNoise': {
     input: { normalized?: boolean | undefined; questionIds: number[]; runIds: number[] };
     output: SeedNoise;
@@ -1072,6 +1091,158 @@ export type VariantRow = {
   technique: 'back-translate' | 'delete' | 'glove' | 'in-context' | 'insert' | 'sentence-swap' | 'swap' | 'wordnet';
 };
 
+export type LearningCurve = {
+  data: string;
+
+  /** Whether the labels have changed since. */
+  editedSince: boolean;
+  experiment: string;
+  from: string;
+
+  /** The experiment's. */
+  id: number;
+
+  /** All that the data had, with those that are held out. */
+  labels: number;
+  passages: number;
+  points: CurvePoint[];
+  projection: Projection;
+
+  /** The held-out ones that were scored. */
+  questions: number;
+
+  /** Those that every size has finished. No other counts. */
+  seeds: number;
+};
+
+export type CurvePoint = {
+  f1: Estimated;
+
+  /** Over the point before, on the same questions; null for the first. */
+  gain: Estimated | null;
+
+  /** The mean over seeds; 0 for the untuned model. */
+  labels: number;
+};
+
+/** In points of F1. */
+export type Estimated = { high: number | null; low: number | null; value: number };
+
+export type Projection = {
+  /** Null where no interval can be given. */
+  gain: Estimated | null;
+  more: number;
+  reason:
+    | 'helps'
+    | 'little'
+    | 'may-level-off'
+    | 'one-seed'
+    | 'too-far'
+    | 'too-few'
+    | 'too-few-sizes'
+    | 'too-wide'
+    | 'unfinished';
+  verdict: 'cannot-tell' | 'helps' | 'little';
+};
+
+export type CurvePlan = {
+  /** For a plan so long that it must not start unasked: what to tell the user first. */
+  confirmation: string | null;
+  from: number | string;
+
+  /** Time, disk, downloads and warnings. */
+  notes: string[];
+  seconds: number | null;
+
+  /** For `experiments.create`. */
+  spec: SpecField;
+  steps: string[];
+};
+
+type SpecField = {
+  $schema?: string | undefined;
+  baseline?: string | undefined;
+  data?: string | { catalogue: string[] } | undefined;
+  description: string;
+  evaluate: (string | { catalogue: string[] })[];
+  from: string;
+  keep: { gigabytes: number; seeds: 'all' | 'best' };
+  leaveOut?: string[] | undefined;
+  name: string;
+  rows: { name: string; set: { [key: string]: unknown } }[];
+  saveEvery: number;
+  seeds: number[];
+  setAside?: number | undefined;
+  stages: StagesField;
+  sweep: { mode: 'grid' | 'one-at-a-time'; settings: { [key: string]: unknown[] } };
+  val?: string | { catalogue: string[] } | undefined;
+};
+
+type StagesField = {
+  augment: AugmentField;
+  data?: string | { catalogue: string[] } | undefined;
+  equalSteps: boolean;
+  holdout?: number | undefined;
+  name: string;
+  share?: number | undefined;
+  skip: boolean;
+  train: TrainField;
+  val?: string | { catalogue: string[] } | undefined;
+}[];
+
+type AugmentField = {
+  ban?: string[] | undefined;
+  filter?: string | undefined;
+  keep?: string[] | undefined;
+  languageModel?: string | undefined;
+  pivot: string;
+  protect: boolean;
+  rate: number;
+  repeats: number;
+  sample: number;
+  seed?: number | undefined;
+  spare?: boolean | undefined;
+  target: 'both' | 'passage' | 'question';
+  techniques: TechniquesField2;
+  translateShare: number;
+  translators?: string[] | undefined;
+  vectors?: string | undefined;
+  weight: 'answer-length' | 'f1' | 'passage-length' | 'uniform';
+  weightRun?: string | undefined;
+  words: 'alphanumeric' | 'whitespace';
+};
+
+type TechniquesField2 =
+  | 'back-translate'
+  | 'delete'
+  | 'glove'
+  | 'in-context'
+  | 'insert'
+  | 'sentence-swap'
+  | 'swap'
+  | 'wordnet'
+  | ('back-translate' | 'delete' | 'glove' | 'in-context' | 'insert' | 'sentence-swap' | 'swap' | 'wordnet')[];
+
+type TrainField = {
+  batchSize: number;
+  clipNorm: number;
+  decay: 'linear' | 'none';
+  epochs: number;
+  evalEvery?: number | undefined;
+  freeze: number;
+  learningRate: number;
+  maxAnswerLength?: number | undefined;
+  maxSteps?: number | undefined;
+  overlap?: number | undefined;
+  patience?: number | undefined;
+  precision: 'auto' | 'bfloat16' | 'float16' | 'float32';
+  reinitLayers: number;
+  seed?: number | undefined;
+  warmup: number;
+  weightDecay: number;
+  windowLength?: number | undefined;
+};
+
 /** `trainable` and `current` follow corrections and rejections. The other counts are of the imported gold. */
 export type Dataset = {
   answered: number;
@@ -1130,6 +1301,7 @@ export type DatasetOrigin =
     }
   | { files: ImportedFile[]; kind: 'import' }
   | { fingerprint: string; kind: 'augment'; recipe: RecipeField2; source: string; summary: string }
+  | { fingerprint: string; kind: 'share'; seed: number; share: number; summary: string }
   | { keys: string[]; kind: 'catalogue'; summary: string }
   | { kind: 'labelled'; summary: string }
   | { kind: 'question-list'; questions: string[]; summary: string }
@@ -1300,9 +1472,9 @@ export type SourcedPassage = {
   text: string;
 };
 
-type InputField3 = { spec: SpecField };
+type InputField3 = { spec: SpecField2 };
 
-type SpecField = {
+type SpecField2 = {
   $schema?: string | undefined;
   baseline?: string | undefined;
   data?: string | { catalogue: string[] } | undefined;
@@ -1310,29 +1482,32 @@ type SpecField = {
   evaluate?: (string | { catalogue: string[] })[] | undefined;
   from?: string | undefined;
   keep?: { gigabytes?: number | undefined; seeds?: 'all' | 'best' | undefined } | undefined;
+  leaveOut?: string[] | undefined;
   name: string;
   rows?: { name: string; set?: { [key: string]: unknown } | undefined }[] | undefined;
   saveEvery?: number | undefined;
   seeds?: number[] | undefined;
-  stages?: StagesField;
+  setAside?: number | undefined;
+  stages?: StagesField2;
   sweep?: SweepField;
   val?: string | { catalogue: string[] } | undefined;
 };
 
-type StagesField =
+type StagesField2 =
   | {
-      augment?: AugmentField;
+      augment?: AugmentField2;
       data?: string | { catalogue: string[] } | undefined;
       equalSteps?: boolean | undefined;
       holdout?: number | undefined;
       name?: string | undefined;
+      share?: number | undefined;
       skip?: boolean | undefined;
-      train?: TrainField;
+      train?: TrainField2;
       val?: string | { catalogue: string[] } | undefined;
     }[]
   | undefined;
 
-type AugmentField =
+type AugmentField2 =
   | {
       ban?: string[] | undefined;
       filter?: string | undefined;
@@ -1346,7 +1521,7 @@ type AugmentField =
       seed?: number | undefined;
       spare?: boolean | undefined;
       target?: 'both' | 'passage' | 'question' | undefined;
-      techniques?: TechniquesField2;
+      techniques?: TechniquesField3;
       translateShare?: number | undefined;
       translators?: string[] | undefined;
       vectors?: string | undefined;
@@ -1356,7 +1531,7 @@ type AugmentField =
     }
   | undefined;
 
-type TechniquesField2 =
+type TechniquesField3 =
   | 'back-translate'
   | 'delete'
   | 'glove'
@@ -1368,7 +1543,7 @@ type TechniquesField2 =
   | ('back-translate' | 'delete' | 'glove' | 'in-context' | 'insert' | 'sentence-swap' | 'swap' | 'wordnet')[]
   | undefined;
 
-type TrainField =
+type TrainField2 =
   | {
       batchSize?: number | undefined;
       clipNorm?: number | undefined;
@@ -1411,89 +1586,8 @@ export type Experiment = {
 
   /** The names of its evaluation sets. */
   sets: string[];
-  spec: SpecField2;
+  spec: SpecField;
   trials: Trial[];
-};
-
-type SpecField2 = {
-  $schema?: string | undefined;
-  baseline?: string | undefined;
-  data?: string | { catalogue: string[] } | undefined;
-  description: string;
-  evaluate: (string | { catalogue: string[] })[];
-  from: string;
-  keep: { gigabytes: number; seeds: 'all' | 'best' };
-  name: string;
-  rows: { name: string; set: { [key: string]: unknown } }[];
-  saveEvery: number;
-  seeds: number[];
-  stages: StagesField2;
-  sweep: { mode: 'grid' | 'one-at-a-time'; settings: { [key: string]: unknown[] } };
-  val?: string | { catalogue: string[] } | undefined;
-};
-
-type StagesField2 = {
-  augment: AugmentField2;
-  data?: string | { catalogue: string[] } | undefined;
-  equalSteps: boolean;
-  holdout?: number | undefined;
-  name: string;
-  skip: boolean;
-  train: TrainField2;
-  val?: string | { catalogue: string[] } | undefined;
-}[];
-
-type AugmentField2 = {
-  ban?: string[] | undefined;
-  filter?: string | undefined;
-  keep?: string[] | undefined;
-  languageModel?: string | undefined;
-  pivot: string;
-  protect: boolean;
-  rate: number;
-  repeats: number;
-  sample: number;
-  seed?: number | undefined;
-  spare?: boolean | undefined;
-  target: 'both' | 'passage' | 'question';
-  techniques: TechniquesField3;
-  translateShare: number;
-  translators?: string[] | undefined;
-  vectors?: string | undefined;
-  weight: 'answer-length' | 'f1' | 'passage-length' | 'uniform';
-  weightRun?: string | undefined;
-  words: 'alphanumeric' | 'whitespace';
-};
-
-type TechniquesField3 =
-  | 'back-translate'
-  | 'delete'
-  | 'glove'
-  | 'in-context'
-  | 'insert'
-  | 'sentence-swap'
-  | 'swap'
-  | 'wordnet'
-  | ('back-translate' | 'delete' | 'glove' | 'in-context' | 'insert' | 'sentence-swap' | 'swap' | 'wordnet')[];
-
-type TrainField2 = {
-  batchSize: number;
-  clipNorm: number;
-  decay: 'linear' | 'none';
-  epochs: number;
-  evalEvery?: number | undefined;
-  freeze: number;
-  learningRate: number;
-  maxAnswerLength?: number | undefined;
-  maxSteps?: number | undefined;
-  overlap?: number | undefined;
-  patience?: number | undefined;
-  precision: 'auto' | 'bfloat16' | 'float16' | 'float32';
-  reinitLayers: number;
-  seed?: number | undefined;
-  warmup: number;
-  weightDecay: number;
-  windowLength?: number | undefined;
 };
 
 /** One row with one seed. It waits again when one of its runs is deleted. */
@@ -1545,6 +1639,9 @@ export type Estimate = {
 
   /** For a plan so long that it must not start unasked: what to tell the user first. */
   confirmation: string | null;
+
+  /** Those of its lines that give the time, the disk use and the downloads. */
+  costs: string[];
 
   /** In bytes: at the most while it runs, and at the end. */
   disk: { free: number; kept: number; peak: number };
@@ -2181,6 +2278,7 @@ type OrderField =
   | 'f1'
   | 'gain'
   | 'id'
+  | 'label-next'
   | 'length'
   | 'loss'
   | 'recall'
@@ -2353,6 +2451,7 @@ export type Order =
   | 'f1'
   | 'gain'
   | 'id'
+  | 'label-next'
   | 'length'
   | 'loss'
   | 'recall'
@@ -2440,11 +2539,14 @@ export type Run = {
   modelId: number | null;
   name: string;
 
-  /** Its answers that are neither in their passage nor equal to a gold. */
+  /** Those that are neither in their passage nor equal to a gold. */
   notSpans: number;
   origin: RunOrigin;
   recall: number | null;
   refusalRule: RefusalRule;
+
+  /** Those of them that share a token with a gold, which F1 may undervalue. */
+  reworded: number;
 
   /** How many of its questions a model behind it learnt from. */
   trainedOn: number;
@@ -3033,6 +3135,7 @@ export type ImportedPredictions = {
 
   /** Of a table: the column that each role was read from. */
   columns?: ColumnsField;
+  contains: number | null;
   em: number | null;
   f1: number | null;
   id: number;
@@ -3043,9 +3146,15 @@ export type ImportedPredictions = {
   missingIds: string[];
   name: string;
 
+  /** Those that are neither in their passage nor equal to a gold. */
+  notSpans: number;
+
   /** Ids that came more than once. The last answer counts, as in the official scorers. */
   repeated: number;
   repeatedIds: string[];
+
+  /** Those of them that share a token with a gold, which F1 may undervalue. */
+  reworded: number;
   unknown: number;
   unknownIds: string[];
 };
@@ -3210,11 +3319,14 @@ export type Rerun = {
   modelId: number | null;
   name: string;
 
-  /** Its answers that are neither in their passage nor equal to a gold. */
+  /** Those that are neither in their passage nor equal to a gold. */
   notSpans: number;
   origin: RunOrigin;
   recall: number | null;
   refusalRule: RefusalRule;
+
+  /** Those of them that share a token with a gold, which F1 may undervalue. */
+  reworded: number;
 
   /** How many of its questions a model behind it learnt from. */
   trainedOn: number;

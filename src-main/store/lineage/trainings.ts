@@ -41,8 +41,13 @@ export function trainingsBehind(db: Db, modelIds: number[]): Training[] {
   return select.all(JSON.stringify(modelIds));
 }
 
-export const trainingWithWeights = (db: Db, digest: string): number | undefined =>
-  db.prepare<[string], number>('SELECT model_id FROM trainings WHERE weights = ? ORDER BY 1').pluck().get(digest);
+/** Of twins, a copy comes first: it learnt nothing itself, and adds what picked it to all that its parent has seen. */
+export function trainingWithWeights(db: Db, digest: string): number | undefined {
+  const select = db.prepare<[string], number>(`
+    SELECT model_id FROM trainings JOIN question_sets ON id = learnt WHERE weights = ?
+    ORDER BY length(marks) > 0, model_id`);
+  return select.pluck().get(digest);
+}
 
 /** The models that still have their files, and whose weights have not been read yet. */
 export const undigestedModels = (db: Db): number[] =>

@@ -67,6 +67,8 @@ export function orderSql(slice: Slice, order: Order): string {
   const keys: Record<FixedOrder, string | false> = {
     dataset: false,
     review: `${goldDoubt(slice)} + ${readerNeed(slice)} DESC`,
+    // It is no SQL order: see `orderedIds`.
+    'label-next': false,
     disagreement: answers.length > 1 && sumOf(repeats.slice(1)),
     f1: answers.length > 0 && `${sumOf(answers.map(({ f1 }) => f1))} NULLS LAST`,
     gain: gain && `${gain} DESC`,

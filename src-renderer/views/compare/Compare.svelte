@@ -102,6 +102,13 @@
       {#if review.question}
         <QuestionPane {controls} {showCandidates} question={review.question} />
         <AnnotationPanel {controls} question={review.question} />
+      {:else if order === 'label-next' && !review.problem && review.list.total === 0}
+        <EmptyState
+          title="Nothing to label"
+          text="This order lists only questions without a gold, and the slice has none."
+        >
+          <button class="button" onclick={() => route.push({ order: null })}>Show the labelled ones</button>
+        </EmptyState>
       {:else if review.problem || review.list.total === 0}
         <EmptyState
           title={review.problem ? 'This slice cannot be listed' : 'No question matches'}

@@ -47,10 +47,17 @@
       <EyeOff /> Blind
     </button>
   </div>
-  <div class="row small muted">
-    <span>{count(reviewed.value ?? 0)} of {count(total)} reviewed</span>
-    <progress class="grow" aria-label="Reviewed" value={reviewed.value ?? 0} max={total || 1}></progress>
-  </div>
+  {#if order === 'label-next'}
+    <p class="small muted">
+      {count(selection.dataset?.current.labelled ?? 0)} labelled, {count(total)} to go.<br />
+      <kbd>→</kbd> answer or <kbd>F</kbd> find, <kbd>G</kbd> gold, <kbd>J</kbd> next
+    </p>
+  {:else}
+    <div class="row small muted">
+      <span>{count(reviewed.value ?? 0)} of {count(total)} reviewed</span>
+      <progress class="grow" aria-label="Reviewed" value={reviewed.value ?? 0} max={total || 1}></progress>
+    </div>
+  {/if}
 </div>
 
 <style>

@@ -302,7 +302,7 @@ export class Review {
       this.problem = '';
       if (this.list.total === 0) this.question = null;
       else if (position !== null) await this.#show(id!, position);
-      else await (view.order === 'review' ? this.#showUnreviewed(0) : this.#showAt(0));
+      else await (view.order === 'review' || view.order === 'label-next' ? this.#showUnreviewed(0) : this.#showAt(0));
     } catch (error) {
       this.problem = toFailure(error).message;
       this.question = null;

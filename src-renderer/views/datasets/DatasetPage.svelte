@@ -55,6 +55,7 @@
         >
           Write questions
         </button>
+        <button class="button" onclick={() => route.go('home', { next: id })}>What next?</button>
         <button class="button" onclick={() => (dialog = 'split')}>Split…</button>
       {/if}
       {#if isWriting}<button class="button" onclick={() => (dialog = 'list')}>Ask every passage…</button>{/if}

@@ -50,7 +50,7 @@
         </button>
       </p>
     {/if}
-    <ReportedSets mistake={mistakes.at('evaluate')} />
+    <ReportedSets mistake={mistakes.at('evaluate') ?? mistakes.at('setAside') ?? mistakes.at('leaveOut')} />
   </section>
 
   {#each draft.spec.stages as stage, index (stage)}

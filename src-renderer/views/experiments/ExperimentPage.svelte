@@ -4,11 +4,12 @@
   import { bytes } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
-  import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { route } from '../../state/route.svelte.ts';
+  import LearningCurve from './LearningCurve.svelte';
   import LongPlanDialog from './LongPlanDialog.svelte';
   import MadeItems from './MadeItems.svelte';
+  import RemoveDialog from './RemoveDialog.svelte';
   import ResultsView from './ResultsView.svelte';
   import Trials from './Trials.svelte';
   import { draft } from './draft.svelte.ts';
@@ -83,9 +84,14 @@
     {#if experiment.editedSince}
       <p class="notice">{EDITED_SINCE} For a table with the edits, choose Edit a copy and start that.</p>
     {/if}
-    {#if tab === 'Trials'}<Trials {experiment} {live} />{:else if tab === 'What it made'}<MadeItems
-        {experiment}
-      />{:else}<ResultsView {id} />{/if}
+    {#if tab === 'Trials'}
+      <Trials {experiment} {live} />
+    {:else if tab === 'What it made'}
+      <MadeItems {experiment} />
+    {:else}
+      {#if spec.setAside}<LearningCurve {id} />{/if}
+      <ResultsView {id} />
+    {/if}
     {#if asking}
       <LongPlanDialog
         warning={asking.warning}
@@ -93,20 +99,7 @@
         onclose={() => (asking = undefined)}
       />
     {/if}
-    {#if removing}
-      <Dialog
-        title="Remove {name}?"
-        submitLabel="Remove"
-        danger
-        onsubmit={() => call('experiments.remove', { id })}
-        onclose={() => (removing = false)}
-      >
-        <p>
-          Its table goes, and so does a half-done training. Its datasets, models and runs stay in the workspace, under
-          “Made by experiments”.
-        </p>
-      </Dialog>
-    {/if}
+    {#if removing}<RemoveDialog {id} {name} onclose={() => (removing = false)} />{/if}
   {:else if loaded.error}
     <p class="notice bad" role="alert">{loaded.error.message}</p>
   {/if}

@@ -1,15 +1,18 @@
 <!-- The sets that the experiment's results are given on. -->
 <script lang="ts">
-  import type { DataRef } from '../../../src-main/contract/experiment-file.ts';
+  import { experimentSpec, type DataRef } from '../../../src-main/contract/experiment-file.ts';
   import { showData } from '../../../src-main/present/experiment-plan.ts';
   import ItemList from '../../components/ItemList.svelte';
   import Mistake from '../../components/Mistake.svelte';
+  import SettingField from '../../components/SettingField.svelte';
   import { selection } from '../../state/selection.svelte.ts';
   import { draft } from './draft.svelte.ts';
 
   const { mistake }: { mistake: string | undefined } = $props();
 
-  const reported = $derived(draft.spec.evaluate.length > 0 ? draft.spec.evaluate : [draft.spec.val ?? []].flat());
+  const { evaluate, val, setAside } = $derived(draft.spec);
+  const reported = $derived(evaluate.length > 0 || setAside ? evaluate : [val ?? []].flat());
+  const names = $derived([...(setAside ? ['the labels that are set aside'] : []), ...reported.map(showData)]);
   const here = $derived(selection.datasets.filter(({ name }) => reported.includes(name)));
   /** Public ones, and names from a file that this workspace lacks. */
   const elsewhere = $derived(reported.filter((set) => !here.some(({ name }) => name === set)));
@@ -27,12 +30,13 @@
 {/snippet}
 
 <details>
-  <summary>Report on {reported.map(showData).join(', ') || 'the validation set'}</summary>
+  <summary>Report on {names.join(', ') || 'the validation set'}</summary>
   <div class="sets">
     {#each elsewhere as set, index (index)}{@render choice(set)}{/each}
     <ItemList items={selection.datasets} chosen={here.map(({ id }) => id)}>
       {#snippet row({ name })}{@render choice(name)}{/snippet}
     </ItemList>
+    <SettingField schema={experimentSpec.shape.setAside} bind:value={draft.spec.setAside} />
   </div>
 </details>
 <Mistake problem={mistake} />

@@ -88,7 +88,7 @@
     <summary>More training settings</summary>
     <div class="fields">
       {@render fields('train', MORE_TRAINING)}
-      {@render fields('stage', ['skip'])}
+      {@render fields('stage', ['share', 'skip'])}
     </div>
   </details>
 </section>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { adaptationIdOf } from '../../../src-main/contract/adapt.ts';
   import { adaptationTitle } from '../../../src-main/present/adapt.ts';
+  import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import JobProgress from '../../components/JobProgress.svelte';
   import { imports } from '../../state/imports.svelte.ts';
@@ -13,6 +14,10 @@
   const adaptations = query('adapt.list', () => ({}), ['experiment']);
   const hasLabels = $derived(selection.ownDatasets.some(({ trainable }) => trainable > 0));
   let planning = $state(false);
+
+  async function openNext(): Promise<void> {
+    route.push({ next: (await call('trainings.suggest', {})).datasetId });
+  }
 </script>
 
 <section class="card" aria-labelledby="adapt-title">
@@ -25,6 +30,14 @@
       </p>
     </div>
     {#if hasLabels || !selection.loaded}
+      <button
+        class="button"
+        title="Whether more labels would help, and which to make"
+        disabled={!hasLabels}
+        onclick={openNext}
+      >
+        What next?
+      </button>
       <button class="button primary" disabled={!hasLabels} onclick={() => (planning = true)}>Adapt…</button>
     {:else}
       <button class="button primary" onclick={() => imports.pick()}>Bring labelled questions…</button>

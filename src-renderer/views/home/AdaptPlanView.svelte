@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { AdaptPlan } from '../../../src-main/contract/adapt.ts';
 
-  const { plan }: { plan: AdaptPlan } = $props();
+  const { plan }: { plan: Pick<AdaptPlan, 'steps' | 'notes'> } = $props();
 </script>
 
 <h3>Plan</h3>

@@ -12,12 +12,16 @@
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';
   import JobProgress from '../../components/JobProgress.svelte';
+  import PlainTable from '../../components/PlainTable.svelte';
   import { jobs } from '../../state/jobs.svelte.ts';
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
+  import RemoveDialog from '../experiments/RemoveDialog.svelte';
+  import { jobOf } from '../experiments/job.ts';
   import ExportModelDialog from '../train/ExportModelDialog.svelte';
   import AdaptPlanView from './AdaptPlanView.svelte';
-  import LinkedTable from './LinkedTable.svelte';
+  import CurveCard from './CurveCard.svelte';
+  import LabelNextCard from './LabelNextCard.svelte';
 
   const { id }: { id: number } = $props();
 
@@ -26,6 +30,7 @@
   const job = $derived(jobs.all.find((each) => each.kind === 'adapt' && adaptationIdOf(each) === id));
   const testSetId = $derived(selection.allRuns.find((run) => run.id === adaptation?.verdict?.runIds[1])?.datasetId);
   let exporting = $state(false);
+  let removing = $state(false);
   const toExport = query('models.get', () => (exporting && adaptation?.model ? { id: adaptation.model.id } : null));
 
   /** A row opens beside the chosen one. */
@@ -62,6 +67,7 @@
       {#if !isDone && !job}
         <button class="button primary" onclick={() => call('adapt.start', input)}>Resume</button>
       {/if}
+      {#if !jobOf(id)}<button class="button" onclick={() => (removing = true)}>Remove…</button>{/if}
     </div>
     {#if job && !isDone}<JobProgress {job} />{/if}
     {#if model}
@@ -97,7 +103,7 @@
         </button>
       </div>
       {#if warnings.length > 0}<p class="notice warn">{warnings.join('\n')}</p>{/if}
-      <LinkedTable
+      <PlainTable
         {table}
         opener={(row) => () =>
           selection.open('compare', { runIds, query: narrowQuery('', ...(table.rows[row][0].link?.terms ?? [])) })}
@@ -111,11 +117,25 @@
         <h2 id="tried-title" class="grow">What was tried</h2>
         <button class="button" onclick={() => route.go('experiments', { id })}>Open the experiment</button>
       </div>
-      <LinkedTable table={triedTable(tried, isDone)} opener={triedOpener} />
+      <PlainTable table={triedTable(tried, isDone)} opener={triedOpener} />
       {#if notes.length > 0}<p class="notice">{notes.join('\n')}</p>{/if}
     </section>
   {/if}
-  {#if !isDone}<section class="card"><AdaptPlanView {plan} /></section>{/if}
+  {#if isDone}
+    <h2>What next?</h2>
+    <CurveCard source={{ adaptationId: id }} />
+    <LabelNextCard datasetId={input.datasetId} model={model?.id} />
+  {:else}
+    <section class="card"><AdaptPlanView {plan} /></section>
+  {/if}
+  {#if removing}
+    <RemoveDialog
+      {id}
+      name={adaptation.experiment}
+      onremoved={() => route.replace({ adapt: null })}
+      onclose={() => (removing = false)}
+    />
+  {/if}
   {#if toExport.value}<ExportModelDialog model={toExport.value} {testSetId} onclose={() => (exporting = false)} />{/if}
 {/if}
 

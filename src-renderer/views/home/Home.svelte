@@ -9,11 +9,13 @@
   import AdaptResult from './AdaptResult.svelte';
   import Glance from './Glance.svelte';
   import SampleCard from './SampleCard.svelte';
+  import WhatNext from './WhatNext.svelte';
 
   const models = query('models.list', () => ({}), ['model']);
   const latest = $derived(selection.datasets.find(({ id }) => id === selection.ownRuns.at(-1)?.datasetId));
 
   const adaptationId = $derived(route.id('adapt'));
+  const nextFor = $derived(selection.datasets.find(({ id }) => id === route.id('next')));
 
   const places: { screen: ScreenName; title: string; text: string; held: string }[] = $derived([
     {
@@ -39,13 +41,17 @@
 
 <div class="screen">
   <header class="toolbar">
-    <h1 class="grow">{adaptationId ? 'Adapt' : 'Home'}</h1>
-    {#if adaptationId}<button class="button" onclick={() => route.push({ adapt: null })}>Back to Home</button>{/if}
+    <h1 class="grow">{adaptationId ? 'Adapt' : nextFor ? 'What next?' : 'Home'}</h1>
+    {#if adaptationId || nextFor}<button class="button" onclick={() => route.push({ adapt: null, next: null })}>
+        Back to Home
+      </button>{/if}
     <button class="button" onclick={() => imports.pick()}>Import…</button>
   </header>
   <div class="page">
     {#if adaptationId}
       {#key adaptationId}<AdaptResult id={adaptationId} />{/key}
+    {:else if nextFor}
+      <WhatNext datasetId={nextFor.id} />
     {:else}
       <AdaptCard />
       <div class="places">

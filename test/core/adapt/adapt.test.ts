@@ -6,18 +6,13 @@ import { copyFitted } from '../../../src-main/core/models/fitted-copy.ts';
 import { trainModel } from '../../../src-main/core/models/train.ts';
 import { adapt } from '../../support/adapt.ts';
 import { writeTinyModel } from '../../support/tiny-model.ts';
-import { addDataset, answered, digitPassages, quietJob } from '../../support/training.ts';
+import { addDataset, answered, distinctPassages as passages, quietJob } from '../../support/training.ts';
 import { openCore, tempFolder } from '../../support/workspace.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
 const tiny = (name = 'tiny', options = {}) =>
   writeTinyModel(join(tempFolder(), name), { config: { n_layers: 1 }, ...options });
-
-/** Each passage has a text of its own. */
-const passages = (prefix, count, domain = 'digits') =>
-  digitPassages(prefix, count).map((passage, n) => ({ ...passage, domain, text: `${passage.text} ${numberWords(n)}` }));
-const numberWords = (n) => [...n.toString(3)].map((digit) => ['of', 'to', 'in'][digit]).join(' ');
 
 /** The gold is the first word, which a model that has learnt the digits gets wrong. */
 const withOtherGold = (passage) => ({

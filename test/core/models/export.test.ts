@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { writeNewFolder } from '../../../src-main/core/workspace/new-folder.ts';
 import { modelCard } from '../../../src-main/present/model-card.ts';
@@ -122,4 +122,20 @@ test('Ctrl+C leaves nothing', async () => {
   child.kill('SIGINT');
   expect(await exit).toEqual([1, null]);
   expect(readdirSync(parent)).toEqual([]);
+});
+
+test('a path in the name of a model or a run stays out of the card', async () => {
+  const id = core.idOf('model', NAME);
+  const runId = core.idOf('run', 'after');
+  const rename = async (model, run) => {
+    await core.call('items.rename', { kind: 'model', id, name: model });
+    await core.call('items.rename', { kind: 'run', id: runId, name: run });
+  };
+  onTestFinished(() => rename(NAME, 'after'));
+  await rename('e / from /home/ann/secret client/tiny, epochs 2 / seed 1', String.raw`e / from C:\secret\tiny`);
+  const folder = newFolder();
+  await core.run('models.export', { model: id, folder });
+  expect(cardIn(folder)).toContain('# e / from tiny, epochs 2 / seed 1');
+  expect(cardIn(folder)).toContain('| e / from tiny |');
+  expect(cardIn(folder)).not.toContain('secret');
 });

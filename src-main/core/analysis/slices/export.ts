@@ -7,13 +7,14 @@ import { spreadsheetCsv, type CsvCell } from '../../../formats/tables/csv.ts';
 import { writeFileAtomic } from '../../../formats/write-file.ts';
 import { passageText } from '../../../store/facts.ts';
 import { listRuns } from '../../../store/runs.ts';
-import { orderSql, rowsById } from '../../../store/slices/questions.ts';
+import { rowsById } from '../../../store/slices/questions.ts';
 import type { Slice } from '../../../store/slices/slice.ts';
 import { tableColumns, type TableColumn } from '../../../store/slices/table.ts';
 import type { JobContext, Runners } from '../../jobs/runner.ts';
 import { Turn } from '../../jobs/turns.ts';
 import { exportTarget } from '../../workspace/export-target.ts';
 import { openSlice } from './open.ts';
+import { orderedIds } from './order.ts';
 
 const PAGE = 200;
 const PASSAGES_KEPT = 1000;
@@ -57,7 +58,7 @@ export const sliceRunners: Runners<typeof sliceJobs> = {
       const slice = openSlice(workspace, selection);
       const columns = chosen ? tableColumns(slice, chosen) : defaultColumns(slice);
       if (columns.length === 0) throw new UserError('usage', 'These columns need a run. Choose one, or other columns.');
-      const ids = slice.questionIds(orderSql(slice, order));
+      const ids = orderedIds(slice, order);
       const header = columns.map((column) => column.header);
       await writeFileAtomic(
         exportTarget(workspace, file),

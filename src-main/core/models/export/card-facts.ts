@@ -7,7 +7,7 @@ import { findStart } from '../../../contract/starts.ts';
 import { CARD_FILE } from '../../../engine/export/files.ts';
 import { Repository } from '../../../hub/repository.ts';
 import type { CardData, CardFacts, CardStage } from '../../../present/model-card.ts';
-import { shortName } from '../../../present/models.ts';
+import { shortName, withoutPaths } from '../../../present/models.ts';
 import type { Db } from '../../../store/database.ts';
 import { getDataset } from '../../../store/datasets.ts';
 import { datasetScoring } from '../../../store/facts.ts';
@@ -60,15 +60,17 @@ export async function cardFacts(
   source: ModelSource,
 ): Promise<Pick<CardFacts, 'name' | 'start' | 'licence' | 'stages' | 'runs'>> {
   const { start, stages } = trainingsOf(db, source);
+  // A sweep over folders once named its models and runs by their paths, and workspaces still have those names.
+  const renamed = <Item extends { name: string }>(item: Item): Item => ({ ...item, name: withoutPaths(item.name) });
   const withoutPath = (model: ModelSource): ModelSource =>
-    model.kind === 'folder' ? { ...model, name: shortName(model.name) } : model;
+    model.kind === 'folder' ? { ...model, name: shortName(model.name) } : renamed(model);
   const runs =
     source.kind === 'workspace' ? listRuns(db).filter((run) => run.modelId === source.id && run.f1 !== null) : [];
   return {
     name: withoutPath(source).name,
     start: withoutPath(start),
     licence: await licenceOf(start),
-    stages,
-    runs: runs.map((run) => ({ ...run, scoring: datasetScoring(db, run.datasetId) })),
+    stages: stages.map((stage) => ({ ...stage, model: renamed(stage.model) })),
+    runs: runs.map((run) => ({ ...renamed(run), scoring: datasetScoring(db, run.datasetId) })),
   };
 }

@@ -210,7 +210,8 @@ describe('with 20 runs of random answers', () => {
   });
 
   test('every order and every filter over all pairs runs', async () => {
-    for (const order of Object.keys(ORDER_LABELS))
+    // All of these questions are labelled.
+    for (const order of Object.keys(ORDER_LABELS).filter((each) => each !== 'label-next'))
       expect((await keys('-differ:all close:any', { runIds, order })).split(' ')).toHaveLength(40);
   });
 

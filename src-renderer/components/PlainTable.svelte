@@ -1,13 +1,13 @@
-<!-- A table whose rows can be opened by their first cell. -->
+<!-- A small table of results. With an opener, its rows open in Compare by their first cell. -->
 <script lang="ts">
-  import type { Table } from '../../../src-main/contract/table.ts';
-  import { isNumeric } from '../../../src-main/present/table-layout.ts';
-  import CellText from '../../components/CellText.svelte';
+  import type { Table } from '../../src-main/contract/table.ts';
+  import { isNumeric } from '../../src-main/present/table-layout.ts';
+  import CellText from './CellText.svelte';
 
   interface Props {
     table: Table;
     /** Gives nothing for a row that leads nowhere. */
-    opener(row: number): (() => void) | undefined;
+    opener?(row: number): (() => void) | undefined;
   }
   const { table, opener }: Props = $props();
 
@@ -24,7 +24,7 @@
   </thead>
   <tbody>
     {#each table.rows as cells, row (row)}
-      {const open = $derived(opener(row))}
+      {const open = $derived(opener?.(row))}
       <tr>
         {#each cells as cell, column (column)}
           <td class={{ number: numeric[column] }}>
