@@ -31,13 +31,13 @@ const ABBREVIATION =
 /** These are abbreviations only before a number, as in "No. 81" and "Mar. 3". */
 const BEFORE_NUMBER = /(?:^|[^\p{L}\p{N}'’])(?:nos?|pp|art|sec|ch|op|est|figs|vols|mar|apr|jun|jul)$/iu;
 const LONGEST_ABBREVIATION = 4;
-/** German writes an ordinal with a full stop, as in "im 19. Jahrhundert". It matches at that full stop. */
-const ORDINAL =
-  /(?<=\b(?:[Ii]m|[Vv]om|[Zz]u[mr]|[Dd]e[mrs]|[Dd]as|[Ss]eit|[Ss]einem) \d{1,3})\.|(?<=\b[Aa]m \d\d?)\. (?:April|August|September|November)|(?<=\b\d\d?)\.\s(?:Jahrhunderts?|Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember)\b/y;
+/** Matches at the full stop of a German number, as in "im 19. Jahrhundert" and "3 Mio. Euro". */
+const GERMAN_NUMBER =
+  /(?<=\b(?:[Ii]m|[Vv]om|[Zz]u[mr]|[Dd]e[mrs]|[Dd]as|[Ss]eit|[Ss]einem) \d{1,3}|\d (?:Mio|Mrd))\.|(?<=\b[Aa]m \d\d?)\. (?:April|August|September|November)|(?<=\b\d\d?)\.\s(?:Jahrhunderts?|Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember)\b/y;
 
-function isOrdinal(text: string, fullStop: Utf16Offset): boolean {
-  ORDINAL.lastIndex = fullStop;
-  return ORDINAL.test(text);
+function endsGermanNumber(text: string, fullStop: Utf16Offset): boolean {
+  GERMAN_NUMBER.lastIndex = fullStop;
+  return GERMAN_NUMBER.test(text);
 }
 
 /** Whether a sentence ends with a mark, as a heading or a cut-off end does not. A note such as "[3]" may follow. */
@@ -55,7 +55,7 @@ export function sentenceStarts(text: string): Utf16Offset[] {
     const before = text.slice(Math.max(0, index - LONGEST_ABBREVIATION - 1), index);
     const mayAbbreviate = mark[0] === '.' && (mark[1] ?? ' ') <= ' ';
     if (mayAbbreviate && (ABBREVIATION.test(before) || (/\d/.test(text[next]) && BEFORE_NUMBER.test(before)))) continue;
-    if (mayAbbreviate && isOrdinal(text, index)) continue;
+    if (mayAbbreviate && endsGermanNumber(text, index)) continue;
     starts.push(next);
   }
   return starts;

@@ -44,7 +44,10 @@ test("sentences are the segmenter's where no exception applies", async () => {
 });
 
 test.each([
-  ['Im 19. Jahrhundert brannte sie. Am 3. April bzw. Mai stand sie. Es war 1902. Dann nicht.', 4],
+  [
+    'Im 19. Jahrhundert brannte sie. Am 3. April bzw. Mai stand sie. Sie kostete 3 Mio. Mark. Es war 1902. Dann nicht.',
+    5,
+  ],
   ['I am 19. Then it fell on May 3. April came.', 3],
   ['他问：“谁？”她答。“我！”，他说!好', 4],
   ['यह तीन दिन. फिर मेला.', 2],
@@ -64,9 +67,19 @@ test.each([
   ['तीन दिन', 'तीन दान', 'दिन', 'दान'],
   ['في الجسر', 'في جسر', 'الجسر', 'جسر'],
   ['学生来了', '学校来了', '学生', '学校'],
+  ['the old stone mill', 'the new wooden mill', 'old stone', 'new wooden'],
 ])('a diff of %j and %j is by whole words', (before, after, removed, added) => {
   const changed = diffWords(before, after).filter((part) => part.added || part.removed);
   expect(changed.map(({ value }) => value)).toEqual([removed, added]);
+});
+
+test('a diff holds both texts whole', async () => {
+  const text = textOf([...WORDS.slice(0, 6), ' ', ' ', '\n', ','], 12);
+  const property = fc.property(text, text, (before, after) => {
+    const without = (change) => diffWords(before, after).flatMap((part) => (part[change] ? [] : part.value));
+    expect([without('added').join(''), without('removed').join('')]).toEqual([before, after]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('the arrow keys go the way that the text runs, and past an abbreviation', () => {

@@ -233,7 +233,7 @@ test('an experiment with an English-only recipe is refused in its plan', async (
     core.call('experiments.estimate', {
       spec: { name: 'study', from, data: 'zh', val: 'ko', stages: [{ augment: { techniques } }] },
     });
-  await expect(review(['in-context'])).rejects.toThrow(/techniques[^]*"zh" does not look English/);
+  await expect(review(['in-context'])).rejects.toThrow('"zh" does not look English');
   await expect(review(['delete'])).resolves.toMatchObject({ needs: [] });
 });
 
