@@ -80,6 +80,7 @@ async function previewPredictions(
   const sample = [...new Map(read.map((prediction) => [prediction.key ?? prediction, prediction])).values()];
   // Of datasets with the same ids, the smallest is the one that the predictions cover best.
   const matches = listDatasets(workspace.db)
+    .filter(({ questions }) => questions > 0)
     .toSorted((a, b) => a.questions - b.questions)
     .map(({ id }) => {
       const { by, found } = countMatches(workspace.db, id, sample);

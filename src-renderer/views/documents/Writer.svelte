@@ -183,6 +183,9 @@
       </p>
       <ProposerChoice bind:ready={model} />
       <div class="row">
+        <button class="button" disabled={!written} onclick={() => route.go('train', { data: written?.id })}>
+          Train on them
+        </button>
         <span class="grow truncate small muted">
           {#if written}
             {plural(written.questions, 'question')} in
@@ -192,9 +195,6 @@
           {/if}
           <span role="status">{status}</span>
         </span>
-        <button class="button" disabled={!written} onclick={() => route.go('train', { data: written?.id })}>
-          Train on them
-        </button>
       </div>
     {/if}
   </div>
