@@ -42,7 +42,7 @@ class DocumentReader {
     );
     const names = others.slice(0, NAMED.otherFiles).map(({ name }) => name);
     if (others.length > names.length) names.push(`and ${count(others.length - names.length)} more`);
-    const message = `${plural(others.length, 'file is no document', 'files are no documents')}: ${names.join(', ')}.`;
+    const message = `${plural(others.length, 'file')} of a kind that is not read: ${names.join(', ')}.`;
     if (others.length > 0) this.notes.push({ message, leftOut: others.length });
     return chosen;
   }

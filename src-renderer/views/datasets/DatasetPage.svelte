@@ -100,7 +100,7 @@
     </div>
   {/if}
 
-  {#if origin.kind === 'documents'}<DocumentNotes notes={origin.notes} />{/if}
+  {#if origin.kind === 'documents'}<DocumentNotes notes={origin.notes} createdAt={dataset.createdAt} />{/if}
   {#if isWriting}
     <Writer {dataset} />
   {:else}

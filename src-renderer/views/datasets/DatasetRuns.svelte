@@ -120,6 +120,14 @@
               </th>
               <td class="muted truncate" title={madeBy(run)}>{madeBy(run)}</td>
               <td class="number">
+                {#if dataset.origin.kind === 'question-list'}
+                  <button
+                    class="link"
+                    onclick={() => selection.open('compare', { datasetId, runIds: [run.id], query: term('alen', 0, { operator: '>' }) })}
+                  >
+                    Where it found one
+                  </button>
+                {/if}
                 {#if run.missing > 0}
                   <button
                     class="badge warn"

@@ -17,6 +17,7 @@
   import { route } from '../../state/route.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import { toasts } from '../../state/toasts.svelte.ts';
+  import AdaptDialog from '../home/AdaptDialog.svelte';
   import PassageList from './PassageList.svelte';
   import ProposerChoice from './ProposerChoice.svelte';
   import QuestionForm from './QuestionForm.svelte';
@@ -31,6 +32,7 @@
 
   let wanted = $state(Number(localStorage.getItem(placeKey)) || 1);
   let model = $state.raw<ModelRef | null>(null);
+  let adapts = $state(false);
   let status = $state('');
   let form = $state<ReturnType<typeof QuestionForm>>();
   let edits: Promise<unknown> = Promise.resolve();
@@ -186,6 +188,7 @@
         <button class="button" disabled={!written} onclick={() => route.go('train', { data: written?.id })}>
           Train on them
         </button>
+        <button class="button" disabled={!written} title="Sets some aside, to tell whether training helps" onclick={() => (adapts = true)}>Adapt…</button>
         <span class="grow truncate small muted">
           {#if written}
             {plural(written.questions, 'question')} in
@@ -199,6 +202,8 @@
     {/if}
   </div>
 </section>
+
+{#if adapts}<AdaptDialog dataId={written?.id} onclose={() => (adapts = false)} />{/if}
 
 <style>
   .writer {

@@ -14,19 +14,24 @@
   const draft = new Draft(() => ({ passage, model: null }));
   let holder = $state<HTMLElement>();
 
-  function follow(done: string, before: number, { datasetId: after, dataset }: AddedQuestion): void {
+  async function follow(done: string, before: number, { datasetId: after, dataset }: AddedQuestion): Promise<void> {
+    const step = (await call('annotations.history', {})).undo;
+    async function undo(): Promise<void> {
+      if ((await call('annotations.history', {})).undo === step) await call('annotations.undo', {});
+      else toasts.show('Something else has been changed since. Undo step by step in Compare.');
+    }
     const message = after === before ? `${done}.` : `${done} in ${dataset}, a copy, since this dataset is in use.`;
-    toasts.show(message, { label: 'Undo', run: () => void call('annotations.undo', {}) });
+    toasts.show(message, { label: 'Undo', run: () => void undo() });
     if (after !== before) route.go('datasets', { dataset: after });
   }
 
   async function save(): Promise<void> {
     const edit = { questionId: draft.editing!.id, question: draft.question, ...draft.gold };
-    follow('Saved', datasetId, await call('annotations.editQuestion', edit));
+    await follow('Saved', datasetId, await call('annotations.editQuestion', edit));
   }
 
   async function remove(): Promise<void> {
-    follow('Deleted', datasetId, await call('annotations.deleteQuestion', { questionId: question.id }));
+    await follow('Deleted', datasetId, await call('annotations.deleteQuestion', { questionId: question.id }));
   }
 </script>
 

@@ -15,7 +15,7 @@
   import { unusedName } from '../train/names.ts';
   import AdaptPlanView from './AdaptPlanView.svelte';
 
-  const { onclose }: { onclose(): void } = $props();
+  const { dataId, onclose }: { dataId?: number; onclose(): void } = $props();
 
   const suggestion = query('trainings.suggest', () => ({}));
   const models = query('models.list', () => ({}), ['model']);
@@ -31,7 +31,7 @@
   let chosenUnlabelledId = $state<number | null>(null);
   const from = $state<{ model: ModelRef }[]>([]);
 
-  const datasetId = $derived(chosenId ?? suggestion.value?.datasetId ?? null);
+  const datasetId = $derived(chosenId ?? dataId ?? suggestion.value?.datasetId ?? null);
   const testId = $derived(chosenTestId === datasetId ? null : chosenTestId);
   const unlabelledSets = $derived(
     selection.datasets.filter(({ id, current, questions }) => current.labelled < questions && id !== testId),
@@ -61,7 +61,7 @@
   const plan = query('adapt.plan', () => parsed.data ?? null, ['device']);
 
   async function start(): Promise<void> {
-    route.push({ adapt: adaptationIdOf(await call('adapt.start', parsed.data!)) });
+    route.go('home', { adapt: adaptationIdOf(await call('adapt.start', parsed.data!)) });
   }
 </script>
 

@@ -51,7 +51,7 @@ test('a folder of every kind gives passages with their sources, and says what it
   ]);
   expect(set).toMatchObject({ documents: 5, passages: 8, questions: 0, origin: { notes: set.notes } });
   expect(set.notes.map(({ message, leftOut }) => [message, leftOut])).toEqual([
-    ['1 file is no document: photo.png.', 1],
+    ['1 file of a kind that is not read: photo.png.', 1],
     [expect.stringMatching(/^cut.docx .* cut short/), 1],
     [expect.stringMatching(/^d.pdf has no text on 1 page \(3\)/), 0],
     [expect.stringMatching(/^old.doc .* Save it as .docx/), 1],
