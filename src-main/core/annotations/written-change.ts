@@ -173,7 +173,12 @@ function changeInNewSet(
   const passages = changed(target ? editedDataset(workspace, target.id).passages : [], change);
   const job: JobContext = { signal: workspace.stopping, report() {}, scratch: workspace.folder };
   const create = (): Promise<Dataset> =>
-    createDataset(workspace, { name, origin, parentId: target?.id, scoring: (target ?? source)?.scoring }, passages, job);
+    createDataset(
+      workspace,
+      { name, origin, parentId: target?.id, scoring: (target ?? source)?.scoring },
+      passages,
+      job,
+    );
   return together(workspace, create, (made) =>
     workspace.write('annotation', () => {
       if (change.to) trace(db, questionFinder(db, made.id)(keyOf(change.to))!, change);

@@ -122,10 +122,15 @@
               <td class="number">
                 {#if dataset.origin.kind === 'question-list'}
                   <button
-                    class="link"
-                    onclick={() => selection.open('compare', { datasetId, runIds: [run.id], query: term('alen', 0, { operator: '>' }) })}
+                    class="badge info"
+                    onclick={() =>
+                      selection.open('compare', {
+                        datasetId,
+                        runIds: [run.id],
+                        query: term('alen', 0, { operator: '>' }),
+                      })}
                   >
-                    Where it found one
+                    Show those found
                   </button>
                 {/if}
                 {#if run.missing > 0}

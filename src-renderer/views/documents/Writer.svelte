@@ -188,7 +188,14 @@
         <button class="button" disabled={!written} onclick={() => route.go('train', { data: written?.id })}>
           Train on them
         </button>
-        <button class="button" disabled={!written} title="Sets some aside, to tell whether training helps" onclick={() => (adapts = true)}>Adapt…</button>
+        <button
+          class="button"
+          disabled={!written}
+          title="Sets some aside, to tell whether training helps"
+          onclick={() => (adapts = true)}
+        >
+          Adapt…
+        </button>
         <span class="grow truncate small muted">
           {#if written}
             {plural(written.questions, 'question')} in

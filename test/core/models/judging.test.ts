@@ -88,7 +88,7 @@ describe('"Did it help?"', () => {
     await core.run('predict', { name: 'narrow', models: [input.from], datasetId, settings: { maxAnswerLength: 1 } });
     const found = await core.run('did-it-help', { modelId });
     const before = await runNamed(core, 'tiny-on-other');
-    expect(found).toEqual({ datasetId, runIds: [before.id, after.id] });
+    expect(found).toEqual({ datasetId, runIds: [before.id, after.id], gold: 'imported' });
     expect((await runNamed(core, 'after')).f1).toBeGreaterThan(before.f1);
     expect(await core.run('did-it-help', { modelId })).toEqual(found);
     for (const runId of found.runIds) expect(await core.call('runs.beforeAndAfter', { runId })).toEqual(found.runIds);
