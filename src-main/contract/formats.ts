@@ -14,6 +14,9 @@ export const DATASET_FORMATS = {
 } as const;
 
 export type DatasetFormat = keyof typeof DATASET_FORMATS;
+/** What a file was read as. Many tools besides Hugging Face's write rows. */
+export const readLabel = (format: DatasetFormat): string =>
+  format === 'jsonl' ? 'JSON rows' : format === 'parquet' ? 'Parquet' : DATASET_FORMATS[format].label;
 export const datasetFormat = z.enum(Object.keys(DATASET_FORMATS) as [DatasetFormat, ...DatasetFormat[]]);
 
 /** What a table's columns can hold. */
@@ -74,12 +77,14 @@ export const ENCODINGS = {
   'utf-16le': 'Unicode with no byte-order mark',
 } as const;
 
+export const MAX_RUN_COLUMNS = 100;
+
 export const fileOptions = z.object({
   /** Of a text file that is not UTF-8. */
   encoding: encodingName.optional(),
   columns: columnMapping.optional(),
   /** The columns of a dataset's table that each become a run. Without it, they are recognised. */
-  runs: z.array(z.string()).max(100).optional(),
+  runs: z.array(z.string()).max(MAX_RUN_COLUMNS).optional(),
   /** A workbook's sheet, by name. */
   sheet: z.string().optional(),
   /** Without it, a blank is unlabelled, and an empty list of answers is what its format means by one. */

@@ -6,6 +6,18 @@ import { cli, hasShared, NEEDS_SHARED, shared, tempFolder } from '../support/wor
 
 const { file, folder, importFiles, importRun } = datasetBench();
 
+test('a sheet in a named encoding gives runs, and its other columns can be imported later', async () => {
+  const workspace = tempFolder();
+  const sheet = file(Buffer.from('nr,question,context,gold,A,B\n1,Qui ?,Zoé lit.,Zoé,Zoé,lit\n', 'latin1'));
+  const run = async (...args) => (await cli(workspace, ['import', ...args, '--encoding', 'latin1'])).json;
+  expect(await run('dataset', sheet, '--name', 'd', '--columns', 'id=nr', '--runs', 'A')).toMatchObject({
+    runs: [{ name: 'd-A', em: 100 }],
+  });
+  expect(await run('predictions', sheet, '--dataset', 'd', '--name', 'b', '--columns', 'id=nr,answer=B')).toMatchObject(
+    { answered: 1, em: 0, matchedBy: 'id' },
+  );
+});
+
 test('import, list, split and export, as a script would', async () => {
   const workspace = tempFolder();
   const run = (...args) => cli(workspace, args);

@@ -33,7 +33,7 @@ test('a sheet in another encoding becomes a dataset and its runs', async () => {
   await window.screenshot('import-encoding');
   await choice('Encoding').selectOption('windows-1252');
   await dialog().getByRole('cell', { name: 'Zoé' }).first().waitFor();
-  expect(await dialog().getByRole('checkbox', { name: 'bert_answer' }).isChecked()).toBe(true);
+  await expect.poll(() => dialog().getByRole('checkbox', { name: 'bert_answer' }).isChecked()).toBe(true);
   await dialog().getByRole('checkbox', { name: 'llama' }).check();
   expect(await window.accessibilityFindings()).toEqual([]);
   await window.screenshot('import-runs');
@@ -52,7 +52,7 @@ test('the columns of predictions are chosen as those of a dataset are', async ()
   await expect
     .poll(() => dialog().getByRole('list', { name: 'First answers' }).innerText())
     .toMatch(/o2\s+in 1962\s+75/);
-  expect(await choice('Dataset').locator('option:checked').innerText()).toContain('orchard (3 of 3 ids)');
+  await expect.poll(() => choice('Dataset').locator('option:checked').innerText()).toContain('orchard (3 of 3 ids)');
   await window.screenshot('import-predictions');
   await submit('Imported mine: 3 answers.');
 });

@@ -12,6 +12,7 @@ import type { Span } from '../../domain/types.ts';
 import { Source } from '../../formats/source.ts';
 import { plural } from '../../present/wording.ts';
 import { action, number, type Printed } from '../action.ts';
+import { encodingOption } from '../file-options.ts';
 import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 
 interface Options {
@@ -35,6 +36,7 @@ interface GoldOptions extends Omit<Options, 'remove'> {
 interface WriteOptions extends Pick<GoldOptions, 'dataset' | 'start' | 'unanswerable'> {
   passage?: string;
   passageFile?: string;
+  encoding?: string;
   on?: number;
   title?: string;
   answer?: string;
@@ -109,9 +111,11 @@ function goldEdit(
 }
 
 async function passageOf(core: Core, options: WriteOptions): Promise<{ title?: string; text: string }> {
-  const { dataset, on, passageFile, title } = options;
+  const { dataset, on, passageFile, encoding, title } = options;
   if (on === undefined) {
-    const text = passageFile ? await readAll((await Source.open(passageFile)).text()) : options.passage;
+    const text = passageFile
+      ? await readAll((await Source.open(passageFile, undefined, encoding)).text())
+      : options.passage;
     if (text === undefined) throw new UserError('usage', 'Give --passage, --passage-file or --on.');
     return { title, text };
   }
@@ -212,7 +216,8 @@ export function annotateCommands(program: Command): void {
     .argument('<question>')
     .option('--dataset <name>', 'made on first use', 'written')
     .option('--passage <text>', 'the passage')
-    .addOption(new Option('--passage-file <file>', 'a UTF-8 file that holds the passage').conflicts('passage'))
+    .addOption(new Option('--passage-file <file>', 'a text file that holds the passage').conflicts('passage'))
+    .addOption(encodingOption())
     .addOption(
       new Option('--on <number>', 'a passage of the dataset, by its number in "list passages"')
         .argParser(number)

@@ -9,6 +9,7 @@ import { kindOfDevice } from '../../present/devices.ts';
 import { describeTeaching } from '../../present/models.ts';
 import { bytes, duration, plural, score } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
+import { encodingOption } from '../file-options.ts';
 import { addSettingOptions, settingsFrom } from '../settings.ts';
 import { table } from '../table.ts';
 import { lastingRef, noteSavedWork, runTraining } from '../training.ts';
@@ -19,7 +20,12 @@ const MODEL = 'a model of the workspace, a folder or a hub name (see `list start
 
 type TrainOptions = { from: string; data: string; val?: string; teacher?: string; name: string };
 type PredictOptions = Partial<PredictionSettings> & { dataset: string; name: string };
-type AskOptions = Partial<PredictionSettings> & { question: string; passage?: string; passageFile?: string };
+type AskOptions = Partial<PredictionSettings> & {
+  question: string;
+  passage?: string;
+  passageFile?: string;
+  encoding?: string;
+};
 
 export function modelCommands(program: Command, groups: Groups): void {
   groups.list
@@ -148,15 +154,18 @@ function addAsk(program: Command): void {
     .argument('<model...>', MODEL)
     .requiredOption('--question <text>', 'the question')
     .addOption(new Option('--passage <text>', 'the passage').conflicts('passageFile'))
-    .option('--passage-file <file>', 'a UTF-8 file that holds the passage');
+    .option('--passage-file <file>', 'a text file that holds the passage')
+    .addOption(encodingOption());
   addSettingOptions(command, predictionSettings).action(
     action(
       async (
         { core, run, note },
         models: string[],
-        { question, passage: typed, passageFile, ...settings }: AskOptions,
+        { question, passage: typed, passageFile, encoding, ...settings }: AskOptions,
       ) => {
-        const passage = passageFile ? (await Array.fromAsync((await Source.open(passageFile)).text())).join('') : typed;
+        const passage = passageFile
+          ? (await Array.fromAsync((await Source.open(passageFile, undefined, encoding)).text())).join('')
+          : typed;
         if (passage === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
         // Every model is checked before any is downloaded.
         const absent = [];

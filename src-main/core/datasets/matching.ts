@@ -47,8 +47,6 @@ function countByText(db: Db, datasetId: number, sample: GivenPrediction[]): numb
 /** The keys of questions that read the same, in the dataset's order. */
 interface Twins {
   keys: string[];
-  /** Those before it have had their answer. */
-  next: number;
   /** Null when they are on different passages. */
   passage: Mark | null;
 }
@@ -56,20 +54,19 @@ interface Twins {
 const digest = (text: string): string => hash('sha1', text.trim(), 'base64');
 
 /**
- * Gives a function that finds a prediction's key by its texts, as they are spelled or else by their marks. A question
- * that the dataset has several times takes the file's answers in order. Without passages, one that is asked of
- * several is not found.
+ * Gives a function that finds the keys of a prediction's question by its texts, as they are spelled or else by their
+ * marks. Without passages, a question that is asked of several is not found.
  */
 export async function textMatcher(
   db: Db,
   datasetId: number,
   hasPassages: boolean,
   job: JobContext,
-): Promise<(prediction: GivenPrediction) => string | undefined> {
+): Promise<(prediction: GivenPrediction) => string[] | undefined> {
   const index = new Map<string | Mark, Twins>();
   const add = (name: string | Mark, key: string, passage: Mark): void => {
     const twins = index.get(name);
-    if (!twins) return void index.set(name, { keys: [key], next: 0, passage });
+    if (!twins) return void index.set(name, { keys: [key], passage });
     twins.keys.push(key);
     if (twins.passage !== passage) twins.passage = null;
   };
@@ -90,6 +87,6 @@ export async function textMatcher(
     if (!question) return undefined;
     const twins =
       index.get((passage === undefined ? '' : digest(passage)) + question.trim()) ?? index.get(markOf(prediction));
-    return twins && twins.passage !== null ? twins.keys[Math.min(twins.next++, twins.keys.length - 1)] : undefined;
+    return twins && twins.passage !== null ? twins.keys : undefined;
   };
 }

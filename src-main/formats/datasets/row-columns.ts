@@ -1,5 +1,5 @@
 /** Which of a table's columns a dataset is read from. */
-import { COLUMN_ROLES, type ColumnMapping, type FileOptions } from '../../contract/formats.ts';
+import { COLUMN_ROLES, MAX_RUN_COLUMNS, type ColumnMapping, type FileOptions } from '../../contract/formats.ts';
 import { isSpan } from '../answer-object.ts';
 import { passesThroughList } from '../field-paths.ts';
 import { flag } from '../fields.ts';
@@ -64,6 +64,8 @@ export const hasMeaning = (header: string): boolean =>
 /** Says what keeps a table from being read with these columns, if anything does. */
 export function mappingProblem(headers: string[], { mapping, runs }: RowColumns): string | undefined {
   const unknown = unknownColumn(headers, [...Object.values(mapping), ...runs]);
+  if (runs.length > MAX_RUN_COLUMNS)
+    return `is past the limit of ${MAX_RUN_COLUMNS} columns of models' answers. Choose some with --runs, or none with --no-runs`;
   const lacking = (['question', 'passage'] as const).filter((role) => !mapping[role]);
   if (unknown || lacking.length === 0) return unknown;
   const roles = lacking.map((role) => COLUMN_ROLES[role].toLowerCase()).join(' or ');
@@ -141,7 +143,7 @@ export async function rowColumns(table: Table, options: FileOptions): Promise<Ro
   );
   const header = findColumn(free, [...UNANSWERABLE_HEADERS, ...ANSWERABLE_HEADERS]);
   const used = new Set([...named, ...further, ...EXTRA_COLUMNS, header, ...runs]);
-  for (const run of runs)
+  for (const run of runs.slice(0, MAX_RUN_COLUMNS))
     for (const name of Object.values(companionsOf(run, free, rivalsOf(mapping, runs)))) used.add(name);
   if (mapping.answer) {
     for (const name of [...BESIDE_ANSWERS, `${mapping.answer}.status`]) used.add(name);

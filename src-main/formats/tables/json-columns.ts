@@ -3,7 +3,7 @@ import type { UserError } from '../../contract/errors.ts';
 import type { ColumnMapping } from '../../contract/formats.ts';
 import { bytes, count } from '../../present/wording.ts';
 import { isListKey } from '../json-items.ts';
-import { jsonBatches, type JsonObject, type JsonPath } from '../json.ts';
+import { jsonBatches, type JsonPath } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Source } from '../source.ts';
 import { headerScore } from './columns.ts';
@@ -73,24 +73,24 @@ export async function columnWiseRows(source: Source, chosen?: ColumnMapping): Pr
   const [[firstHeader, first]] = columns;
   const isNumbered = first.keys().every((index) => typeof index === 'string' && /^\d+$/.test(index));
   if (!isNumbered && headerScore([...columns.keys()], chosen) < 2) return undefined;
+  // A data frame's index holds ids when it is not just numbers.
+  const hasIds = !isNumbered && !first.has(0);
   for (const [header, column] of columns) {
     if (column.size === first.size && first.keys().every((index) => column.has(index))) continue;
-    // One row may have only objects for fields.
-    if (!isNumbered && !first.has(0)) return undefined;
+    // This is a single row, whose fields are all objects.
+    if (hasIds) return undefined;
     throw source.error(
       `has columns with different rows: ${count(first.size)} in "${firstHeader}", ${count(column.size)} in "${header}"`,
     );
   }
-  // A data frame's index is its ids when it is not just numbers.
-  const hasIds = !isNumbered && !first.has(0);
+  const indexes = [...first.keys()];
+  // With sorted keys, row 10 stands before row 2.
+  if (isNumbered) indexes.sort((a, b) => Number(a) - Number(b));
   return async function* () {
-    let row = 0;
-    for (const index of first.keys()) {
-      const value: JsonObject = Object.fromEntries(
-        Array.from(columns, ([header, column]) => [header, column.get(index)]),
-      );
-      source.position = Math.round((++row / first.size) * source.size);
-      yield { value: hasIds ? { key: index, ...value } : value, where: `row ${row}` };
+    for (const [row, index] of indexes.entries()) {
+      const value = Object.fromEntries(Array.from(columns, ([header, column]) => [header, column.get(index)]));
+      source.position = Math.round((row / indexes.length) * source.size);
+      yield { value: hasIds ? { key: index, ...value } : value, where: `row ${row + 1}` };
     }
   };
 }

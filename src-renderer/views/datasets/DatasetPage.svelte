@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
-  import { DATASET_FORMATS } from '../../../src-main/contract/formats.ts';
+  import { readLabel } from '../../../src-main/contract/formats.ts';
   import type { Run } from '../../../src-main/contract/runs.ts';
   import { SCORINGS } from '../../../src-main/domain/scoring.ts';
   import { describeContents } from '../../../src-main/present/imports.ts';
@@ -69,7 +69,7 @@
         {#each files as { path, format, bytes: size }, i (path)}
           <span title="{path} ({bytes(size)})">{path.split(/[\\/]/).at(-1)}</span>{files[i + 1]?.format === format
             ? ''
-            : ` (${DATASET_FORMATS[format].label})`}{i + 1 < files.length ? ', ' : '.'}
+            : ` (${readLabel(format)})`}{i + 1 < files.length ? ', ' : '.'}
         {/each}
       {:else if origin.kind !== 'import'}
         <span class="summary">{origin.summary.replace(/\.?$/, '.')}</span>

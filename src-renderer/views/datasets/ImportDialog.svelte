@@ -3,7 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import type { FilePreview, InputFile, PreviewedFile } from '../../../src-main/contract/datasets.ts';
-  import { DATASET_FORMATS, type BlankState } from '../../../src-main/contract/formats.ts';
+  import { readLabel, type BlankState } from '../../../src-main/contract/formats.ts';
   import { describeBlanks, describeContents } from '../../../src-main/present/imports.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
@@ -122,7 +122,7 @@
     <section class="card" aria-label={fileName}>
       <div class="row">
         <h3 class="truncate" title={path}>{fileName}</h3>
-        {#if file.holds === 'dataset'}<span class="badge info">{DATASET_FORMATS[file.format].label}</span>{/if}
+        {#if file.holds === 'dataset'}<span class="badge info">{readLabel(file.format)}</span>{/if}
         {#if file.holds === 'predictions'}<span class="badge info">Predictions</span>{/if}
         <span class="grow"></span>
         {#if file.table?.isDelimited || given(path)?.encoding || (file.holds === 'problem' && file.needsEncoding)}
