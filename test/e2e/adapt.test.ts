@@ -37,6 +37,7 @@ test('Adapt shows its plan, gets by without the starts that the hub lacks, and e
   await page.getByRole('heading', { name: /(F1 against|same answers as) distilbert/ }).waitFor();
   await tried.getByText('chosen', { exact: true }).waitFor();
   await window.screenshot('adapt-result');
+  await page.getByRole('button', { name: 'Draw a learning curve…' }).waitFor();
   expect(await window.accessibilityFindings()).toEqual([]);
 
   await page.getByRole('button', { name: 'recipes', exact: true }).click();

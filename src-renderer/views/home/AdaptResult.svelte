@@ -67,7 +67,9 @@
       {#if !isDone && !job}
         <button class="button primary" onclick={() => call('adapt.start', input)}>Resume</button>
       {/if}
-      {#if !jobOf(id)}<button class="button" onclick={() => (removing = true)}>Remove…</button>{/if}
+      {#if !jobOf(id)}
+        <button class="button" onclick={() => (removing = true)}>{isDone ? 'Remove the result…' : 'Remove…'}</button>
+      {/if}
     </div>
     {#if job && !isDone}<JobProgress {job} />{/if}
     {#if model}
