@@ -60,7 +60,7 @@ export async function cardFacts(
   source: ModelSource,
 ): Promise<Pick<CardFacts, 'name' | 'start' | 'licence' | 'stages' | 'runs'>> {
   const { start, stages } = trainingsOf(db, source);
-  // A sweep over folders once named its models and runs by their paths, and workspaces still have those names.
+  // In older workspaces, the models and runs of a sweep over folders have those paths in their names.
   const renamed = <Item extends { name: string }>(item: Item): Item => ({ ...item, name: withoutPaths(item.name) });
   const withoutPath = (model: ModelSource): ModelSource =>
     model.kind === 'folder' ? { ...model, name: shortName(model.name) } : renamed(model);
