@@ -99,7 +99,7 @@ describe('on invented runs', () => {
   });
 
   test.each([
-    [[runs[0]], 2, /missing required argument/],
+    [[runs[0]], 2, /Name at least two runs/],
     [[...runs, '--where', 'domian:north'], 2, /Did you mean domain/],
     [[...runs, '--show', 'score'], 2, /some of: verdicts, scores/],
     [[runs[0], 'absent'], 1, /no run named "absent"/],
