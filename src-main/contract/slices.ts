@@ -27,7 +27,7 @@ export type SelectionInput = z.input<typeof selection>;
 
 export const ORDER_LABELS = {
   dataset: 'Dataset order',
-  review: 'Likely gold errors and answers to judge first',
+  review: 'Doubtful golds and answers first',
   'label-next': 'Label next (unlabelled only)',
   disagreement: 'Most disagreement first',
   f1: 'Lowest mean F1 first',

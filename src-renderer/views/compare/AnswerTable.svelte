@@ -21,6 +21,8 @@
 
   /** Two answers that share less are not worth a diff. */
   const ALIKE_F1 = 0.35;
+  /** In characters. A longer answer would push the others out of view, so it is shown whole only when chosen. */
+  const LONG_ANSWER = 400;
 
   const scored = $derived(question.gold.state !== 'unlabelled');
   const reference = $derived(
@@ -106,6 +108,7 @@
     {#each review.groups as group, index (index)}
       {const answer = $derived(group[0])}
       {const chosen = $derived(group.some(({ runId }) => runId === review.runId))}
+      {const clipped = $derived(!chosen && answer.text.length > LONG_ANSWER)}
       {const before = $derived(counterpartOf(answer, index))}
       {const places = $derived(group.find(({ inferred }) => inferred)?.occurrences?.length)}
       <tr class={{ chosen }} {@attach keepInView(chosen)}>
@@ -139,7 +142,7 @@
             <span class="muted">No answer</span>
             {#if answer.refusal !== null}<div class="small muted text">Refusal: <bdi>{answer.refusal}</bdi></div>{/if}
           {:else}
-            <span class="text" dir={directionOf(answer.text)}>{answer.text}</span>
+            <span class={['text', { clipped }]} dir={directionOf(answer.text)}>{answer.text}</span>
             {#if answer.quote}
               <span class="badge" title="It is not in the passage. The longest part of it that is has a dotted line.">
                 Quoted part marked
@@ -157,7 +160,7 @@
                 Occurs {places} times: position inferred
               </span>
             {/if}
-            {#if before && before.text !== answer.text}
+            {#if !clipped && before && before.text !== answer.text}
               <div class="small diff">
                 <span class="muted">vs {before.name}</span>
                 <WordDiff brief before={before.text} after={answer.text} />
@@ -286,6 +289,13 @@
     overflow-wrap: anywhere;
     white-space: pre-wrap;
   }
+  .clipped {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
   td > .badge {
     margin-right: 4px;
   }
@@ -304,9 +314,12 @@
       width: 1%;
       padding-inline: 3px;
     }
+    /* The cells stay, since the golds' rows span them. */
     .free-form .near,
     table:not(.free-form) .holding {
-      display: none;
+      width: 0;
+      padding-inline: 0;
+      font-size: 0;
     }
   }
 </style>
