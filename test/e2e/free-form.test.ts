@@ -21,7 +21,7 @@ test("a language model's run is reported by contains, its refusals are counted, 
   await window.go('Compare');
   await page.getByRole('button', { name: 'To judge' }).click();
   await page.getByText('Question 1 of 16').waitFor();
-  expect(await page.locator('[data-passage] .open[data-label=B] + span').innerText()).toBe('Otto');
+  await expect.poll(() => page.locator('[data-passage] .open[data-label=B] + span').innerText()).toBe('Otto');
   await page.getByRole('button', { name: 'Accept the answer of B' }).click();
   await page.getByText('0 of 15 reviewed').waitFor();
   expect(window.errors).toEqual([]);
