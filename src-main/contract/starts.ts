@@ -134,6 +134,7 @@ const timedJob = z.object({
   job: z.enum(['predict', 'train']),
   datasetId: rowId.optional(),
   validationId: rowId.optional(),
+  teacherRunId: rowId.optional(),
   settings: trainingSettings.prefault({}),
 });
 export type TimedJob = z.input<typeof timedJob>;

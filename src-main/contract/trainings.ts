@@ -27,6 +27,7 @@ export interface TrainingChoices {
   /** Null when no dataset can be trained on. */
   datasetId: number | null;
   validationId: number | null;
+  teacherRunId?: number;
   settings: TrainingSettings;
 }
 

@@ -44,6 +44,8 @@ export interface TrainingTask {
   abstains: boolean;
   /** It starts from a SQuAD 2.0 model, or from one that did. */
   fromSquad2?: boolean;
+  /** The model's own no-answer threshold. With one, no dataset changes whether it abstains. */
+  threshold?: number;
   scratch: string;
   /** Where it saves itself. What is there already must be of this very training, which then goes on from it. */
   stateFolder: string;
@@ -245,8 +247,9 @@ class Training {
 
   async #writeModelFiles(folder: string): Promise<void> {
     const { task, tokenizer } = this.#parts;
+    const { abstains, threshold } = task;
     const { windowLength, overlap, maxAnswerLength } = task.settings;
-    const defaults: PredictionDefaults = { abstains: task.abstains, windowLength, overlap, maxAnswerLength };
+    const defaults: PredictionDefaults = { abstains, threshold, windowLength, overlap, maxAnswerLength };
     if (task.fromSquad2) defaults.fromSquad2 = true;
     await tokenizer.save(folder);
     await writeConfig(folder, await readConfig(task.start.folder));

@@ -38,7 +38,8 @@ export interface Derived {
 export function derivedDatasets(db: Db, datasetId: number): Derived[] {
   return prepared<[number], Derived>(
     db,
-    `SELECT id, state, scoring FROM datasets WHERE parent_id = ? AND origin ->> 'kind' IN ('split', 'augment')`,
+    `SELECT id, state, scoring FROM datasets WHERE parent_id = ?
+    AND origin ->> 'kind' IN ('split', 'augment', 'share', 'labelled')`,
   ).all(datasetId);
 }
 

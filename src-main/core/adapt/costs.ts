@@ -57,6 +57,10 @@ export class Costs {
     return this.training(student, 'labels', epoch) + share * this.training(student, 'unlabelled', epoch);
   }
 
+  get unlabelledQuestions(): number {
+    return this.#sizes.unlabelled.questions;
+  }
+
   windowsToFit(model: KnownModel): number {
     return loadIn(this.#sizes.fit, fitWindows({}, model)).windows;
   }

@@ -1,4 +1,4 @@
-/** Sets the test set aside if there is none, and holds passages out of the rest. */
+/** Sets the test set aside if there is none, and holds passages out of the rest. No part has unlabelled questions. */
 import { UserError } from '../../contract/errors.ts';
 import type { Dataset } from '../../contract/datasets.ts';
 import { recordWork, updateSetUps, updateSpec } from '../../store/experiments.ts';
@@ -6,7 +6,7 @@ import { splitDataset } from '../datasets/split.ts';
 import { requireExperiment } from '../experiments/stored.ts';
 import { freeName, requireDataset, together } from '../workspace/items.ts';
 import type { Session } from './session.ts';
-import { withItsLabels } from './test-set.ts';
+import { requireUnleaked, withItsLabels } from './test-set.ts';
 
 export async function divideData(session: Session): Promise<void> {
   if (session.record.sets) return;
@@ -15,8 +15,8 @@ export async function divideData(session: Session): Promise<void> {
   const job = session.part('Holding passages out');
   const split = (datasetId: number, fraction: number, parts: [string, string]): Promise<[Dataset, Dataset]> => {
     const [kept, held] = parts.map((part) => freeName(workspace, 'dataset', `${input.name}-${part}`));
-    const { seed } = input;
-    return splitDataset(workspace, { datasetId, fraction, names: [kept, held], seed, gold: 'corrected' }, job);
+    const how = { seed: input.seed, gold: 'corrected', labelledOnly: true } as const;
+    return splitDataset(workspace, { datasetId, fraction, names: [kept, held], ...how }, job);
   };
 
   const divide = async (): Promise<Record<keyof Session['sets'], Dataset>> => {
@@ -25,8 +25,10 @@ export async function divideData(session: Session): Promise<void> {
       input.testId === undefined
         ? await split(data.id, plan.testShare, ['labels', 'test'])
         : [data, await withItsLabels(workspace, requireDataset(workspace, input.testId), `${input.name}-test`, job)];
+    // A leak that was a small share of a partly labelled test set may be most of its labels.
+    if (input.testId !== undefined && test.id !== input.testId) requireUnleaked(workspace, data, test);
     const [fit, heldOut] = await split(labels.id, plan.heldOutShare, ['fit', 'held-out']);
-    if (fit.trainable === 0 || heldOut.current.labelled === 0 || test.unlabelled === test.questions) {
+    if (fit.trainable === 0 || test.unlabelled === test.questions) {
       throw new UserError('refused', `Too few passages of "${data.name}" have gold answers to hold some of them out.`);
     }
     return { labels, test, fit, heldOut };

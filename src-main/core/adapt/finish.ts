@@ -33,9 +33,14 @@ export const winnerIn = (session: Session): Attempt => standingsOf(session).lead
 const weightsOf = (session: Session, { modelId, from }: Attempt): ModelRef => modelId ?? session.refOf(from);
 
 /** Runs work that only improves the model. If that is cut or fails, the model does without it. */
-export async function optionally(session: Session, lack: string, work: () => Promise<boolean>): Promise<void> {
+export async function optionally(
+  session: Session,
+  lack: string,
+  work: () => Promise<boolean>,
+  { evenAfterStop = false } = {},
+): Promise<void> {
   try {
-    if (!session.isStopping && (await work())) return;
+    if ((evenAfterStop || !session.isStopping) && (await work())) return;
   } catch (error) {
     session.throwIfPaused();
     const { kind, message } = toFailure(error);

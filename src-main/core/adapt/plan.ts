@@ -5,20 +5,21 @@ import { UserError } from '../../contract/errors.ts';
 import { DEFAULT_MODEL, type ModelRef } from '../../contract/models.ts';
 import { describeAdaptPlan } from '../../present/adapt.ts';
 import { refOf, shortName } from '../../present/models.ts';
-import { count, duration, plural } from '../../present/wording.ts';
+import { duration, plural } from '../../present/wording.ts';
 import { looksEnglish } from '../augment/english.ts';
 import { STAND_IN, startingModel } from '../experiments/inputs.ts';
 import { passagesOf } from '../lineage/families.ts';
-import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
+import { findLeaks } from '../lineage/leaks.ts';
 import { measuredSpeeds, SMALL_CPU, type Speeds } from '../models/expected-time.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import { locateModel } from '../models/resolve.ts';
-import { passagesIn } from '../models/workload.ts';
+import { passagesIn, type Passages } from '../models/workload.ts';
 import { requireDataset, requireQuestions } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { cautionsOf } from './cautions.ts';
 import { Costs, type Sizes } from './costs.ts';
 import { rounded } from './recipes.ts';
+import { questionsTested, requireUnleaked } from './test-set.ts';
 
 /** The cheapest first, so that there soon is a best so far. */
 const ENGLISH_STARTS = [
@@ -66,7 +67,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   const data = requireDataset(workspace, input.datasetId);
   const test = input.testId === undefined ? undefined : requireDataset(workspace, input.testId);
   checkSets(workspace, data, test);
-  const unlabelled = unlabelledSet(workspace, input, test);
+  const unlabelled = unlabelledSet(workspace, input, data, test);
   const testShare = test ? 0 : rounded(Math.min(TEST.share, TEST.most / data.current.labelled));
   const labels = data.current.labelled * (1 - testShare);
   const wanted = Math.min(HELD_OUT.most, Math.max(HELD_OUT.least, HELD_OUT.wanted / labels));
@@ -141,23 +142,20 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
   }
   if (!test) return;
   if (test.current.labelled === 0) refuse(`"${test.name}" has no gold answers to test by.`);
-  const { covered } = findLeaks(workspace, data.id, test.id);
-  if (covered > MOST_COVERED * test.questions) {
-    refuse(
-      `"${data.name}" holds ${count(covered)} of the ${plural(test.questions, 'question')} of the test set "${test.name}", or variants of them. Choose another test set, or none, and Adapt sets some aside.`,
-    );
-  }
+  requireUnleaked(workspace, data, test);
 }
 
-function unlabelledSet(workspace: Workspace, input: AdaptInput, test: Dataset | undefined): Dataset | undefined {
-  const { unlabelledId, student, datasetId } = input;
+function unlabelledSet(workspace: Workspace, input: AdaptInput, data: Dataset, test?: Dataset): Dataset | undefined {
+  const { unlabelledId, student } = input;
   if ((unlabelledId === undefined) !== (student === undefined)) {
     throw new UserError('usage', 'A student learns from unlabelled questions: give both, or neither.');
   }
   if (unlabelledId === undefined) return undefined;
   const set = requireDataset(workspace, unlabelledId);
-  if (set.id === datasetId && set.current.labelled === set.questions) {
-    throw new UserError('refused', `Every question of "${set.name}" is labelled, so a teacher has none to label.`);
+  requireQuestions(set);
+  if (data.current.unlabelled === 0 && findLeaks(workspace, data.id, set.id).covered === set.questions) {
+    const why = set.id === data.id ? 'is labelled' : `is labelled in "${data.name}", or is a variant of one that is`;
+    throw new UserError('refused', `Every question of "${set.name}" ${why}, so a teacher has none to label.`);
   }
   if (test && passagesOf(workspace.db, [set.id]).isSubsetOf(passagesOf(workspace.db, [test.id]))) {
     throw new UserError(
@@ -197,13 +195,19 @@ export function sizesOf(
   { testShare, heldOutShare }: Pick<AdaptPlan, 'testShare' | 'heldOutShare'>,
 ): Sizes {
   const all = passagesIn(workspace, datasetId);
-  const labels = requireDataset(workspace, datasetId).trainable * (1 - testShare);
+  const { trainable, current } = requireDataset(workspace, datasetId);
+  const labels = trainable * (1 - testShare);
+  const ofData = (questions: number): Passages => ({ ...all, questions });
+  const isOtherSet = unlabelledId !== undefined && unlabelledId !== datasetId;
   return {
-    labels: { ...all, questions: labels },
-    fit: { ...all, questions: labels * (1 - heldOutShare) },
-    heldOut: { ...all, questions: all.questions * (1 - testShare) * heldOutShare },
-    unlabelled: unlabelledId === undefined ? { ...all, questions: 0 } : passagesIn(workspace, unlabelledId),
-    test: testId === undefined ? { ...all, questions: all.questions * testShare } : passagesIn(workspace, testId),
+    labels: ofData(labels),
+    fit: ofData(labels * (1 - heldOutShare)),
+    heldOut: ofData(current.labelled * (1 - testShare) * heldOutShare),
+    unlabelled: isOtherSet ? passagesIn(workspace, unlabelledId) : ofData(current.unlabelled),
+    test:
+      testId === undefined
+        ? ofData(current.labelled * testShare)
+        : { ...passagesIn(workspace, testId), questions: questionsTested(requireDataset(workspace, testId)) },
   };
 }
 

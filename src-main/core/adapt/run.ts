@@ -1,6 +1,7 @@
 /** The job that adapts. Each stage keeps what it did in the workspace, so it can pause anywhere. */
 import { rmSync } from 'node:fs';
 import { runNameFor, shortName } from '../../present/models.ts';
+import { readyItem } from '../../store/items.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { defaultRunOf } from '../models/before-and-after.ts';
 import { requireModel } from '../models/models.ts';
@@ -93,7 +94,8 @@ async function testModel(session: Session): Promise<void> {
   };
   const { modelId, runId, teacher } = record;
   if (runId === undefined) await predict(modelId!, 'Testing the model', (id) => session.save({ runId: id }));
-  if (teacher && teacher.modelId !== modelId && teacher.runId === undefined) {
+  if (!teacher || teacher.modelId === modelId || teacher.runId !== undefined) return;
+  if (readyItem(workspace.db, 'model', teacher.modelId)) {
     await predict(teacher.modelId, 'Testing the teacher', (id) => session.save({ teacher: { ...teacher, runId: id } }));
   }
 }

@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import type { Tuning } from '../../contract/adapt.ts';
 import type { DatasetOrigin, NotedPassage } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
+import { SavedTraining } from '../../engine/saved-training.ts';
 import { fitWindows } from '../../engine/settings.ts';
 import { count, plural } from '../../present/wording.ts';
 import type { AdaptRecord } from '../../store/adaptations.ts';
-import { renameItem } from '../../store/items.ts';
+import { readyItem, renameItem } from '../../store/items.ts';
 import { createDataset } from '../datasets/create.ts';
 import { shareOfPassages } from '../datasets/split.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { Families, passagesOf } from '../lineage/families.ts';
+import { requireModel } from '../models/models.ts';
 import { predictRun } from '../models/predict.ts';
 import { trainModel } from '../models/train.ts';
 import { experimentStateFolder } from '../workspace/folders.ts';
@@ -24,19 +26,24 @@ const LEAST_QUESTIONS = 20;
 
 const teacherIn = ({ record }: Session): NonNullable<AdaptRecord['teacher']> => record.teacher!;
 const secondsLeft = (session: Session): number => session.freeSeconds([winnerIn(session).from]);
+const stateFolderOf = ({ workspace, id }: Session): string => join(experimentStateFolder(workspace, id), 'student');
 
 export async function teachStudent(session: Session): Promise<void> {
   const { workspace, record } = session;
   if (!record.teacher || record.modelId !== undefined) return;
+  // A cancelled job protects nothing from deletion. Only the labels can be made again.
+  const { modelId, labelledId = 0, labelsRunId = 0 } = record.teacher;
+  requireModel(workspace, modelId);
+  // A training that has saved a step has its own copy of them, and a stop keeps that step.
+  const hasBegun = new SavedTraining(stateFolderOf(session)).latest() !== undefined;
   const teach = async (): Promise<boolean> => {
-    if (teacherIn(session).labelledId === undefined && !(await chooseQuestions(session))) return false;
-    if (teacherIn(session).labelsRunId === undefined) await labelQuestions(session);
+    if (!hasBegun && !readyItem(workspace.db, 'dataset', labelledId) && !(await chooseQuestions(session))) return false;
+    if (!hasBegun && !readyItem(workspace.db, 'run', labelsRunId)) await labelQuestions(session);
     await trainStudent(session);
     return true;
   };
-  await optionally(session, 'The result is the teacher, as no student was trained', teach);
+  await optionally(session, 'The result is the teacher, as no student was trained', teach, { evenAfterStop: hasBegun });
   if (session.record.modelId !== undefined) return;
-  const { modelId } = record.teacher;
   workspace.write('model', () => {
     renameItem(workspace.db, 'model', modelId, freeName(workspace, 'model', record.input.name));
     session.save({ modelId });
@@ -46,7 +53,7 @@ export async function teachStudent(session: Session): Promise<void> {
 /** Those outside the test set's passages, without any gold. They can be gone through again. */
 function teachable({ workspace, record: { input }, sets }: Session): Iterable<NotedPassage> {
   const families = new Families(workspace.db);
-  const tested = passagesOf(workspace.db, [sets.test]);
+  const tested = passagesOf(workspace.db, [sets.test, input.testId ?? sets.test]);
   const { passages } = editedDataset(workspace, input.unlabelledId!);
   const isData = input.unlabelledId === input.datasetId;
   return {
@@ -69,7 +76,7 @@ async function chooseQuestions(session: Session): Promise<boolean> {
   const [teacher, student] = [winnerIn(session).from, plan.student!.name].map((name) => session.model(name));
   const [least, whole] = [0, 1].map((share) => costs.teaching(teacher, student, share));
   const fraction = Math.min(1, rounded((secondsLeft(session) - least) / (whole - least)));
-  if (fraction < 1 && fraction * source.questions < LEAST_QUESTIONS) return false;
+  if (fraction < 1 && fraction * costs.unlabelledQuestions < LEAST_QUESTIONS) return false;
 
   const job = session.part('Choosing the questions to label');
   const passages = teachable(session);
@@ -113,11 +120,9 @@ async function labelQuestions(session: Session): Promise<void> {
 function studentTuning(session: Session): Tuning {
   const { workspace, costs, record } = session;
   const student = session.model(record.plan.student!.name);
-  const [labelled, all] = [teacherIn(session).labelledId!, record.input.unlabelledId!].map(
-    (id) => requireDataset(workspace, id).questions,
-  );
+  const share = requireDataset(workspace, teacherIn(session).labelledId!).questions / costs.unlabelledQuestions;
   const recipe = studentRecipe(student, costs);
-  const affordable = rounded(secondsLeft(session) / costs.studentEpoch(student, labelled / all));
+  const affordable = rounded(secondsLeft(session) / costs.studentEpoch(student, share));
   // The teacher's labels carry its threshold, but cannot show a longer answer than the student may give.
   const maxAnswerLength = Math.max(fitWindows({}, student).maxAnswerLength, record.fitted!.maxAnswerLength);
   return { ...recipe, epochs: Math.min(recipe.epochs, Math.max(0.1, affordable)), maxAnswerLength };
@@ -136,10 +141,9 @@ async function trainStudent(session: Session): Promise<void> {
     settings: { ...tuning, seed: input.seed },
   };
   const job = { ...session.part('Training the student'), enough: session.cutAfter(secondsLeft(session)) };
-  const stateFolder = join(experimentStateFolder(workspace, session.id), 'student');
   const { steps, plannedSteps } = await together(
     workspace,
-    () => trainModel(workspace, wanted, job, { stateFolder }),
+    () => trainModel(workspace, wanted, job, { stateFolder: stateFolderOf(session), threshold: 0 }),
     ({ id }) => session.save({ modelId: id }),
   );
   if (steps < plannedSteps) session.note(`The student was cut short at step ${steps} of ${plannedSteps}.`);

@@ -125,7 +125,7 @@ async function usualTuning(workspace: Workspace, from: ModelRef, data: Dataset, 
 /** Those that Adapt set aside from it. One that is itself a test set is refused. */
 function testSetsIn({ db }: Workspace, data: Dataset): Dataset[] {
   return listAdaptations(db).flatMap(({ input, sets }) => {
-    if (sets?.test === data.id) {
+    if (sets?.test === data.id || input.testId === data.id) {
       throw new UserError(
         'refused',
         `"${data.name}" is the test set of "${input.name}". Draw the curve on the training set.`,

@@ -56,12 +56,12 @@ export function countLabels(
 export async function shareOfLabels(workspace: Workspace, wanted: Share, job: JobContext): Promise<Dataset> {
   const { datasetId, withoutIds, name, share, seed } = wanted;
   const parent = requireDataset(workspace, datasetId);
-  const { passages } = editedDataset(workspace, datasetId, { edits: job.editsOf?.(datasetId) });
+  const { passages } = editedDataset(workspace, datasetId, { labelledOnly: true, edits: job.editsOf?.(datasetId) });
   const families = new Families(workspace.db);
   const without = passagesOf(workspace.db, withoutIds);
   function* labelled(): Generator<NotedPassage> {
     for (const passage of passages) {
-      const questions = passage.questions.filter(({ state, original }) => state !== 'unlabelled' && !original);
+      const questions = passage.questions.filter(({ original }) => !original);
       if (questions.length > 0 && !without.has(families.ofPassage(passage.text))) yield { ...passage, questions };
     }
   }

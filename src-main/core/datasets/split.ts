@@ -17,6 +17,7 @@ export interface Split {
   names: [string, string];
   seed: number;
   gold?: GoldVersion;
+  labelledOnly?: boolean;
 }
 
 /** The passages of one family, which must stay on one side, by their places in the dataset. */
@@ -83,15 +84,19 @@ export function checkSplitNames(workspace: Workspace, names: Split['names']): vo
 
 /** Makes two datasets that share no passage. */
 export async function splitDataset(workspace: Workspace, split: Split, job: JobContext): Promise<[Dataset, Dataset]> {
-  const { datasetId, fraction, names, seed, gold = 'imported' } = split;
+  const { datasetId, fraction, names, seed, gold = 'imported', labelledOnly } = split;
   checkSplitNames(workspace, names);
   const parent = requireDataset(workspace, datasetId);
-  const { passages, corrections } = editedDataset(workspace, datasetId, { gold, edits: job.editsOf?.(datasetId) });
+  const edits = job.editsOf?.(datasetId);
+  const { passages, corrections } = editedDataset(workspace, datasetId, { gold, labelledOnly, edits });
   const corrected = corrections.size;
   job.report({ phase: 'Grouping passages' });
   const groups = await groupPassages(workspace, passages, job);
-  if (groups.length < 2)
-    throw new UserError('refused', `"${parent.name}" has only one passage, so it cannot be split by passage.`);
+  const ofLabels = labelledOnly && parent.current.unlabelled > 0;
+  if (groups.length < 2) {
+    const passage = ofLabels ? 'passage with gold answers' : 'passage';
+    throw new UserError('refused', `"${parent.name}" has only one ${passage}, so it cannot be split by passage.`);
+  }
   const held = new Set(holdOut(groups, fraction, seed).flatMap(({ places }) => places));
 
   function* part(isHeldOut: boolean): Generator<NotedPassage> {
@@ -109,7 +114,7 @@ export async function splitDataset(workspace: Workspace, split: Split, job: JobC
   const create = (isHeldOut: boolean): Promise<Dataset> => {
     const share = `${Number((fraction * 100).toFixed(2))}%`;
     const what = isHeldOut ? `A held-out ${share}` : `What remains after holding out ${share}`;
-    const summary = `${what} of ${parent.name}, by passage, seed ${seed}${corrected > 0 ? ', with corrected gold' : ''}.`;
+    const summary = `${what} of ${ofLabels ? 'the labelled questions of ' : ''}${parent.name}, by passage, seed ${seed}${corrected > 0 ? ', with corrected gold' : ''}.`;
     const origin: DatasetOrigin = {
       kind: 'split',
       summary,

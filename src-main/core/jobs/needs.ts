@@ -67,11 +67,11 @@ function ofExperiment({ id }: { id: number }, db: Db, { state }: Job): Need[] {
 
 /** Its choices rest on all that it has made, so none of that can be made again. */
 function ofAdaptation({ id }: { id: number }, db: Db, job: Job): Need[] {
-  const { input, sets, modelId, baselineRun, teacher } = getAdaptation(db, id) ?? {};
+  const { input, sets, modelId, baselineRun, runId, teacher } = getAdaptation(db, id) ?? {};
   return [
     ...ofExperiment({ id }, db, { ...job, state: 'running' }),
     ...each('dataset', [input?.datasetId, input?.testId, input?.unlabelledId, sets?.test, teacher?.labelledId]),
-    ...each('run', [...itemsMadeBy(db, id, 'run'), baselineRun?.id, teacher?.labelsRunId]),
+    ...each('run', [...itemsMadeBy(db, id, 'run'), baselineRun?.id, runId, teacher?.labelsRunId]),
     ...each('model', [modelId, teacher?.modelId]),
   ];
 }

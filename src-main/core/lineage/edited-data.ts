@@ -17,6 +17,8 @@ interface Choices {
   edits?: DatasetEdits;
   /** By default, all of the dataset's. */
   passages?: Iterable<NotedPassage>;
+  /** Leaves out the questions that have no gold. */
+  labelledOnly?: boolean;
 }
 
 /** A dataset as it is trained on, augmented, split or exported: with its gold corrections, less its rejected variants. */
@@ -35,7 +37,8 @@ export function editedDataset({ db }: Workspace, datasetId: number, choices: Cho
               const correction = corrections.get(question.key);
               // The import's note was about the gold that the correction replaces.
               return correction ? { ...question, ...correction, note: undefined } : question;
-            });
+            })
+            .filter(({ state }) => !choices.labelledOnly || state !== 'unlabelled');
           if (questions.length > 0) yield { ...passage, questions };
         }
       },

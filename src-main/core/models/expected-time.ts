@@ -13,10 +13,18 @@ import { unfinishedJobs } from '../../store/jobs.ts';
 import { deviceFor } from '../jobs/devices.ts';
 import { runInWorker } from '../jobs/worker.ts';
 import { makeScratchFolder } from '../workspace/folders.ts';
-import { requireDataset } from '../workspace/items.ts';
+import { requireDataset, requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkpointBytes, knownModel, type KnownModel } from './inspect.ts';
-import { passagesIn, passagesOfLength, predicting, training, type Workload } from './workload.ts';
+import {
+  joined,
+  passagesIn,
+  passagesOfLength,
+  predicting,
+  training,
+  type Passages,
+  type Workload,
+} from './workload.ts';
 
 /** In multiply-adds a second. */
 export type Speeds = Record<Purpose, number>;
@@ -104,14 +112,21 @@ export const measuredSpeeds = (workspace: Workspace, precision: Precision): Prom
 
 type Question = ParsedOf<(typeof startCalls)['models.times']>;
 
+function withTaught(workspace: Workspace, gold: Passages, datasetId: number | undefined, runId: number): Passages {
+  const run = requireRun(workspace, runId);
+  const taught = passagesIn(workspace, run.datasetId);
+  return run.datasetId === datasetId ? taught : joined(gold, taught);
+}
+
 function workloadOf(workspace: Workspace, model: KnownModel, question: Question): Workload {
-  const { job, datasetId, validationId, settings } = question;
+  const { job, datasetId, validationId, teacherRunId, settings } = question;
   checkTraining(settings, model);
   const windows = fitWindows(settings, model);
   const { passageBytes, questions } = STAND_IN_DATA;
   const passages = datasetId ? passagesIn(workspace, datasetId) : passagesOfLength(passageBytes, questions);
   if (job === 'predict') return predicting(model.graph, passages, windows);
-  const data = datasetId ? { ...passages, questions: requireDataset(workspace, datasetId).trainable } : passages;
+  const gold = datasetId ? { ...passages, questions: requireDataset(workspace, datasetId).trainable } : passages;
+  const data = teacherRunId ? withTaught(workspace, gold, datasetId, teacherRunId) : gold;
   const validation = validationId ? passagesIn(workspace, validationId) : undefined;
   return training(model.graph, { data, validation }, { ...settings, ...windows });
 }

@@ -12,6 +12,7 @@ import { labelled } from '../../present/settings.ts';
 import { count, plural } from '../../present/wording.ts';
 import { getDataset, listDatasets } from '../../store/datasets.ts';
 import { countDifferences } from '../../store/experiment-scores.ts';
+import { readyItem } from '../../store/items.ts';
 import { getCurves, getModel } from '../../store/models.ts';
 import type { Handlers } from '../jobs/define.ts';
 import type { Runners, JobContext } from '../jobs/runner.ts';
@@ -153,7 +154,10 @@ function planModel(
   const { from, fromDigest, data, teaching, validation, alsoHeldOut, settings, stoppedAt } = model.origin;
   const datasetId = sameData(workspace, data);
   const validationId = validation ? sameData(workspace, validation) : undefined;
-  const teacherRunId = teaching && findItem(workspace, 'run', teaching.run.id).id;
+  const teacherRunId = teaching?.run.id;
+  if (teaching && !readyItem(workspace.db, 'run', teaching.run.id)) {
+    throw new UserError('not-found', `The run "${teaching.run.name}", which taught "${model.name}", has been deleted.`);
+  }
   const evaluations = getCurves(workspace.db, model.id).evaluations.length;
   const stopAt = stoppedAt === undefined ? undefined : { step: stoppedAt, evaluations };
   const remakeStart = planModel(workspace, { ...from, digest: fromDigest }, trainings, false);

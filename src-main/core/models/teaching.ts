@@ -1,8 +1,10 @@
 /** A run's answers as labels for a training. They stay the run's, and never become any dataset's gold. */
 import { UserError } from '../../contract/errors.ts';
 import type { Teaching } from '../../contract/models.ts';
+import { PassageText } from '../../domain/locate.ts';
 import { passageMark, questionMark, type Mark } from '../../domain/marks.ts';
 import type { Candidate, Passage } from '../../domain/types.ts';
+import { splitsWord } from '../../domain/words.ts';
 import type { TrainingQuestion } from '../../engine/targets.ts';
 import { shortName } from '../../present/models.ts';
 import { plural } from '../../present/wording.ts';
@@ -20,16 +22,19 @@ const LEAST_PROBABILITY = 1e-3;
 
 type Taught = NonNullable<TrainingQuestion['taught']>;
 
-/** An answer without offsets has a place only where its text occurs once. */
-function placed(passage: string, { text, span, probability }: Candidate): Taught {
+/** An answer without offsets has a place only where it occurs once, as whole words. */
+function placed(passage: PassageText, { text, span, probability }: Candidate): Taught {
   if (span || text === '') return [{ span, probability }];
-  const start = passage.indexOf(text);
-  const isSure = start >= 0 && start === passage.lastIndexOf(text);
-  return isSure ? [{ span: { start, end: start + text.length }, probability }] : [];
+  const found = passage.find(text);
+  if (found.length !== 1) return [];
+  const [{ start, end }] = found;
+  return splitsWord(passage.text, start) || splitsWord(passage.text, end)
+    ? []
+    : [{ span: { start, end }, probability }];
 }
 
 /** Empty when the run has no answer, or its best one has no place. */
-function taughtBy(db: Db, runId: number, questionId: number, passage: string): Taught {
+function taughtBy(db: Db, runId: number, questionId: number, passage: PassageText): Taught {
   const prediction = storedAnswer(db, runId, questionId)?.prediction;
   if (!prediction) return [];
   const own = placed(passage, { ...prediction, probability: 1 });
@@ -75,9 +80,10 @@ export class Lessons {
     for (const passage of passages) {
       const mark = passageMark(passage.text);
       const isHeldOut = heldOut.has(families.rootOf(mark));
+      const searched = new PassageText(passage.text);
       const questions = passage.questions.flatMap(({ key, text }): TrainingQuestion[] => {
         if (withGold.has(families.rootOf(questionMark(mark, text)))) return [];
-        const taught = isHeldOut ? [] : taughtBy(db, this.#runId, idOf(key)!, passage.text);
+        const taught = isHeldOut ? [] : taughtBy(db, this.#runId, idOf(key)!, searched);
         counts[isHeldOut ? 'heldOut' : taught.length > 0 ? 'taught' : 'placeless']++;
         if (taught.length === 0) return [];
         this.hasNoAnswer ||= taught[0].span === null;

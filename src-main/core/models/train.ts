@@ -24,7 +24,7 @@ import { planTraining, readPlan, spoolsOf } from './training-plan.ts';
 /** How long a training that is stopped may take to finish its step and save its state. */
 const STOP_WITHIN_MS = 20_000;
 
-export interface TrainOptions extends Shared, Pick<TrainingTask, 'stopAt'> {
+export interface TrainOptions extends Shared, Pick<TrainingTask, 'stopAt' | 'threshold'> {
   /** A lasting folder, which the caller removes once it has recorded the model. */
   stateFolder?: string;
   /** The least time between two saves of the state; 0 saves after every step. */
@@ -35,7 +35,7 @@ export async function trainModel(
   workspace: Workspace,
   unchecked: z.input<typeof trainInput>,
   job: JobContext,
-  { stateFolder, saveEverySeconds, stopAt, worker: shared }: TrainOptions = {},
+  { stateFolder, saveEverySeconds, stopAt, threshold, worker: shared }: TrainOptions = {},
 ): Promise<Model & Curves> {
   const input = check(trainInput, unchecked);
   const { db } = workspace;
@@ -62,6 +62,7 @@ export async function trainModel(
           settings: origin.settings,
           abstains: plan.abstains,
           fromSquad2: plan.fromSquad2,
+          threshold,
           data: { path: spools.training, questions: origin.data.questions + (origin.teaching?.data.questions ?? 0) },
           validation: plan.validation && {
             ...plan.validation,

@@ -35,6 +35,14 @@ export function passagesIn(workspace: Workspace, datasetId: number): Passages {
   return { sample: samplePassages(workspace.db, datasetId, passages), questions };
 }
 
+export function joined(...sets: Passages[]): Passages {
+  const weighted = ({ sample, questions }: Passages): Passages['sample'] => {
+    const sampled = sample.reduce((sum, passage) => sum + passage.questions, 0);
+    return sample.map((passage) => ({ ...passage, questions: (passage.questions * questions) / sampled }));
+  };
+  return { sample: sets.flatMap(weighted), questions: sets.reduce((sum, { questions }) => sum + questions, 0) };
+}
+
 /** The mean over questions of something that depends on their passage's length. */
 export function perQuestion({ sample }: Passages, measure: (bytes: number) => number): number {
   const sum = (of: (bytes: number) => number): number =>

@@ -369,6 +369,7 @@ export type Calls = {
       job: 'predict' | 'train';
       models: (number | string)[];
       settings?: SettingsField3;
+      teacherRunId?: number | undefined;
       validationId?: number | undefined;
     };
     output: (number | null)[];
@@ -2776,6 +2777,7 @@ export type TrainingChoices = {
   datasetId: number | null;
   from: number | string;
   settings: SettingsField2;
+  teacherRunId?: number | undefined;
   validationId: number | null;
 };
 

@@ -38,8 +38,9 @@
   function earlierChoices(): Omit<Choices, 'alsoHeldOut'> | undefined {
     const origin = models.find(({ id }) => id === route.id('like'))?.origin;
     if (!origin) return jobs.get(route.id('retry'))?.input as Choices | undefined;
-    const { from, data, validation, settings } = origin;
-    return { name: '', from: refOf(from), datasetId: data.id, validationId: validation?.id, settings };
+    const { from, data, validation, teaching, settings } = origin;
+    const sets = { datasetId: data.id, validationId: validation?.id, teacherRunId: teaching?.run.id };
+    return { name: '', from: refOf(from), ...sets, settings };
   }
 
   /** What the route asks for, else what the user last chose. */

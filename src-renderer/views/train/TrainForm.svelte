@@ -39,8 +39,10 @@
 
   const id = $props.id();
   const form = $state(untrack(() => ({ name: '', ...initial, settings: { ...initial.settings } })));
-  let showsAdvanced = $state(untrack(() => ADVANCED.some((key) => initial.settings[key] !== DEFAULTS[key])));
-  let teacherRunId = $state<number | null>(null);
+  let teacherRunId = $state(untrack(() => initial.teacherRunId ?? null));
+  let showsAdvanced = $state(
+    untrack(() => teacherRunId !== null || ADVANCED.some((key) => initial.settings[key] !== DEFAULTS[key])),
+  );
   let starting = $state(false);
   let error = $state('');
 
@@ -66,6 +68,7 @@
     job: 'train',
     datasetId: data?.id,
     validationId: form.validationId ?? undefined,
+    teacherRunId: teacherRunId ?? undefined,
     settings: form.settings,
   });
   const hasMistake = $derived(Boolean(!data || nameCheck.value || dataCheck.value?.mistake) || wrongKeys.length > 0);

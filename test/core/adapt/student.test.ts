@@ -18,6 +18,9 @@ const withoutGold = (passage, text = 'how many') => ({
 });
 const unlabelled = (prefix, count, text?) => passages(prefix, count).map((passage) => withoutGold(passage, text));
 
+const reach = (core, jobId, phase) =>
+  expect.poll(() => core.queue.get(jobId).progress?.phase, { interval: 5 }).toMatch(phase);
+
 async function addRun(core, datasetId, predictions) {
   const run = { name: 'labels', datasetId, origin: { kind: 'import', file: 'labels.json', summary: '' } };
   const whole = predictions.map((each) => ({ span: null, confidence: null, nbest: [], ...each }));
@@ -59,10 +62,10 @@ test("a student learns a teacher's probabilities, and not only its best answer",
 
 test('gold comes before a teacher, held-out passages stay out, and an answer needs one place', async () => {
   const core = openCore();
-  const [placed, twice, absent] = unlabelled('his', 3);
+  const [placed, twice, inWord] = unlabelled('his', 3);
   twice.text += ' his';
-  const open = [...unlabelled('the', 2), ...unlabelled('a', 4, 'which one'), placed, twice, absent];
-  const texts = { his1: 'his', his2: 'nowhere' };
+  const open = [...unlabelled('the', 2), ...unlabelled('a', 4, 'which one'), placed, twice, inWord];
+  const texts = { his0: 'HIS', his1: 'his', his2: 'hi' };
   const guesses = open.map(({ text, questions: [{ key }] }) => ({ key, text: texts[key] ?? /\d/.exec(text)[0] }));
   const input = {
     from: await tiny('start'),
@@ -91,12 +94,14 @@ test('Adapt teaches a student with another tokeniser, outside the passages of th
   };
   await expect(core.call('adapt.plan', { ...input, student: undefined })).rejects.toThrow(/both, or neither/);
   await expect(core.call('adapt.plan', { ...input, unlabelledId: input.testId })).rejects.toThrow(/in the test set/);
-  const { job, model, verdict, teacher, notes } = await adapt(core, input, async (id, jobId) => {
-    await expect.poll(() => core.queue.get(jobId).progress?.phase, { interval: 5 }).toMatch(/Training the student/);
-    await core.call('jobs.pause', { id: jobId });
-    await core.call('jobs.wait', { id: jobId });
-    await core.call('experiments.start', { id });
+  const copyId = await addDataset(core, 'copy', unlabelled('the', 10));
+  await expect(core.call('adapt.plan', { ...input, unlabelledId: copyId })).rejects.toThrow(/none to label/);
+  await adapt(core, input, async (_id, jobId) => {
+    await reach(core, jobId, /Training the student/);
+    await core.call('jobs.cancel', { id: jobId });
   });
+  await core.call('items.delete', { kind: 'run', id: core.idOf('run', 'small-model-labelled') });
+  const { job, model, verdict, teacher, notes } = await adapt(core, input);
 
   expect(job.state).toBe('done');
   expect(model).toMatchObject({ name: 'small', from: input.student, questions: 60, modelLabelled: 200 });
@@ -107,6 +112,26 @@ test('Adapt teaches a student with another tokeniser, outside the passages of th
   expect(teacher.verdict.runIds[0]).toBe(verdict.runIds[0]);
   const { folder } = await core.run('models.export', { model: 'small', folder: join(tempFolder(), 'out') });
   expect(readFileSync(join(folder, 'README.md'), 'utf8')).toMatch(/200 model-labelled questions/);
+});
+
+test('a partly labelled set teaches a student, which a stop after a pause keeps, and which answers as it was tested', async () => {
+  const core = openCore();
+  const datasetId = await addDataset(core, 'train', [...passages('the', 30), ...unlabelled('his', 900)]);
+  const start = await tiny('start-squad2');
+  const input = { name: 'small', datasetId, unlabelledId: datasetId, from: [start], student: start };
+  const { model, teacher } = await adapt(core, input, async (id, jobId) => {
+    await reach(core, jobId, /Training the student \(training/);
+    await core.call('jobs.pause', { id: jobId });
+    await core.call('jobs.wait', { id: jobId });
+    await core.call('adapt.stop', { id });
+  });
+
+  expect([model.questions, model.modelLabelled, teacher.model.name]).toEqual([24, 900, 'small-teacher']);
+  const sizes = new Map((await core.call('datasets.list', {})).map(({ name, questions }) => [name, questions]));
+  expect([sizes.get('small-test'), sizes.get('small-held-out')]).toEqual([6, 8]);
+  const settings = { threshold: -1000 };
+  const [{ text }] = await core.call('models.ask', { models: ['small'], question: 'who', passage: 'a city', settings });
+  expect([model.fitted.abstains, text]).toEqual([false, expect.stringMatching(/\w/)]);
 });
 
 test('an adaptation that is stopped before its student gives the teacher, under the name that was asked for', async () => {

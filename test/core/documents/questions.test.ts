@@ -165,4 +165,8 @@ test('Adapt learns from written questions, and tests on a set that was labelled 
   expect(job.state).toBe('done');
   const runs = (await core.call('runs.list', {})).filter(({ dataset }) => dataset === 'best-test');
   expect(runs.map(({ id }) => scoreRun(core.workspace, id).questions)).toEqual([5, 5]);
+  expect(runs.map(({ answered }) => answered)).toEqual([5, 5]);
+  await expect(core.call('curve.plan', { source: { datasetId: testId } })).rejects.toThrow('is the test set of');
+  const { followed } = await core.run('datasets.rescore', { datasetId: testId, scoring: 'mlqa-de' });
+  expect(followed).toEqual(['best-test']);
 });
