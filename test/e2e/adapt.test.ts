@@ -74,5 +74,9 @@ test('a student is taught from the dialog, and its page names the teacher', asyn
   await window.screenshot('adapt-student-result');
   await page.getByRole('button', { name: 'Open the model' }).click();
   await page.getByText(/30 model-labelled questions of adapted-unlabelled/).waitFor();
+  await page.getByTitle('A new training with these settings').click();
+  const teacher = page.getByLabel('Teacher').locator('option:checked');
+  await expect.poll(() => teacher.textContent()).toBe('adapted-model-labelled');
+  await window.screenshot('train-with-teacher');
   expect(window.errors).toEqual([]);
 });
