@@ -89,6 +89,10 @@ export interface Dataset extends DatasetContents {
 export const isLabelledHere = ({ current, answered, unanswerable }: Dataset): boolean =>
   current.labelled > answered + unanswerable;
 
+/** Whether all its gold answers were given here, so that scores have no other gold to go by. */
+export const isLabelledOnlyHere = (dataset: Dataset): boolean =>
+  dataset.unlabelled === dataset.questions && isLabelledHere(dataset);
+
 export interface NotedPassage extends Passage {
   questions: NotedQuestion[];
   /** The other columns of a table of passages. */

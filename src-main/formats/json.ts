@@ -22,6 +22,10 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const looksLikeJson = (head: string): boolean => /^\s*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([[{"\]\d]|$))/.test(head);
 
+const PYTHON_NUMBER = /(^ *|[:,[] ?)(NaN|-?Infinity)[,\]}\r\n]/;
+const NO_NAN =
+  "this is not valid JSON, which has no NaN or Infinity. Write null in their place, as pandas' to_json() does";
+
 /** A number that would lose digits or its spelling, such as a long id or 1.50, is kept as text. */
 const toNumber = (text: string): number | string => (String(Number(text)) === text ? Number(text) : text);
 
@@ -88,6 +92,7 @@ export async function* jsonBatches(
     } catch (error) {
       if (error instanceof UserError) throw error;
       if (text === none) throw source.error('is cut short: its JSON ends too soon');
+      if (PYTHON_NUMBER.test(text)) throw source.error(NO_NAN, `line ${line}`);
       const cause = (error as Error).message.replace(/^Parser (cannot parse input: |has )/, '');
       throw source.error(`this is not valid JSON (${cause})`, `line ${line}`);
     }

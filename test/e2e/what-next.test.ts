@@ -53,5 +53,7 @@ test('Home removes an adaptation without a trial, draws a curve, and leads to la
   await page.getByText('1 labelled, 1 to go').waitFor();
   await page.keyboard.press('u');
   await page.getByText('2 labelled, 0 to go').waitFor();
+  await window.go('Report');
+  await page.getByRole('tab', { name: 'Scores', selected: true }).waitFor();
   expect(window.errors).toEqual([]);
 });

@@ -41,6 +41,23 @@ test.each([
     csv('question,context,answer,predicted_answer', (r) => [r.question, r.context, r.answer, r.guess]),
     'question',
   ],
+  [
+    'a fenced table',
+    `Here it is:\n\n\`\`\`csv\n${csv('id,prediction', (r) => [r.id, r.guess])}\n\`\`\`\nAnything else?`,
+    'id',
+  ],
+  ['a Markdown table', `| id | prediction |\n|---|:-:|\n${each((r) => `| ${r.id} | ${r.guess} |\n`).join('')}`, 'id'],
+  [
+    'columns that only say something of the answer',
+    csv('id,query_id,answer,answer_explanation,generated_by,start', (r, i) => [r.id, i, r.guess, 'So.', 'me', '10:30']),
+    'id',
+  ],
+  ['retrieved passages', each((r) => ({ id: r.id, prediction: r.guess, contexts: [r.context, 'More.'] })), 'id'],
+  [
+    'objects by id, with their questions',
+    Object.fromEntries(each(({ id, question, context, guess }) => [id, { question, context, answer: guess }])),
+    'id',
+  ],
   ['questions alone', csv('Question,Response', (r) => [r.question.toUpperCase(), r.guess]), 'question'],
   [
     "ids that are not the dataset's",
@@ -48,7 +65,19 @@ test.each([
     'question',
   ],
 ])('%s', async (_, content, matchedBy) => {
-  expect(await importRun(content)).toMatchObject({ ...SCORED, matchedBy });
+  expect(await importRun(content)).toMatchObject({ ...SCORED, matchedBy, unknown: 0 });
+});
+
+test('the user chooses between "answer" and "response", and is told of NaN', async () => {
+  const both = csv('id,answer,response', (r) => [r.id, r.guess, `It is ${r.guess}.`]);
+  await expect(importRun(both)).rejects.toThrow('several columns of answers: answer, response');
+  expect(await importRun(both, { columns: { answer: 'answer' } })).toMatchObject(SCORED);
+  await expect(importRun('{"id": "o1", "answer": "x", "score": NaN}')).rejects.toThrow('has no NaN');
+});
+
+test('a score that says right or wrong is no confidence', async () => {
+  const run = await importRun(csv('id,answer,score', (r, i) => [r.id, r.guess, i % 2]));
+  expect(stored(run)).toMatchObject(Array(3).fill({ confidence: null }));
 });
 
 test.each([

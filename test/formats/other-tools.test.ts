@@ -13,6 +13,33 @@ const columnsOf = (toColumn) =>
     ['id', 'question', 'context', 'answer', 'start'].map((key) => [key, toColumn(each((row) => row[key]))]),
   );
 
+test.each([
+  ['answer,consensus,label', () => ['yes', '[]']],
+  ['answer,correct_answer,answer_page', (r) => ['B', r.start]],
+  ['answer,answer_sentence,generated_by', (r) => [r.context, 'me']],
+  ['answer_text,ground_truth,note', (r) => [`It is ${r.answer}.`, '']],
+])('the columns %s leave the first as the gold, and make no run', async (headers, others) => {
+  const dataset = await importContent(
+    csv(`question,context,start,${headers}`, (r) => [r.question, r.context, r.start, r.answer, ...others(r)]),
+  );
+  expect([golds(dataset), dataset.runs]).toEqual([GOLDS, []]);
+});
+
+test("a chunk's place in its document is no answer, and neither is a discarded response", async () => {
+  const chunks = csv('question,context,start,end', (r, i) => [
+    r.question,
+    r.context,
+    i * 99,
+    i * 99 + r.context.length,
+  ]);
+  expect(states(await importContent(chunks))).toEqual(Array(3).fill('unlabelled'));
+  const responses = each(({ question, context, start, end }) => ({
+    fields: { question, context },
+    responses: { span: [{ value: [{ start, end }], status: start === ORCHARD[0].start ? 'discarded' : 'submitted' }] },
+  }));
+  expect(states(await importContent(responses))).toEqual(['unlabelled', 'answered', 'answered']);
+});
+
 describe('answers that are only offsets', () => {
   const prodigy = ({ question, context, start, end }) => ({
     text: context,

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { PASSAGE_LENGTH } from '../../contract/documents.ts';
 import type { JobInput } from '../../contract/index.ts';
 import { Source } from '../../formats/source.ts';
-import { ABSTAINING_MODEL, questionsIn } from '../../present/documents.ts';
+import { ABSTAINING_MODEL } from '../../present/documents.ts';
 import { describeContents } from '../../present/imports.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, number, type Groups } from '../action.ts';
@@ -70,12 +69,13 @@ export function documentCommands(program: Command, groups: Groups): void {
     .argument('<dataset>', 'whose passages are asked')
     .requiredOption('--name <name>', "the new dataset's name")
     .option('--question <text...>', 'the questions')
-    .option('--file <file>', 'a text file with a question on each line')
+    .option('--file <file>', 'a text file with a question on each line, or a table with a column of them')
     .addOption(encodingOption())
     .action(
       action(async ({ core, run }, source: string, { name, question = [], file, encoding }: ListOptions) => {
-        const listed = file ? await readAll((await Source.open(file, undefined, encoding)).text()) : '';
-        const questions = [...question, ...questionsIn(listed)];
+        const { readQuestionList } = await import('../../formats/documents/question-list.ts');
+        const listed = file ? await readQuestionList(await Source.open(file, undefined, encoding)) : [];
+        const questions = [...question, ...listed];
         const made = await run('passages.ask', { datasetId: core.idOf('dataset', source), name, questions });
         const advice = `Answer them with "predict", by a model that has learnt to say "no answer", such as ${ABSTAINING_MODEL}.`;
         return { json: made, text: `Made ${made.name}: ${describeContents(made)}.\n${advice}` };

@@ -1,4 +1,5 @@
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
+import { shortPaths } from '../../formats/short-paths.ts';
 
 const EXTENSIONS = /(\.(json|jsonl|ndjson|csv|tsv|txt|xlsx|parquet))?(\.gz)?$/i;
 
@@ -7,15 +8,7 @@ export const stemOf = (path: string): string => basename(path).replace(EXTENSION
 
 /** A domain for each of several different files: its stem, with as many folders as tell it from the others. */
 export function domainNames(paths: string[]): string[] {
-  const choices = paths.map((path) => {
-    const folders = dirname(resolve(path)).split(sep).filter(Boolean);
-    const nested = folders.map((_, depth) => [...folders.slice(-1 - depth), stemOf(path)].join('/'));
-    return [stemOf(path), ...nested];
-  });
-  return choices.map((names, i) => {
-    const isShared = (name: string): boolean => choices.some((others, j) => j !== i && others.includes(name));
-    // Files of one folder may differ in their extensions alone.
-    const twins = paths.filter((other) => basename(other) === basename(paths[i]));
-    return names.find((name) => !isShared(name)) ?? (twins.length > 1 ? resolve(paths[i]) : basename(paths[i]));
-  });
+  const stems = paths.map((path) => resolve(dirname(path), stemOf(path)));
+  // Files of one folder may differ in their extensions alone.
+  return shortPaths(stems.map((stem, i) => (stems.indexOf(stem) === stems.lastIndexOf(stem) ? stem : paths[i])));
 }

@@ -3,6 +3,7 @@ import type { DocumentNote, DocumentsOrigin, NotedPassage } from '../../contract
 import type { ParsedOf } from '../../contract/define.ts';
 import type { documentJobs, DocumentsInput, DocumentsPreview, ImportedDocuments } from '../../contract/documents.ts';
 import { toFailure, UserError } from '../../contract/errors.ts';
+import { EncodingError } from '../../formats/decode.ts';
 import { Cutter } from '../../formats/documents/cutter.ts';
 import { findFiles, kindOf, type FoundFile } from '../../formats/documents/find.ts';
 import { readDocument, type ReadPassage } from '../../formats/documents/read.ts';
@@ -16,6 +17,9 @@ import { freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const DOMAIN = 'documents';
+/** Whoever names an encoding for one old file would garble the UTF-8 files beside it. */
+const OTHER_ENCODING =
+  'is in another encoding. Save it as UTF-8. If all the files are in one encoding, such as windows-1252, name that in the import dialog or with --encoding.';
 const PATHS_PER_TURN = 200;
 const PREVIEWED = { files: 3, passages: 3 };
 const NAMED = { otherFiles: 5, causes: 10 };
@@ -63,7 +67,7 @@ class DocumentReader {
       const { kind, message } = toFailure(error);
       const isOfFile = kind !== 'cancelled' && kind !== 'usage';
       if (!isOfFile || hasBegun || (file.isNamed && !this.#input.skipUnreadable)) throw error;
-      note(message, 1);
+      note(error instanceof EncodingError ? `${file.path} ${OTHER_ENCODING}` : message, 1);
     }
   }
 

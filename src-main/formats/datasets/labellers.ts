@@ -7,10 +7,14 @@ import { NO_ANSWER, offsetsOnly, type CellAnswer } from './answer-cell.ts';
 /** Prodigy's `answer` is the labeller's verdict on the task. */
 export const isVerdict = (cell: unknown): boolean => cell === 'accept' || cell === 'reject' || cell === 'ignore';
 
-/** Argilla lists each response's status in a column beside the responses. */
+/** Argilla gives each response's status in the response, or in a column beside the responses. */
 export function submittedOnly(responses: unknown, statuses: unknown): unknown {
-  if (!Array.isArray(responses) || !Array.isArray(statuses)) return responses;
-  return responses.filter((_, i) => statuses[i] !== 'draft' && statuses[i] !== 'discarded');
+  if (!Array.isArray(responses)) return responses;
+  const submitted = responses.filter((response: unknown, i) => {
+    const status: unknown = Array.isArray(statuses) ? statuses[i] : isObject(response) && response.status;
+    return status !== 'draft' && status !== 'discarded';
+  });
+  return submitted.length > 0 || responses.length === 0 ? submitted : undefined;
 }
 
 const RANGE = /^(\d+)\s*:\s*(\d+)$/;

@@ -15,7 +15,7 @@ import {
   unknownColumn,
 } from '../tables/columns.ts';
 import { companionsOf, findRunColumns, namesRun, type Rivals } from '../tables/run-columns.ts';
-import { firstCells, type Table } from '../tables/table.ts';
+import { firstCells, firstRows, type Table } from '../tables/table.ts';
 import { holdsSpans } from './answer-cell.ts';
 import { extras } from './given.ts';
 import { isRanges, isVerdict } from './labellers.ts';
@@ -25,6 +25,8 @@ const EXTRA_COLUMNS = Object.keys(extras.shape);
 const BESIDE_ANSWERS = ['detected_answers', 'annotation_id', 'validated_answers'];
 const UNANSWERABLE_HEADERS = ['isimpossible', 'impossible', 'isunanswerable', 'unanswerable', 'noanswer'];
 const ANSWERABLE_HEADERS = ['isanswerable', 'answerable', 'hasanswer', 'ispossible'];
+/** A span of this share of its passage is all of it, give or take white space. */
+const WHOLE_PASSAGE = 0.95;
 const SPAN_HEADER =
   /^(consensus|labels?|entities|annotations|offsets|(answer|gold)?(char)?(spans?|ranges?|offsets)|responses.+|.+responses)$/;
 
@@ -91,25 +93,34 @@ async function spanColumn(table: Table): Promise<string | undefined> {
 /** The header names the answers' column, unless its cells turn out to be something else. */
 async function answerColumn(table: Table, chosen: ColumnMapping): Promise<string | null> {
   const { headers } = table;
-  let { answer = null } = mapColumns(headers, chosen);
-  const holdsOnly = async (test: (cell: unknown) => boolean): Promise<boolean> => {
-    const cells = await firstCells(table, answer!);
+  const holdsOnly = async (header: string, test: (cell: unknown) => boolean): Promise<boolean> => {
+    const cells = await firstCells(table, header);
     return cells.length > 0 && cells.every(test);
   };
-  // "Correct answer" may be a mark that the column "Answer" got.
-  if (
-    answer &&
-    GOLD_HEADERS.includes(plainHeader(answer)) &&
-    (await holdsOnly((cell) => flag.safeParse(cell).success))
-  ) {
-    const others = headers.filter((header) => header !== answer);
-    answer = mapColumns(others, chosen).answer ?? answer;
-  }
+  const { answer = null, ...others } = mapColumns(headers, chosen);
+  const gold = findColumn(
+    headers.filter((header) => !Object.values(others).includes(header)),
+    GOLD_HEADERS,
+  );
+  // "Correct answer" may be a mark that the column "Answer" got, or the letter of a choice.
+  const isLabel = (cell: unknown): boolean => flag.safeParse(cell).success || /^[a-e]$/i.test(String(cell));
+  if (gold && plainHeader(answer ?? '') === 'answer' && !(await holdsOnly(gold, isLabel))) return gold;
+
   const mayBeTool = headers.includes('_task_hash') || headers.some(isSpanHeader);
-  if (answer === 'answer' && mayBeTool && (await holdsOnly(isVerdict))) answer = null;
+  const isVerdicts = answer === 'answer' && mayBeTool && (await holdsOnly(answer, isVerdict));
+  if (!answer || isVerdicts) return (await spanColumn(table)) ?? null;
   // NewsQA's `answers` lists each labeller's, beside what they agreed on.
-  if (answer && !headers.includes('consensus')) return answer;
-  return (await spanColumn(table)) ?? answer;
+  return (await spanColumn(table)) === 'consensus' ? 'consensus' : answer;
+}
+
+/** In a table of chunks, "start" and "end" say where each passage lies in its document. */
+async function spansWholePassages(table: Table, { passage, start, end }: ColumnMapping): Promise<boolean> {
+  if (!passage || !start || !end) return false;
+  const rows = await firstRows(table);
+  const wholes = rows.filter(
+    ({ cells }) => Number(cells[end]) - Number(cells[start]) >= String(cells[passage]).length * WHOLE_PASSAGE,
+  );
+  return wholes.length * 2 > rows.length;
 }
 
 /** What else a run's table holds, which a column named just "score" or "start" may be about. */
@@ -126,7 +137,8 @@ export async function rowColumns(table: Table, options: FileOptions): Promise<Ro
   const found = isOwnExport(headers) ? [] : await findRunColumns(table, mapping);
   const runs = [...new Set(chosenRuns ?? found)];
   // Beside a model's answers and no golds, plain "start" and "end" are the model's.
-  if (runs.length > 0 && !answer && chosen.start === undefined && !/answer|gold/i.test(mapping.start ?? '')) {
+  const mayBeOthers = !answer && chosen.start === undefined && !/answer|gold/i.test(mapping.start ?? '');
+  if (mayBeOthers && (runs.length > 0 || (await spansWholePassages(table, mapping)))) {
     Object.assign(mapping, { start: null, end: null });
   }
   const named = Object.values(mapping);

@@ -3,6 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../../contract/errors.ts';
 import { count } from '../../present/wording.ts';
+import { shortPaths } from '../short-paths.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 
 const EXTENSIONS = {
@@ -24,7 +25,7 @@ export function kindOf(path: string): DocumentKind | undefined {
 
 export interface FoundFile {
   path: string;
-  /** From the nearest folder that holds all that was named. */
+  /** From the file or folder that was named. It goes into exports, so it does not say where that lies. */
   name: string;
   /** Whether the user named it, rather than a folder above it. */
   isNamed: boolean;
@@ -51,37 +52,31 @@ async function* filesIn(folder: string, searched: { entries: number }): AsyncGen
   }
 }
 
-function commonFolder(folders: string[]): string {
-  return folders.reduce((common, folder) => {
-    let above = common;
-    while (relative(above, folder).split(sep)[0] === '..' && dirname(above) !== above) above = dirname(above);
-    return above;
-  });
-}
-
 /** Each file once, in order, with a name for the whole. */
 export async function findFiles(paths: string[], signal: AbortSignal): Promise<{ files: FoundFile[]; name: string }> {
-  const found = new Map<string, Omit<FoundFile, 'name'>>();
-  const folders: string[] = [];
+  const roots = [...new Set(paths.map((path) => resolve(path)))];
+  const labels = shortPaths(roots);
+  const found = new Map<string, FoundFile>();
   const searched = { entries: 0 };
   let documents = 0;
-  for (const given of paths.map((path) => resolve(path))) {
-    const isNamed = !(await stat(given)).isDirectory();
-    folders.push(isNamed ? dirname(given) : given);
-    for await (const path of isNamed ? [given] : filesIn(given, searched)) {
+  for (const [i, root] of roots.entries()) {
+    const isNamed = !(await stat(root)).isDirectory();
+    const label = isNamed || roots.length > 1 ? labels[i] : '';
+    for await (const path of isNamed ? [root] : filesIn(root, searched)) {
       signal.throwIfAborted();
       const isRead = isNamed || kindOf(path) !== undefined;
       const identity = isRead ? await realpath(path).catch(() => path) : path;
       if (found.has(identity)) continue;
-      found.set(identity, { path, isNamed });
+      found.set(identity, { path, isNamed, name: join(label, relative(root, path)).replaceAll(sep, '/') });
       if (isRead && ++documents > DOCUMENT_LIMITS.files) throw tooMany(DOCUMENT_LIMITS.files, 'documents at a time');
     }
   }
-  const top = commonFolder(folders);
-  const files = Array.from(found.values(), (file) => ({
-    ...file,
-    name: relative(top, file.path).replaceAll(sep, '/'),
-  }));
-  const isOneFile = files.length === 1 && files[0].isNamed;
-  return { files, name: (isOneFile ? basename(files[0].path, extname(files[0].path)) : basename(top)) || 'documents' };
+  const files = [...found.values()];
+  return { files, name: nameFor(roots, files) || 'documents' };
+}
+
+/** That of the one file or folder, or else of the folder that all lie in. */
+function nameFor([first, ...others]: string[], files: FoundFile[]): string {
+  if (others.length === 0) return basename(first, files.at(0)?.isNamed ? extname(first) : '');
+  return others.every((root) => dirname(root) === dirname(first)) ? basename(dirname(first)) : '';
 }

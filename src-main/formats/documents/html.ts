@@ -2,11 +2,11 @@
 import { Parser } from 'htmlparser2';
 import { count } from '../../present/wording.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
-import { pastLimit, type Section } from './section.ts';
+import { pastLimit, raised, type Section } from './section.ts';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 
-const NOT_PROSE = names('script style template noscript title nav svg iframe object select button rt rp');
+const NOT_PROSE = names('script style template noscript title nav svg iframe object select rt rp');
 const BLOCKS = names(
   'p div section article main aside header footer blockquote pre hr table caption ul ol dl figure figcaption address details summary form fieldset center',
 );
@@ -16,9 +16,14 @@ const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 const GAPS = ['', ' ', '\n', '\n\n'];
 const BETWEEN_CELLS = ' | ';
 
-const isHidden = (name: string, { hidden, style = '', role, href = '' }: Partial<Record<string, string>>): boolean =>
+const isHidden = (
+  name: string,
+  { hidden, style = '', role, href = '', 'aria-expanded': folds }: Partial<Record<string, string>>,
+): boolean =>
   NOT_PROSE.has(name) ||
-  hidden !== undefined ||
+  // A button that folds a section is its heading.
+  (name === 'button' && folds === undefined) ||
+  (hidden !== undefined && hidden !== 'until-found') ||
   role === 'navigation' ||
   /display\s*:\s*none/i.test(style) ||
   // The arrow that leads back from a Word file's note.
@@ -75,9 +80,11 @@ export function readHtml(html: string): Section[] {
   let depth = 0;
   let hiddenFrom = Infinity;
   let preformatted = 0;
+  let superscript = 0;
 
   function open(name: string): void {
     if (name === 'pre') preformatted++;
+    if (name === 'sup') superscript++;
     if (name === 'table') writtenBefore.table = writer.written;
     if (name === 'table' || name === 'tr') writtenBefore.row = writer.written;
     if (HEADINGS.has(name)) writer.openHeading();
@@ -91,6 +98,7 @@ export function readHtml(html: string): Section[] {
 
   function close(name: string): void {
     if (name === 'pre') preformatted--;
+    if (name === 'sup') superscript--;
     if (HEADINGS.has(name)) writer.closeHeading();
     else if (name === 'table') writer.fixGap('\n\n');
     else if (BLOCKS.has(name)) writer.part('\n\n');
@@ -105,21 +113,24 @@ export function readHtml(html: string): Section[] {
     if (spaced.endsWith(' ')) writer.part(' ');
   }
 
-  new Parser({
-    onopentag(name, attributes) {
-      if (++depth > DOCUMENT_LIMITS.nesting) {
-        throw pastLimit(`${count(DOCUMENT_LIMITS.nesting)} elements within each other`);
-      }
-      if (depth < hiddenFrom && isHidden(name, attributes)) hiddenFrom = depth;
-      if (depth < hiddenFrom) open(name);
+  new Parser(
+    {
+      onopentag(name, attributes) {
+        if (++depth > DOCUMENT_LIMITS.nesting) {
+          throw pastLimit(`${count(DOCUMENT_LIMITS.nesting)} elements within each other`);
+        }
+        if (depth < hiddenFrom && isHidden(name, attributes)) hiddenFrom = depth;
+        if (depth < hiddenFrom) open(name);
+      },
+      onclosetag(name) {
+        if (depth < hiddenFrom) close(name);
+        if (depth-- === hiddenFrom) hiddenFrom = Infinity;
+      },
+      ontext(text) {
+        if (depth < hiddenFrom) write(superscript > 0 ? raised(text) : text);
+      },
     },
-    onclosetag(name) {
-      if (depth < hiddenFrom) close(name);
-      if (depth-- === hiddenFrom) hiddenFrom = Infinity;
-    },
-    ontext(text) {
-      if (depth < hiddenFrom) write(text);
-    },
-  }).end(html);
+    { recognizeSelfClosing: true },
+  ).end(html);
   return writer.sections;
 }

@@ -6,12 +6,14 @@ import { UserError } from '../../contract/errors.ts';
 import { bytes, count, plural } from '../../present/wording.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 import { sectionsOf, withoutRunningHeads, type Line, type Page } from './pdf-layout.ts';
-import { pastLimit, unreadable, type DocumentText } from './section.ts';
+import { pastLimit, raised, unreadable, type DocumentText } from './section.ts';
 
 const PAGES_NAMED = 10;
 const RUN_OCR = 'Run it through text recognition (OCR) first';
 /** Beyond this share of characters that stand for no letter, the text is of no use. */
 const MOST_UNMAPPED = 0.3;
+/** In font sizes: how far above its line a superscript stands, at least. */
+const RAISED = 0.2;
 
 /** The library's own tables of characters and fonts, which Chinese, Japanese and Korean files need. */
 class PackagedData {
@@ -39,8 +41,10 @@ async function readPage(page: PDFPageProxy): Promise<Page> {
     } else {
       const left = Math.min(line.left, x);
       const width = Math.max(line.left + line.width, x + item.width) - left;
+      const isRaised = size < line.size && line.y - y > RAISED * line.size;
+      const text = line.text + (isRaised ? raised(item.str) : item.str);
       // A raised mark at the start of a line says nothing of the line's place.
-      Object.assign(line, { text: line.text + item.str, left, width }, size > line.size && { size, y });
+      Object.assign(line, { text, left, width }, size > line.size && { size, y });
     }
     hasEnded ||= item.hasEOL;
   }

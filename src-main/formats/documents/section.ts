@@ -15,6 +15,10 @@ export interface DocumentText {
   lack?: string;
 }
 
+/** A raised number as one, so that 10⁶ does not become 106, nor 1931 with the mark of a note 19312. */
+export const raised = (text: string): string =>
+  /^\s*[-−]?\d[\d,]*\s*$/.test(text) ? text.replace(/[-−\d]/g, (sign) => '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(sign)] ?? '⁻') : text;
+
 /** A reader's refusals go on from the file's name, which the reader does not know. */
 export const unreadable = (problem: string): UserError => new UserError('bad-input', problem);
 export const pastLimit = (limit: string): UserError => new UserError('refused', `is past the limit of ${limit}`);

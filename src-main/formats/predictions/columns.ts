@@ -1,6 +1,8 @@
 /** Which of a table's columns a run is read from. */
+import { z } from 'zod';
 import { PREDICTION_ROLES, type ColumnMapping } from '../../contract/formats.ts';
 import { rivalsOf, rowColumns, type RowColumns } from '../datasets/row-columns.ts';
+import { offset, text } from '../fields.ts';
 import {
   chosenColumns,
   findColumn,
@@ -9,7 +11,7 @@ import {
   PREDICTION_HEADERS,
   unknownColumn,
 } from '../tables/columns.ts';
-import { companionsOf } from '../tables/run-columns.ts';
+import { companionsOf, namesRawOutput } from '../tables/run-columns.ts';
 import { firstCells, type Table } from '../tables/table.ts';
 import { toNumber } from './confidence.ts';
 
@@ -27,6 +29,8 @@ export interface PredictionColumns {
 /** Logits, and scores out of 100, are no confidence even where they happen to lie between 0 and 1. */
 async function holdsProbabilities(table: Table, header: string): Promise<boolean> {
   const numbers = (await firstCells(table, header)).flat().flatMap((cell) => toNumber(cell) ?? []);
+  // A "score" that is always 0 or 1 says which answers were right.
+  if (/score/i.test(header) && numbers.every(Number.isInteger)) return false;
   return numbers.filter((number) => number >= 0 && number <= 1).length >= numbers.length * SHARE_IN_RANGE;
 }
 
@@ -56,11 +60,25 @@ export async function runMapping(table: Table, { mapping, runs }: RowColumns, an
   return { id, answer, start, end, confidence: isConfidence ? confidence : null, question, passage };
 }
 
-/** One with a usual name, else the only one that may be a model's, else a plain "answer" that is no gold. */
-function answerColumn(free: string[], runs: string[], hasGolds: boolean): string | null {
+/** The columns that may hold the model's answers: one with a usual name, else any model's, else a plain one. */
+function answerColumns(free: string[], runs: string[], plain?: string): string[] {
   const usual = findColumn(free, PREDICTION_HEADERS);
-  if (runs.length > 1) return runs.filter((run) => findColumn([run], PREDICTION_HEADERS)).length === 1 ? usual! : null;
-  return usual ?? runs.at(0) ?? (hasGolds ? undefined : findColumn(free, ANSWER_HEADERS)) ?? null;
+  if (runs.length > 1)
+    return runs.filter((run) => findColumn([run], PREDICTION_HEADERS)).length === 1 ? [usual!] : runs;
+  if (usual) return [usual];
+  const isOpen = plain !== undefined && runs.every(namesRawOutput);
+  return isOpen ? [...new Set([plain, ...runs])] : runs;
+}
+
+const offsets = z.union([offset, z.array(offset), z.string().startsWith('[')]);
+/** A header may have its name by chance: "start" may be a time, and "contexts" a list of what was retrieved. */
+const FITS = { question: text, passage: text, start: offsets, end: offsets };
+
+async function dropMisfits(table: Table, mapping: ColumnMapping, given: ColumnMapping): Promise<void> {
+  for (const role of Object.keys(FITS) as (keyof typeof FITS)[]) {
+    const cells = mapping[role] && !given[role] ? await firstCells(table, mapping[role]) : [];
+    if (cells.some((cell) => !FITS[role].safeParse(cell).success)) mapping[role] = null;
+  }
 }
 
 export async function predictionColumns(table: Table, chosen: ColumnMapping = {}): Promise<PredictionColumns> {
@@ -71,19 +89,22 @@ export async function predictionColumns(table: Table, chosen: ColumnMapping = {}
     columns: { id: given.id, question: given.question, passage: given.passage },
   });
   const { id, question, answer: gold } = asDataset.mapping;
-  // "text" is a passage only beside a question.
-  const isAnswerText = !question && !given.passage && plainHeader(asDataset.mapping.passage ?? '') === 'text';
+  // "text" is a passage only beside a question, and never in an object by id.
+  const isAnswerText =
+    (!question || table.isById) && !given.passage && plainHeader(asDataset.mapping.passage ?? '') === 'text';
   const passage = isAnswerText ? null : asDataset.mapping.passage;
   const free = headers.filter((header) => ![id, question, passage].includes(header));
   const isPipeline = isPipelineOutput(headers);
-  const answer =
-    given.answer === undefined ? answerColumn(free, asDataset.runs, Boolean(passage) && !isPipeline) : given.answer;
+  const plain = passage && !isPipeline && !table.isById ? undefined : findColumn(free, ANSWER_HEADERS);
+  const possible = answerColumns(free, asDataset.runs, plain);
+  const answer = given.answer === undefined ? (possible.length === 1 ? possible[0] : null) : given.answer;
 
   // Beside a passage, plain offsets with no answer are golds too.
   const hasGolds = answer ? Boolean(gold) && gold !== answer && !(isPipeline && answer === 'answer') : Boolean(passage);
   const rivals = asDataset.runs.some((run) => run !== answer) ? 'runs' : hasGolds ? 'golds' : 'none';
   const mapping = { id, question, passage, answer, ...companionsOf(answer ?? 'pred', free, rivals), ...given };
-  let problem = problemOf(headers, mapping, asDataset.runs);
+  await dropMisfits(table, mapping, given);
+  let problem = problemOf(headers, mapping, possible);
   if (mapping.confidence && !(await holdsProbabilities(table, mapping.confidence))) {
     if (!given.confidence) mapping.confidence = null;
     else problem ??= `has values under "${given.confidence}" that are not between 0 and 1, so they are no confidence`;

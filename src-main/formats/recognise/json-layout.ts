@@ -28,10 +28,10 @@ function isMrqa(record: JsonObject): boolean {
 }
 
 export async function recogniseJson(source: Source, options: FileOptions): Promise<Recognised> {
-  const rows = async (records: Records): Promise<Recognised> => ({
+  const rows = async (records: Records, isById = false): Promise<Recognised> => ({
     layout: 'table',
     format: 'jsonl',
-    table: await openJsonRows(source, records, options),
+    table: { ...(await openJsonRows(source, records, options)), isById },
   });
   const columnWise = await columnWiseRows(source, options.columns);
   if (columnWise) return rows(columnWise);
@@ -41,7 +41,7 @@ export async function recogniseJson(source: Source, options: FileOptions): Promi
   const hasKey = (pattern: RegExp): boolean => entries.keys().some((key) => pattern.test(key));
   const isRecord = (): boolean => hasKey(RECORD_FIELDS) || headerScore([...entries.keys()], options.columns) >= 2;
   const byId = (): Promise<Recognised> | Recognised =>
-    entries.values().every(isObject) ? rows(() => keyedRecords(source)) : { layout: 'by-id' };
+    entries.values().every(isObject) ? rows(() => keyedRecords(source), true) : { layout: 'by-id' };
   const isListed = (path: JsonPath): boolean => path.length === 2 && typeof path[1] === 'number' && isListKey(path[0]);
   const isPiece = (path: JsonPath): boolean => path.length === 1 || isListed(path) || isParagraph(path);
   let values = 0;

@@ -7,6 +7,12 @@ const names = (list: string): string[] => list.trim().split(/\s+/);
 export const GOLD_HEADERS = names(`
   goldanswer goldanswers gold groundtruth groundtruths correctanswer trueanswer expectedanswer referenceanswer`);
 
+const edgeHeaders = (edge: 'start' | 'end'): string[] =>
+  names(
+    `answer# answersanswer# answer#s # #char char# #index #position #offset #idx #pos span#
+    answer#char answer#index answer#idx answer#pos answer#offset`.replaceAll('#', edge),
+  );
+
 /** Headers without case, spaces or punctuation, the likeliest first. */
 export const HEADERS: Record<ColumnRole, string[]> = {
   question: names('question questions questiontext query querytext q'),
@@ -14,15 +20,13 @@ export const HEADERS: Record<ColumnRole, string[]> = {
     context passage paragraph contexts passages passagetext contexttext paragraphtext document documenttext story
     storytext article text review`),
   answer: [
-    'answers',
+    ...names('answers answer answertext answerstext'),
     ...GOLD_HEADERS,
-    ...names('answer answertext answerstext answer1 answerresponses responsesanswer humanansspans text'),
+    ...names('answer1 answerresponses responsesanswer humanansspans text'),
   ],
-  start: names(`
-    answerstart answersanswerstart answerstarts start startchar charstart startindex startidx startposition
-    startoffset spanstart answeroffset offset humanansindices`),
-  end: names('answerend answersanswerend answerends end endchar charend endindex endidx endposition endoffset spanend'),
-  id: names('questionid qid qasid queryid qreviewid id uid exampleid customid key'),
+  start: [...edgeHeaders('start'), ...names('answeroffset offset humanansindices')],
+  end: edgeHeaders('end'),
+  id: names('questionid qid qasid qreviewid id uid exampleid key queryid customid'),
   domain: ['domain'],
   title: ['title'],
   confidence: names('confidence probability prob score'),

@@ -34,7 +34,10 @@ function firstLines(head: string, options: Options): string[][] {
   return lines;
 }
 
-async function* readLines(source: Source, options: Options, width: number): AsyncGenerator<Line> {
+const isFence = (cells: string[]): boolean => cells.length === 1 && /^```\w*$/.test(cells[0].trim());
+
+/** A table that was copied from a chat stands in code fences, and what is outside them counts as blank lines. */
+async function* readLines(source: Source, options: Options, width: number, header: number): AsyncGenerator<Line> {
   let ending = '';
   const text = async function* (): AsyncGenerator<string> {
     for await (const chunk of source.text()) {
@@ -49,8 +52,12 @@ async function* readLines(source: Source, options: Options, width: number): Asyn
   );
   let row = 0;
   let lastWidth = width;
+  let fences = 0;
   try {
-    for await (const { record: cells, raw } of records) {
+    for await (const { record, raw } of records) {
+      const isEdge = isFence(record) && (fences > 0 || row < header);
+      if (isEdge) fences++;
+      const cells = isEdge || (fences > 0 && fences % 2 === 0) ? [] : record;
       // Lenient reading closes a quotation at any mark, and would take the rows up to it for one cell.
       if (cells.some((cell) => /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`)))
         throw source.error(STRAY_QUOTE, `row ${row + 1}`);
@@ -106,7 +113,7 @@ async function isQuoted(source: Source, options: Options, width: number): Promis
 async function* readTabbedLines(source: Source, options: Options, width: number, header: number): AsyncGenerator<Line> {
   let done = 0;
   let quotes: boolean | undefined;
-  for await (const line of readLines(source, { ...options, quote: false }, width)) {
+  for await (const line of readLines(source, { ...options, quote: false }, width, header)) {
     if (line.cells.some((cell) => cell.startsWith('"')))
       quotes ??= done <= header || (await isQuoted(source, options, width));
     if (quotes) break;
@@ -116,7 +123,7 @@ async function* readTabbedLines(source: Source, options: Options, width: number,
     done++;
     yield line;
   }
-  if (quotes) for await (const line of readLines(source, options, width)) if (done-- <= 0) yield line;
+  if (quotes) for await (const line of readLines(source, options, width, header)) if (done-- <= 0) yield line;
 }
 
 /**

@@ -16,6 +16,10 @@ const NO_MODEL = anyOf(String.raw`
   validated detected plausible possible candidate orig original old new short long full final best first second third
   other extra additional all alt alternate alternative optional normali[sz]ed human annotator\d* labell?er\d* worker\d*
   rater\d* reviewer\d* expert yes no is has meta metadata text span list`);
+const MODEL = anyOf(String.raw`
+  \w*(gpt|bert|llama|claude|gemini|gemma|m[ix]+s?tral|qwen|deepseek|electra|bart|bidaf)\w* [a-z]+\d\w* phi flan
+  llm baseline ours tuned finetuned rag`);
+const FORM = anyOf('texts? spans? str string');
 /** These say something about an answer. */
 const ABOUT = anyOf(`
   scores? confidence probability prob logits? start end offsets? index idx ranges? f1 em match exact correct length len
@@ -26,10 +30,22 @@ function wordsOf(header: string): string[] {
   return parted.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
+/** The last word says what a column holds, unless it says whose: "answer_page" and "generated_by" hold no answer. */
+function endsAsAnswer(words: string[]): boolean {
+  const rest = words.slice(words.findLastIndex((word) => PREDICTED.test(word) || ANSWER.test(word)) + 1);
+  return rest.every((word) => FORM.test(word) || /^(\d+|[a-z])$/.test(word)) || rest.some((word) => MODEL.test(word));
+}
+
+/** Beside a plain "answer", a "response" or an "output" may be what that was picked from, or be picked in its place. */
+export const namesRawOutput = (header: string): boolean =>
+  /^(responses?|output|completion|generation|text)$/.test(wordsOf(header).at(-1) ?? '') &&
+  !wordsOf(header).some((word) => /^(pred|answer)/.test(word));
+
 /** Beside the golds, also "BERT answer", "Answer (GPT-4)" and plain "response". */
 export function namesRun(header: string, hasGold: boolean): boolean {
   const words = wordsOf(header);
   if (header.length > 100 || passesThroughList(header) || words.some((word) => ABOUT.test(word))) return false;
+  if (!endsAsAnswer(words)) return false;
   if (words.some((word) => PREDICTED.test(word))) return !words.includes('question') && !/^meta/.test(header);
   const others = words.filter((word) => !ANSWER.test(word));
   if (!hasGold || others.length === words.length || /^(meta|response.*\.)|\.(suggestion|responses)/.test(header))

@@ -18,6 +18,8 @@ export interface Table {
   headers: string[];
   /** Whether people may have typed it, so that cells are text and stray spaces mean nothing. */
   typed: boolean;
+  /** Its rows are the entries of one JSON object, as predictions are. */
+  isById?: boolean;
   /** Of a workbook: its sheets, the one that is read, and those that fit as well when none was named. */
   sheets?: { all: string[]; chosen: string; rivals: string[] };
   /** A cell that cannot be read is refused under a `needed` column, and is left out under another. */
@@ -39,6 +41,10 @@ export const TOKEN_COLUMNS = ['context_tokens', 'question_tokens', 'tokens'];
 export const LINES_SEARCHED_FOR_HEADER = 50;
 
 const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length;
+
+/** The line of dashes under the header of a Markdown table. */
+const isRule = (cells: string[]): boolean =>
+  filled(cells) > 1 && cells.every((cell) => /^(:?-+:?)?$/.test(cell.trim()));
 
 /** The header is the line that names most roles, or else the first as wide as the table: titles may stand above it. */
 export function findHeader(lines: string[][], chosen?: ColumnMapping): { index: number; score: number } {
@@ -89,7 +95,7 @@ export function gridTable(
             where,
           );
         }
-        if (filled(cells) === 0 || isHeader(cells)) continue;
+        if (filled(cells) === 0 || isHeader(cells) || isRule(cells)) continue;
         if (filled(cells.slice(header.length)) > 0) {
           throw source.error(
             `there are ${cells.length} cells under ${header.length} headers. Put quotes around a text that holds the separator`,

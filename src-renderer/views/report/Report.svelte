@@ -6,6 +6,8 @@
 <script lang="ts">
   import FileText from '@lucide/svelte/icons/file-text';
   import Sheet from '@lucide/svelte/icons/sheet';
+  import { untrack } from 'svelte';
+  import { isLabelledOnlyHere } from '../../../src-main/contract/datasets.ts';
   import type { SectionName } from '../../../src-main/contract/report.ts';
   import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { countsRefusals } from '../../../src-main/domain/refusals.ts';
@@ -35,6 +37,10 @@
   const hasNoGold = $derived(
     selection.dataset?.unlabelled === selection.dataset?.questions && selection.gold === 'imported',
   );
+  const ownGoldId = $derived(selection.dataset && isLabelledOnlyHere(selection.dataset) ? selection.dataset.id : null);
+  $effect(() => {
+    if (ownGoldId !== null) untrack(() => hasNoGold && selection.change({ gold: 'corrected' }, 'replace'));
+  });
   const tab = $derived(tabNames.find((name) => name === route.params.tab) ?? (hasNoGold ? 'agreement' : 'scores'));
   const view = $derived(JSON.stringify([tab, selection.current]));
 

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readHtml } from '../../../src-main/formats/documents/html.ts';
+import { readMarkdown } from '../../../src-main/formats/documents/markdown.ts';
+import { readQuestionList } from '../../../src-main/formats/documents/question-list.ts';
+import { Source } from '../../../src-main/formats/source.ts';
 import { docx, folderOf, importFiles, passagesOf, pdf } from '../../support/documents.ts';
 import { cli, openCore, tempFolder } from '../../support/workspace.ts';
 
@@ -63,6 +66,33 @@ test('lists and tables keep their rows, with or without paragraphs inside', () =
   const html =
     '<p>Fees:<ul><li><p>Boat<li>Car</ul><table><tr><th>A<th><p>B<tr><td><p>1</p><td>2</table><pre>x\n  y</pre>';
   expect(readHtml(html)).toEqual([{ text: 'Fees:\nBoat\nCar\n\nA | B\n1 | 2\n\nx\n  y' }]);
+});
+
+test('no text is swallowed by a tag, and no number joins a raised one', () => {
+  expect(readMarkdown('+++\ndraft = true\n+++\nFill <b>in</b> the <title><!-- a --> field.\n\nThen save.')).toEqual([
+    { text: 'Fill in the <title> field.\n\nThen save.' },
+  ]);
+  const html =
+    '<script src="a"/><h2><button aria-expanded="false">Size?</button></h2><p hidden="until-found">10<sup>6</sup> m<sup>-2</sup>, 2<sup>nd</sup><button>Copy</button>';
+  expect(readHtml(html)).toEqual([{ heading: 'Size?', text: 'Size?\n\n10⁶ m⁻², 2nd' }]);
+});
+
+test('sources name no folder above what was imported, unless that tells two apart', async () => {
+  const core = openCore();
+  const folder = folderOf({ 'ann/mail/a.txt': 'One.', 'x/b.txt': 'Two.', 'y/b.txt': 'Three.', 'z/law/c.txt': 'Four.' });
+  const paths = ['ann/mail/a.txt', 'x/b.txt', 'y/b.txt', 'z/law'].map((path) => join(folder, path));
+  const passages = await passagesOf(core, await core.run('documents.import', { paths, name: 'apart' }));
+  expect(passages.map(([source]) => source)).toEqual(['a.txt', 'x/b.txt', 'y/b.txt', 'law/c.txt']);
+});
+
+test.each([
+  '# Checklist\n\n- Who, then?\n- When?\n',
+  'Question\r\n"Who, then?"\r\nWhen?\r\n',
+  'Our list\nNr;Question;Note\n1;Who, then?;\n2;When?;x\n',
+  '[{"question": "Who, then?"}, {"question": "When?"}]',
+])('a list of questions is read however it was saved: %j', async (list) => {
+  const source = await Source.open(join(folderOf({ list }), 'list'));
+  expect(await readQuestionList(source)).toEqual(['Who, then?', 'When?']);
 });
 
 test('a named file that is past a limit or cannot be read is refused, and leaves nothing', async () => {
@@ -154,4 +184,11 @@ test('from the command line: import, write, edit, delete, and ask every passage'
   });
   const asked = await run('ask-each', 'docs', '--file', join(folder, 'list.log'), '--name', 'asked');
   expect(asked).toMatchObject({ unlabelled: 2, origin: { questions: ['When?', 'Where?'] } });
+
+  // A set that has no other gold is scored by the one given here.
+  const answers = join(folderOf({ 'answers.json': '{"p1-q1": "seven"}' }), 'answers.json');
+  await run('import', 'predictions', answers, '--dataset', 'asked', '--name', 'found');
+  await run('annotate', 'gold', '--dataset', 'asked', '--question', 'p1-q1', '--add', 'seven');
+  expect(await run('score', 'found')).toMatchObject({ em: 100, questions: 1 });
+  expect(await run('score', 'found', '--gold', 'imported')).toMatchObject({ em: null });
 });
