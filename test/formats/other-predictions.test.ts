@@ -71,6 +71,7 @@ test.each([
 test('the user chooses between "answer" and "response", and is told of NaN', async () => {
   const both = csv('id,answer,response', (r) => [r.id, r.guess, `It is ${r.guess}.`]);
   await expect(importRun(both)).rejects.toThrow('several columns of answers: answer, response');
+  expect(await preview(file(both))).toMatchObject([{ holds: 'problem', table: { readAs: 'predictions' } }]);
   expect(await importRun(both, { columns: { answer: 'answer' } })).toMatchObject(SCORED);
   await expect(importRun('{"id": "o1", "answer": "x", "score": NaN}')).rejects.toThrow('has no NaN');
 });

@@ -3,6 +3,7 @@ import type { AddedQuestion, EditedQuestion, NewQuestion } from '../../contract/
 import { UserError } from '../../contract/errors.ts';
 import { distinctSpans } from '../../domain/gold.ts';
 import { pushStep, type Change, type Direction } from '../../store/annotation-history.ts';
+import { questionFinder } from '../../store/annotations.ts';
 import { getDataset } from '../../store/datasets.ts';
 import { correctedGold, passageText, passageTitle, storedQuestion } from '../../store/facts.ts';
 import { readMetadata } from '../../store/metadata.ts';
@@ -55,6 +56,14 @@ export async function addQuestion(workspace: Workspace, input: NewQuestion): Pro
   return makeStep(workspace, 'Add a question to', { from: null, to: checked(to) });
 }
 
+/** The question in the copy that takes its dataset's changes, where it may have been changed already. */
+function inLatestCopy(workspace: Workspace, questionId: number): number {
+  const stored = storedQuestion(workspace.db, questionId);
+  const dataset = stored && requireDataset(workspace, stored.datasetId);
+  if (!stored || dataset?.origin.kind !== WRITTEN) return questionId;
+  return questionFinder(workspace.db, latestOf(workspace, dataset.name)!.id)(stored.key) ?? questionId;
+}
+
 /** With its corrected gold, which from then on is its own. */
 function asWritten(workspace: Workspace, questionId: number): WrittenQuestion {
   const { db } = workspace;
@@ -87,17 +96,21 @@ function asWritten(workspace: Workspace, questionId: number): WrittenQuestion {
 }
 
 export async function editQuestion(workspace: Workspace, input: EditedQuestion): Promise<AddedQuestion> {
-  const from = asWritten(workspace, input.questionId);
+  const questionId = inLatestCopy(workspace, input.questionId);
+  const from = asWritten(workspace, questionId);
   const { question = from.question, spans, unanswerable } = input;
   const gold = spans === undefined && !unanswerable ? {} : { spans: spans ?? [], unanswerable };
   const to = checked({ ...from, question, ...gold });
   if (JSON.stringify(to) !== JSON.stringify(from)) return makeStep(workspace, 'Edit a question of', { from, to });
-  const { id, name, questions } = requireDataset(workspace, storedQuestion(workspace.db, input.questionId)!.datasetId);
+  const { id, name, questions } = requireDataset(workspace, storedQuestion(workspace.db, questionId)!.datasetId);
   return { datasetId: id, dataset: name, key: keyOf(to), questions };
 }
 
 export const deleteQuestion = async (workspace: Workspace, questionId: number): Promise<AddedQuestion> =>
-  makeStep(workspace, 'Delete a question of', { from: asWritten(workspace, questionId), to: null });
+  makeStep(workspace, 'Delete a question of', {
+    from: asWritten(workspace, inLatestCopy(workspace, questionId)),
+    to: null,
+  });
 
 /**
  * Takes a change back or makes it again. It follows a dataset that was renamed, and one that went with its last

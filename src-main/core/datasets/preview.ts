@@ -120,7 +120,8 @@ async function contentOf({ file, found }: Opened): Promise<FileContent | 'both'>
   const { mapping, problem } = await predictionColumns(table, file.columns);
   if (mappingProblem(table.headers, dataset)) {
     if (mapping.question) return problem ? 'dataset' : 'both';
-    return !problem || (mapping.id && !mapping.passage && table.headers.length === 2) ? 'predictions' : 'dataset';
+    const hasAnswers = table.headers.length === 2 || dataset.runs.length > 0;
+    return !problem || (mapping.id && !mapping.passage && hasAnswers) ? 'predictions' : 'dataset';
   }
   if (problem || dataset.runs.length > 1) return 'dataset';
   if (isPipelineOutput(table.headers)) return 'predictions';

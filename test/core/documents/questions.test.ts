@@ -107,6 +107,18 @@ test('a run keeps the wording that it answered, and the new wording is of the sa
   expect(stored(edit)).toEqual(before);
 });
 
+test('edits that are asked of a dataset in use add up in its copy', async () => {
+  const { core, write, idOf, stored } = await writingOnPapers();
+  const added = await write('Who rebuilt it?', MILL, 'Otto');
+  await addRun(core, { id: added.datasetId }, 'run', { [added.key]: 'Otto' });
+  const questionId = await idOf(added);
+  await core.call('annotations.editQuestion', { questionId, spans: [spanOf(MILL, '1931')] });
+  const edit = await core.call('annotations.editQuestion', { questionId, question: 'When?' });
+  expect(stored(edit)).toMatchObject([{ text: 'When?', answers: ['1931'] }]);
+  await core.call('annotations.undo', {});
+  expect(stored(edit)).toMatchObject([{ text: 'Who rebuilt it?', answers: ['1931'] }]);
+});
+
 test('a set of passages is refused where questions are needed, and a list put to it may be left unanswered', async () => {
   const { core, set, idOf } = await writingOnPapers();
   const from = await writeTinyModel(join(tempFolder(), 'tiny'), { config: { n_layers: 1 } });
