@@ -12,7 +12,7 @@ import {
   type JobOutput,
 } from '../contract/index.ts';
 import type { Job } from '../contract/jobs.ts';
-import { indexOldPassages } from '../store/unindexed.ts';
+import { completeOldPassages } from './datasets/old-passages.ts';
 import { handlers, runners } from './handlers.ts';
 import { JobQueue } from './jobs/queue.ts';
 import { traceOldItems } from './lineage/format-1.ts';
@@ -29,7 +29,7 @@ export class Core {
 
   constructor(folder: string, options: WorkspaceOptions = {}) {
     this.workspace = new Workspace(folder, options);
-    indexOldPassages(this.workspace.db);
+    completeOldPassages(this.workspace);
     traceOldItems(this.workspace);
     completeOldRuns(this.workspace);
     this.queue = new JobQueue(this.workspace, jobKinds, runners, () => recover(this.workspace));

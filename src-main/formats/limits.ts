@@ -18,4 +18,7 @@ export const LIMITS = {
   /** JSON that has a table a column at a time is held whole. */
   columnWiseBytes: 200e6,
   columnWiseCells: 5e6,
+  /** The characters of a file's metadata over its bytes, once past `freeMetadataCharacters`. */
+  metadataRatio: 50,
+  freeMetadataCharacters: 100e6,
 };

@@ -34,13 +34,9 @@ export interface Derived {
   scoring: Scoring;
 }
 
-/** The parts that a dataset was split into, and its augmented copies. */
+/** The datasets that were made from it, and so got its rules. */
 export function derivedDatasets(db: Db, datasetId: number): Derived[] {
-  return prepared<[number], Derived>(
-    db,
-    `SELECT id, state, scoring FROM datasets WHERE parent_id = ?
-    AND origin ->> 'kind' IN ('split', 'augment', 'share', 'labelled')`,
-  ).all(datasetId);
+  return prepared<[number], Derived>(db, 'SELECT id, state, scoring FROM datasets WHERE parent_id = ?').all(datasetId);
 }
 
 export function hasUnfinishedRun(db: Db, datasetId: number): boolean {

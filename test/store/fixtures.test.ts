@@ -7,30 +7,54 @@ import { openCore, root, tempFolder } from '../support/workspace.ts';
 
 const schemaOf = ({ workspace }) => workspace.db.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all();
 
-test.each(migrations.map((_step, i) => i + 1))(
-  'a workspace of format %i opens with all that it held',
-  async (format) => {
-    const folder = tempFolder();
-    const packed = readFileSync(join(root, `test/fixtures/format-${format}.db.gz`));
-    writeFileSync(join(folder, 'spanwise.db'), gunzipSync(packed));
-    const core = openCore(folder);
-    const advice = 'Append a migration or, for a format not yet released, run test/fixtures/make-workspace.ts';
-    expect(schemaOf(core), advice).toEqual(schemaOf(openCore()));
+const FORMATS = migrations.map((_step, i) => i + 1);
 
-    expect(await core.call('datasets.list', {})).toMatchObject([
-      { name: 'animals', questions: 2 },
-      { name: 'swapped' },
+function openFixture(format) {
+  const folder = tempFolder();
+  const packed = readFileSync(join(root, `test/fixtures/format-${format}.db.gz`));
+  writeFileSync(join(folder, 'spanwise.db'), gunzipSync(packed));
+  return openCore(folder);
+}
+
+test.each(FORMATS)('a workspace of format %i opens with all that it held', async (format) => {
+  const core = openFixture(format);
+  const advice = 'Append a migration or, for a format not yet released, run test/fixtures/make-workspace.ts';
+  expect(schemaOf(core), advice).toEqual(schemaOf(openCore()));
+
+  expect((await core.call('datasets.list', {})).slice(0, 2)).toMatchObject([
+    { name: 'animals', questions: 2 },
+    { name: 'swapped' },
+  ]);
+  expect(await core.call('models.list', {})).toMatchObject([{ name: 'tuned', steps: 1 }]);
+  expect(await core.call('trash.list', {})).toMatchObject([{ kind: 'run', name: 'spare' }]);
+  const [{ query }] = await core.call('slices.list', {});
+  const score = (query) => core.call('runs.score', { id: core.idOf('run', 'guess'), query });
+  expect(await score('')).toMatchObject({ questions: 2, em: 50 });
+  expect(await score(`${query} tag:distractor`)).toMatchObject({ questions: 1, em: 0 });
+  const questionId = await core.call('annotations.find', {
+    datasetId: core.idOf('dataset', 'animals'),
+    key: 'crows',
+  });
+  expect(JSON.stringify(await core.call('annotations.get', { questionId }))).toContain('It answers how long.');
+});
+
+test.each(FORMATS.slice(2))('format %i keeps metadata, refusals, other scoring rules and documents', async (format) => {
+  const core = openFixture(format);
+  const score = (name, query = '') => core.call('runs.score', { id: core.idOf('run', name), query });
+  expect(await score('wordy')).toMatchObject({ em: 0, contains: 50, refusals: 1 });
+  expect(await score('wordy', 'meta.level:hard meta.year>2020')).toMatchObject({ questions: 1, refusals: 1 });
+  expect(await score('carpenter', '周南星')).toMatchObject({
+    scoring: 'cmrc',
+    f1: expect.closeTo(75),
+    adjudicated: { em: 100 },
+  });
+
+  const { rows } = await core.call('passages.list', { datasetId: core.idOf('dataset', 'notes') });
+  expect(rows).toMatchObject([{ text: 'Herons wait for fish in still water.' }]);
+  const written = await core.call('passages.target', { datasetId: core.idOf('dataset', 'notes') });
+  for (const datasetId of [written.id, core.idOf('dataset', 'asked')]) {
+    expect((await core.call('questions.list', { selection: { datasetId } })).rows).toMatchObject([
+      { meta: { shelf: 'birds' } },
     ]);
-    expect(await core.call('models.list', {})).toMatchObject([{ name: 'tuned', steps: 1 }]);
-    expect(await core.call('trash.list', {})).toMatchObject([{ kind: 'run', name: 'spare' }]);
-    const [{ query }] = await core.call('slices.list', {});
-    const score = (query) => core.call('runs.score', { id: core.idOf('run', 'guess'), query });
-    expect(await score('')).toMatchObject({ questions: 2, em: 50 });
-    expect(await score(`${query} tag:distractor`)).toMatchObject({ questions: 1, em: 0 });
-    const questionId = await core.call('annotations.find', {
-      datasetId: core.idOf('dataset', 'animals'),
-      key: 'crows',
-    });
-    expect(JSON.stringify(await core.call('annotations.get', { questionId }))).toContain('It answers how long.');
-  },
-);
+  }
+});

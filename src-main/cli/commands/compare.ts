@@ -12,7 +12,8 @@ import { tableText } from '../table.ts';
 
 interface Options extends SliceOptions {
   by?: string[];
-  show?: SectionName[];
+  /** `domains` is the groups by domain. */
+  show?: (SectionName | 'domains')[];
   csv?: string;
   columns?: CsvColumn[];
   tables?: string;
@@ -24,11 +25,11 @@ const GROUPED_SECTIONS: SectionName[] = ['verdicts', 'groups'];
 const LINE_WIDTH = 110;
 
 const namesFrom =
-  <Name extends string>(known: Name[], shorthands: Record<string, Name> = {}) =>
+  <Name extends string>(known: Name[], shorthands: Name[] = []) =>
   (value: string): Name[] => {
     if (value === 'all') return known;
-    const names = [...new Set(list(value).map((name) => shorthands[name] ?? name))] as Name[];
-    if (names.every((name) => known.includes(name))) return names;
+    const names = [...new Set(list(value))] as Name[];
+    if (names.every((name) => known.includes(name) || shorthands.includes(name))) return names;
     throw new InvalidArgumentError(`Give all, or some of: ${known.join(', ')}.`);
   };
 
@@ -48,7 +49,7 @@ export function compareCommand(program: Command): void {
     .option(
       '--show <sections>',
       `all, or some of: ${SECTION_NAMES.join(', ')} (search is "Where they differ")`,
-      namesFrom(SECTION_NAMES, { domains: 'groups' }),
+      namesFrom<SectionName | 'domains'>(SECTION_NAMES, ['domains']),
     )
     .option('--csv <file>', 'write one row per question, with each run’s answer and scores')
     .option('--columns <columns>', `for --csv; all, or some of: ${CSV_COLUMNS.join(', ')}`, namesFrom(CSV_COLUMNS))
@@ -57,14 +58,18 @@ export function compareCommand(program: Command): void {
     .action(
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
         const { by, csv, columns, tables, html } = options;
-        const show = options.show && by ? [...new Set([...options.show, 'groups' as const])] : options.show;
+        const named = options.show?.map((name) => (name === 'domains' ? 'groups' : name));
+        const show = named && [...new Set<SectionName>(by ? [...named, 'groups'] : named)];
         if (others.length === 0 && !by) throw new UserError('usage', 'Name at least two runs, or group one with --by.');
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
         await core.call('exports.check', { files });
         const selection = await selectionOf(core, [first, ...others], options);
         const comparison = await core.call('report.comparison', { selection, by });
-        const grouping = { by: by?.at(0), thenBy: by?.at(1) };
+        const grouping = {
+          by: by?.at(0) ?? (options.show?.includes('domains') ? 'domain' : undefined),
+          thenBy: by?.at(1),
+        };
 
         if (csv !== undefined)
           note(`Wrote ${(await run('slices.export', { selection, file: resolve(csv), columns })).file}`);

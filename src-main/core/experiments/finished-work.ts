@@ -81,7 +81,8 @@ export class FinishedWork {
 
   datasetWork(step: Extract<DataStep, { of: DataStep }>): Work {
     const { of, ...settings } = step;
-    const source = this.#contents(of);
+    const isScored = step.kind === 'augment' && (Boolean(step.recipe.filter) || step.recipe.weight === 'f1');
+    const source = this.#contents(of, isScored);
     if (step.kind === 'share') {
       const key = keyOf(source, step.kind, step.share, step.seed, ...step.without.map((set) => this.dataset(set)));
       return { kind: 'dataset', key, formerKey: key, files: [] };
@@ -108,7 +109,11 @@ export class FinishedWork {
   }
 
   modelWork({ from, data, validation, heldOut, stepsLike, settings }: TrainStep): Work {
-    const sets = [data, validation, stepsLike].map((step) => step && this.#contents(step));
+    const sets = [
+      this.#contents(data),
+      validation && this.#contents(validation, true),
+      stepsLike && this.#contents(stepsLike),
+    ];
     const heldOutIds = heldOut.map((step) => this.dataset(step));
     return this.#workOn(from, 'model', (weights) => keyOf('train', weights, settings, ...sets, ...heldOutIds));
   }
@@ -163,12 +168,16 @@ export class FinishedWork {
     return isOwn || files.every((each) => isUnchangedSince(each, former.createdAt)) ? former.id : undefined;
   }
 
-  #contents(step: DataStep): unknown {
+  /**
+   * The scoring rules count only where scores decide something, as they do a checkpoint. A split follows a change of
+   * rules and must still be found, or later trials would be scored on another copy of it.
+   */
+  #contents(step: DataStep, isScored = false): unknown {
     const id = this.dataset(step);
     if (id === undefined) return undefined;
     const { corrections, rejected } = this.editsOf(id);
     const { fingerprint, scoring = 'squad1' } = getDataset(this.#workspace.db, id) ?? {};
-    // The rules pick checkpoints and filter variants. Keys that were made when there were only SQuAD's lack them.
-    return [id, fingerprint, corrections, rejected, ...(isSquad(scoring) ? [] : [scoring])];
+    // Keys that were made when there were only SQuAD's lack them.
+    return [id, fingerprint, corrections, rejected, ...(isScored && !isSquad(scoring) ? [scoring] : [])];
   }
 }

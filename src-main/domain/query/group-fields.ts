@@ -2,8 +2,8 @@
 import type { MetaField } from '../metadata.ts';
 import { FIELDS, runNames, type Vocabulary } from './fields.ts';
 import { findMetaField } from './meta.ts';
-import { oneOf } from './names.ts';
-import { metaField, QueryError, quote, type Token } from './syntax.ts';
+import { nameToken, oneOf } from './names.ts';
+import { metaField, QueryError, quote } from './syntax.ts';
 
 export const GROUP_LABELS = {
   domain: FIELDS.domain.label,
@@ -48,12 +48,6 @@ export function groupFields({ meta, compared }: Vocabulary): GroupField[] {
     ...meta.map(ofMetadata),
     ...names.flatMap((name) => (name === 'kind' ? compared.map(kindOf) : plainField(name))),
   ];
-}
-
-/** A name needs no quotation marks here, but may have them. */
-function nameToken(written: string): Token {
-  const text = /^".*"$/s.test(written) ? written.slice(1, -1).replace(/\\(["\\])/g, '$1') : written;
-  return { text, from: 0, to: written.length };
 }
 
 /** `kind` alone is the first run's. */

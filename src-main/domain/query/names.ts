@@ -4,6 +4,12 @@ import { QueryError, quote, type Token } from './syntax.ts';
 
 const NAMES_LISTED = 12;
 
+/** A name that stands outside a query needs no quotation marks, but may have them. */
+export function nameToken(written: string): Token {
+  const text = /^".*"$/s.test(written) ? written.slice(1, -1).replace(/\\(["\\])/g, '$1') : written;
+  return { text, from: 0, to: written.length };
+}
+
 /** With `byStart`, the start of a name will do when only one name has it. */
 export function oneOf(token: Token, names: string[], noun: string, byStart = false): string {
   if (names.includes(token.text)) return token.text;

@@ -5,6 +5,7 @@ import type { Source } from '../source.ts';
 import type { Table } from '../tables/table.ts';
 import { hasAnswer, type FileFacts, type GivenPassage, type GivenQuestion } from './given.ts';
 import { readMarkers } from './markers.ts';
+import { metaBudget } from './meta-budget.ts';
 import type { RowColumns } from './row-columns.ts';
 import { readRows } from './rows.ts';
 import { settleQuestions } from './settle.ts';
@@ -82,16 +83,19 @@ export function readDataset(
       return state;
     };
     const facts: FileFacts = {};
+    const countMetadata = metaBudget(source);
     let seen = 0;
     for await (const marked of read(facts)) {
       const given = readMarkers(marked);
       if (!options.blank && given.questions.some(isEmptyList)) emptyList ??= await emptyListState(most);
       file.scoring ??= given.questions.find(({ scoring }) => scoring && scoring !== 'squad1')?.scoring ?? undefined;
+      const questions = settleQuestions(given, blankState);
+      countMetadata(questions);
       yield {
         domain: given.domain || domain,
         title: given.title ?? '',
         text: given.text,
-        questions: settleQuestions(given, blankState),
+        questions,
         file: source.path,
       };
       seen += given.questions.length;

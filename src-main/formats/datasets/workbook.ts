@@ -13,8 +13,12 @@ const WIDE_COLUMNS = ['question', 'context', 'answer'];
 const NEEDS_ESCAPE = /[^\P{Cc}\t\n]|[\uFFFD\p{Noncharacter_Code_Point}]|_(?=x[\dA-Fa-f]{4})/gu;
 
 const escapeUnit = (unit: string): string => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
-const escape = (text: string): string =>
-  text.replace(NEEDS_ESCAPE, (character) => character.split('').map(escapeUnit).join(''));
+
+function escape(text: string): string {
+  // The writer looks its texts up in a plain object, and so loses one such as "constructor".
+  if (text in Object.prototype) return escapeUnit(text[0]) + text.slice(1);
+  return text.replace(NEEDS_ESCAPE, (character) => character.split('').map(escapeUnit).join(''));
+}
 
 const refuse = (problem: string): UserError => new UserError('refused', `${problem} Export it in another format.`);
 

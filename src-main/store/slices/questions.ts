@@ -10,6 +10,7 @@ import type {
 } from '../../contract/slices.ts';
 import type { Kind } from '../../domain/kinds.ts';
 import { findMetaField } from '../../domain/query/meta.ts';
+import { nameToken } from '../../domain/query/names.ts';
 import { QueryError } from '../../domain/query/syntax.ts';
 import type { Db } from '../database.ts';
 import { readMetadata } from '../metadata.ts';
@@ -40,9 +41,8 @@ function goldDoubt({ answers }: Slice): string {
 
 /** Questions without a value come last either way. */
 function metaOrderSql({ meta }: Slice, order: string): string {
-  const text = order.replace(/^-?meta\./, '').replace(/^"(.*)"$/, '$1');
   try {
-    const field = findMetaField({ text, from: 0, to: 0 }, meta);
+    const field = findMetaField(nameToken(order.replace(/^-?meta\./, '')), meta);
     return `${metaSql(field)} ${order.startsWith('-') ? 'DESC' : 'ASC'} NULLS LAST, f.id`;
   } catch (error) {
     throw error instanceof QueryError ? new UserError('usage', error.message) : error;

@@ -28,7 +28,7 @@
     <small>{SCORINGS[scoring].help}</small>
   </label>
   <p class="muted">
-    Its runs are scored again, and so are those of the splits and augmented copies that share its rules. Answers and
+    Its runs are scored again, and so are those of the datasets that were made from it and share its rules. Answers and
     annotations stay as they are, so you can change back.
   </p>
   {#if job.running}<JobProgress job={job.running} />{/if}

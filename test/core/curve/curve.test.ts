@@ -68,6 +68,10 @@ test('the command trains on nested shares of the labels, and scores on the label
     reason: 'too-far',
   });
   expect((await core.call('curve.plan', { source: { datasetId }, from, seeds: [1, 2] })).seconds).toBe(0);
+  // Its sets follow other scoring rules and are still found, so that a further seed is scored on the same questions.
+  const { runs } = await core.run('datasets.rescore', { datasetId, scoring: 'mlqa-en' });
+  expect(runs).toHaveLength(trials.length);
+  expect((await core.call('curve.plan', { source: { datasetId }, from, seeds: [1, 2] })).seconds).toBe(0);
   await label();
   expect(await core.call('curve.get', { id })).toMatchObject({ labels: 60, editedSince: true });
   const { spec } = await core.call('curve.plan', { source: { datasetId }, from });

@@ -122,6 +122,13 @@ test('questions sort by a field either way, with those that lack it last', async
   await expect(keys(sheet, '', 'meta.month')).rejects.toThrow('no metadata field "month"');
 });
 
+test("a long field that would be copied to each of a passage's many questions is refused", async () => {
+  const qas = Array.from({ length: 400 }, (_, i) => ({ id: `q${i}`, question: `Who ${i}?`, answers: [] }));
+  const paragraphs = [{ context: 'Ada came to Ulm.', level: 'B1', page: 'x'.repeat(500_000), qas }];
+  const content = JSON.stringify({ data: [{ title: 'Ulm', paragraphs }] });
+  await expect(importContent(content)).rejects.toThrow('has a field, "page", that is copied to so many questions');
+});
+
 describe('an export', async () => {
   const names = [
     'answer',
@@ -135,6 +142,8 @@ describe('an export', async () => {
     '=sum',
     'a.b',
     'label',
+    'constructor',
+    'a "b"',
   ];
   const awkward = Object.fromEntries(names.map((name) => [name, `=${name}`]));
   const dataset = await importContent(SHEET);
@@ -148,6 +157,10 @@ describe('an export', async () => {
       sheet.metadata.length + names.length,
     );
     expect(again.fingerprint).toBe(dataset.fingerprint);
+  });
+
+  test('can be sorted by a field as a query spells it', async () => {
+    expect(await keys(dataset, 'id:q2,q1', String.raw`-meta."a \"b\""`)).toBe('q1 q2');
   });
 
   test('of a slice has the fields as its last columns, and no live formula', async () => {

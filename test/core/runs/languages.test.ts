@@ -213,6 +213,8 @@ describe('search', () => {
       `UPDATE passages SET text = text || '有308名学生。' || '${'河水很浅。'.repeat(20)}' WHERE text LIKE 'Crows%'`,
     );
     old.exec(`UPDATE datasets SET scoring = 'squad2' WHERE name = 'swapped'`);
+    old.exec(`UPDATE question_facts SET unreachable = 'inside-token', ceiling = 0 WHERE id = 2;
+      UPDATE answers SET kind = 'other-sentence', first_sentence = 9, last_sentence = 9 WHERE id & 0xffffffff = 2`);
     const scores = old.prepare('SELECT id, em, f1, normalized FROM answers');
     const before = scores.all();
     old.close();
@@ -222,6 +224,11 @@ describe('search', () => {
     expect(await keysOf(core, id, 'passage:308 question:crows gold:grudges')).toEqual(['crows']);
     expect(await core.call('datasets.list', {})).toMatchObject([{ scoring: 'squad1' }, { scoring: 'squad2' }]);
     expect(core.workspace.db.prepare(scores.source).all()).toEqual(before);
+    // What the earlier words and sentences gave is worked out again.
+    expect(await core.call('runs.score', { id: core.idOf('run', 'guess') })).toMatchObject({
+      ceiling: { f1: 100 },
+      kinds: { 'same-sentence': 1 },
+    });
   });
 });
 

@@ -28,6 +28,11 @@ beforeAll(async () => {
   for (const [name, query] of Object.entries(slices)) await core.call('slices.save', { name, query });
 });
 
+test('--show domains groups by domain, also where there is only one', async () => {
+  const { json } = await spanwise('compare', 'base', 'tuned', '--where', 'domain:north', '--show', 'domains');
+  expect(json.sections[0].tables.at(-1).title).toBe('Scores by domain');
+});
+
 test('the command line joins metadata, then filters and groups by it', async () => {
   expect(joined.json).toMatchObject({ matched: 180, fields: ['difficulty', 'year', 'second look', 'asked', 'skills'] });
   const [grouped, hard, late, wrong] = await Promise.all(
