@@ -49,6 +49,14 @@ export const metaLabel = (text: string): string => oneLine(text).slice(0, COMPAR
 /** Texts are the same value when they differ only in case or spacing. */
 export const metaKey = (text: string): string => metaLabel(text).normalize().toLowerCase();
 
+const SCORE_NAME = /\b(em|f1|exact match|rouge\w*|bleu)\b|\b(acc|accuracy|(in)?correct(ness)?|wrong)$/;
+
+/** Whether a field's name, such as `bert_f1` or `isCorrect`, says that it was worked out from a model's answers. */
+export function namesScore(name: string): boolean {
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return SCORE_NAME.test(words.join(' ').toLowerCase());
+}
+
 export const showMeta = (value: MetaValue): string => [value].flat().join(', ');
 
 export const compareLabels = new Intl.Collator('en', { numeric: true }).compare;

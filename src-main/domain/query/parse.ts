@@ -1,5 +1,6 @@
 /** From typed text to checked terms, or an error that points at its place. */
 import { distance } from 'fastest-levenshtein';
+import { namesScore } from '../metadata.ts';
 import { FIELDS, isField, runNames, valuesOf, type Field, type FieldName, type Vocabulary } from './fields.ts';
 import { checkMetaValues, findMetaField } from './meta.ts';
 import { oneOf, suggestion } from './names.ts';
@@ -147,7 +148,8 @@ function checkNumber(name: string, { most = Number.MAX_SAFE_INTEGER, help }: Fie
  * into it, so it gets no interval and no verdict.
  */
 export function isCircular(terms: CheckedTerm[]): boolean {
-  return terms.some(({ field, runs }) => {
+  return terms.some(({ field, runs, meta }) => {
+    if (meta !== undefined) return namesScore(meta);
     const { group } = FIELDS[field];
     return group === 'Answer' || group === 'Agreement' || field === 'answer' || field === 'accepted' || runs.length > 0;
   });

@@ -52,7 +52,10 @@
         Open in Ask
       </button>
     </div>
-    <MetadataList meta={question.meta} dataset={selection.dataset} onpick={(query) => selection.change({ query })} />
+    <!-- A results sheet's other columns can name a run, with its answer or its score. -->
+    {#if !review.blind}
+      <MetadataList meta={question.meta} dataset={selection.dataset} onpick={(query) => selection.change({ query })} />
+    {/if}
     {#if question.corrected}
       <div class="notice small row">
         <span class="grow">

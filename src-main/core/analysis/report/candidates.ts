@@ -1,4 +1,5 @@
 /** The slices that "Where they differ" searches. They rest on questions, passages and golds, never on an answer. */
+import { namesScore } from '../../../domain/metadata.ts';
 import { plainField } from '../../../domain/query/group-fields.ts';
 import { term } from '../../../domain/query/syntax.ts';
 import { MIN_PASSAGES } from '../../../domain/statistics/verdict.ts';
@@ -42,6 +43,7 @@ function ofMetadata(compared: ComparedRuns): Candidate[] {
   return (
     compared.slice.meta
       .values()
+      .filter(({ name }) => !namesScore(name))
       // Texts of so many values are ids or prose.
       .filter(({ type, isListed }) => isListed || type === 'number' || type === 'date')
       .map(({ name }) =>

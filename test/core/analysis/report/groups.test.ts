@@ -103,12 +103,19 @@ test('a group that the runs chose gets no verdict, and a saved slice keeps its o
   expect(found.pairs[0].f1.correctedP).toBeCloseTo(Math.min(1, 2 * 400 * found.pairs[0].f1.p), 12);
 });
 
-test('the search finds a difference that only the metadata tells', async () => {
+test('the search finds a difference that only the metadata tells, and none in a column of scores', async () => {
   const isScanned = (index) => index % 4 === 1;
   const passages = Array.from({ length: 80 }, (_, index) => [
     'all',
     `Ada came in ${1700 + index}.`,
-    [[`q${index}`, 'Who came?', 'Ada', { meta: { source: isScanned(index) ? 'scan' : 'typed', row: `r${index}` } }]],
+    [
+      [
+        `q${index}`,
+        'Who came?',
+        'Ada',
+        { meta: { hasty_F1: isScanned(index) ? 0 : 1, source: isScanned(index) ? 'scan' : 'typed', row: `r${index}` } },
+      ],
+    ],
   ]);
   const dataset = await addDataset(core, 'scans', passages);
   const runIds = [];
@@ -118,6 +125,10 @@ test('the search finds a difference that only the metadata tells', async () => {
   }
   const { headline } = await core.call('report.section', { selection: { runIds }, section: 'search' });
   expect(headline.text).toBe('source: scan: −100.0 F1, a real loss');
+  const byScore = await core.call('report.comparison', { selection: { runIds }, by: ['meta.hasty_F1'] });
+  expect(byScore.groups.map(({ pairs }) => pairs[0].f1.verdict)).toEqual(['circular', 'circular']);
+  const failed = await core.call('report.comparison', { selection: { runIds, query: 'meta.hasty_f1<1' } });
+  expect(failed.pairs[0].f1.verdict).toBe('circular');
 
   const { groups } = await core.call('report.comparison', { selection: { runIds }, by: ['meta.row'] });
   expect(groups.map(({ pairs }) => pairs.length).join('')).toBe('1'.repeat(60) + '0'.repeat(20));

@@ -1,7 +1,7 @@
 /** The parts into which one field divides a slice's scored questions. Groups and the search are both made of them. */
 import { cutPoints } from '../../../../domain/bins.ts';
 import { KIND_LABELS, KINDS, type Kind } from '../../../../domain/kinds.ts';
-import { compareLabels, metaKey, metaLabel, spell, type MetaField } from '../../../../domain/metadata.ts';
+import { compareLabels, metaKey, metaLabel, namesScore, spell, type MetaField } from '../../../../domain/metadata.ts';
 import { QUESTION_TYPES } from '../../../../domain/properties.ts';
 import type { GroupField } from '../../../../domain/query/group-fields.ts';
 import { amongOf, parseQuery, queryFault } from '../../../../domain/query/parse.ts';
@@ -217,7 +217,10 @@ function allParts(compared: ComparedRuns, field: GroupField): Part[] {
     case 'slice':
       return sliceParts(compared);
     case 'meta':
-      return metaParts(compared, field.field);
+      return metaParts(compared, field.field).map((part) => ({
+        ...part,
+        circular: !part.isRest && namesScore(field.field),
+      }));
     default:
       return measureParts(compared, field.name);
   }
