@@ -29,6 +29,7 @@ export interface MetaField {
 export const META_LIMITS = { fields: 1000, nameLength: 200 };
 /** A value must fit into a query, so only this many of its characters are compared. */
 const COMPARED_LENGTH = 1000;
+const DECIMALS_KEPT = 10_000;
 const LISTED = { values: 200, length: 200 };
 
 /** How tables and data frames spell a value that is not there. */
@@ -160,6 +161,7 @@ export class FieldSurvey {
   readonly #types = new Set<MetaType>();
   readonly #values = new Map<string, string>();
   readonly #missing = new Map<string, string>();
+  readonly #decimals = new Map<SpeltValue['typed'], string>();
   #isListed = true;
   #example?: string;
 
@@ -168,7 +170,9 @@ export class FieldSurvey {
     if (isText) this.#types.add('text');
   }
 
-  add({ type, labels }: SpeltValue): void {
+  add(value: SpeltValue): void {
+    const { labels } = value;
+    const type = this.#isVersion(value) ? 'text' : value.type;
     if (type !== 'missing') this.#types.add(type);
     if (type !== 'missing' && type !== 'number') this.#example ??= labels[0]?.slice(0, 40);
     const values = type === 'missing' ? this.#missing : this.#values;
@@ -179,6 +183,14 @@ export class FieldSurvey {
       if (values.size < LISTED.values && label.length <= LISTED.length) values.set(key, label);
       else this.#isListed = false;
     }
+  }
+
+  /** 3.10 beside 3.1 is another version or clause, and not the same number. */
+  #isVersion({ type, typed, labels: [label] }: SpeltValue): boolean {
+    if (type !== 'number' || Number.isInteger(typed) || !/^[1-9]\d*\.\d\d?$/.test(label)) return false;
+    const earlier = this.#decimals.get(typed);
+    if (earlier === undefined && this.#decimals.size < DECIMALS_KEPT) this.#decimals.set(typed, label);
+    return earlier !== undefined && earlier !== label;
   }
 
   finish(name: string): MetaField {

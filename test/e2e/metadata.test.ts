@@ -33,9 +33,13 @@ test('metadata is joined, shown, filtered, sorted and grouped by', async () => {
   await page.getByLabel('At least').fill('2020');
   await button('Add').click();
   await page.keyboard.press('Escape');
+  await page.getByRole('dialog', { name: 'Filters' }).waitFor({ state: 'hidden' });
   await expect.poll(sliceSize).toBe('9 of 180 questions');
   await page.getByLabel('Order').selectOption('-meta.year');
   await metadata.getByText('2027').waitFor();
+  await button('Blind').click();
+  await metadata.waitFor({ state: 'hidden' });
+  await button('Blind').click();
   await button('Clear the query').click();
 
   await window.go('Report');

@@ -55,6 +55,12 @@ test('further columns are kept, each with the type of all its values', async () 
   expect(await metaOf(sheet)).toEqual(TYPED);
 });
 
+test('3.10 beside 3.1 is another version, and 0.50 beside 0.5 the same number', async () => {
+  const rows = ['3.1,0.5', '3.10,0.50'].map((values, n) => `q${n},Who came ${n}?,Ada came to Ulm.,Ada,${values}`);
+  const dataset = await importContent(['id,question,context,answer,version,share', ...rows].join('\n'));
+  expect(await metaOf(dataset)).toEqual({ q0: { version: '3.1', share: 0.5 }, q1: { version: '3.10', share: 0.5 } });
+});
+
 test.each([
   '007',
   '+4930123',
