@@ -3,6 +3,7 @@ import { countWhile } from '../domain/bisect.ts';
 import { isEnglish } from '../domain/language.ts';
 import { remember } from '../domain/remember.ts';
 import { sentenceStarts } from '../domain/sentences.ts';
+import { trimSpan } from '../domain/spans.ts';
 import type { Span } from '../domain/types.ts';
 import { hasUnspaced, isMostlyUnspaced, uncutRuns, wordSpans } from '../domain/words.ts';
 import { carriesMeaningElsewhere } from './other-languages.ts';
@@ -146,12 +147,5 @@ const WORD_EDGES = {
 /** Without the white space between them. */
 function splitSentences(text: string): Span[] {
   const starts = sentenceStarts(text);
-  return starts.flatMap((start, i) => {
-    const sentence = text.slice(start, starts[i + 1]);
-    const span = {
-      start: start + sentence.length - sentence.trimStart().length,
-      end: start + sentence.trimEnd().length,
-    };
-    return span.start < span.end ? [span] : [];
-  });
+  return starts.flatMap((start, i) => trimSpan(text, { start, end: starts[i + 1] ?? text.length }) ?? []);
 }

@@ -1,5 +1,6 @@
 /** Cuts a long text into passages, at the ends of paragraphs and sentences. */
 import { hasFullStop, sentenceStarts } from './sentences.ts';
+import { trimSpan } from './spans.ts';
 import type { Span, Utf16Offset } from './types.ts';
 
 /** A piece under this share of the length, such as a heading, stays with its neighbour. */
@@ -19,16 +20,10 @@ const CUTS: { above: number; placesIn(text: string): Utf16Offset[] }[] = [
   { above: LONGEST_SENTENCE, placesIn: (text) => after(text, /[^]{1,40}\p{M}{0,8}/gu) },
 ];
 
-function trimmed(text: string, { start, end }: Span): Span {
-  const piece = text.slice(start, end);
-  const from = end - piece.trimStart().length;
-  return { start: from, end: from + piece.trim().length };
-}
-
 function* piecesOf(text: string, whole: Span, length: number, level = 0): Generator<Span> {
-  const span = trimmed(text, whole);
+  const span = trimSpan(text, whole);
   const cut = CUTS.at(level);
-  if (span.start === span.end) return;
+  if (!span) return;
   if (!cut || span.end - span.start <= cut.above * length) return yield span;
   let { start } = span;
   for (const place of [...cut.placesIn(text.slice(start, span.end)), span.end - span.start]) {

@@ -50,10 +50,3 @@ export function sameGold(a: Gold, b: Gold): boolean {
     JSON.stringify([state, [...new Set(answers)], distinctSpans(spans).map(({ start, end }) => [start, end])]);
   return print(a) === print(b);
 }
-
-/** The span without the white space at its ends; null when nothing else is in it. */
-export function trimSpan(passage: string, { start, end }: Span): Span | null {
-  const text = passage.slice(start, end);
-  if (text.trim() === '') return null;
-  return { start: start + text.length - text.trimStart().length, end: start + text.trimEnd().length };
-}

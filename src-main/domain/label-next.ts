@@ -1,6 +1,7 @@
 /** Which questions are most worth labelling: those that runs are in doubt about, spread over passages and wordings. */
 import { wordF1 } from './metrics.ts';
 import { seededRandom } from './random.ts';
+import { mean } from './sum.ts';
 import { hasUnspaced } from './words.ts';
 
 export interface Unlabelled {
@@ -53,7 +54,6 @@ function disagreement(answers: string[]): number {
 
 const known = <Value>(columns: (Value | null)[][], place: number): Value[] =>
   columns.map((column) => column[place]).filter((value) => value !== null);
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** For each question, from 0 to 1: the weighted mean of the signs that it has. 0 where no run has answered it. */
 export function doubtsOf(questions: number, runs: RunAnswers[]): Float64Array {

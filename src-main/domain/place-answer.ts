@@ -4,7 +4,7 @@ import { PassageText } from './locate.ts';
 import { Miscounts } from './miscounts.ts';
 import { offsetMap, type OffsetMap } from './offsets.ts';
 import { remember } from './remember.ts';
-import { mergeSpans } from './spans.ts';
+import { mergeSpans, trimSpan } from './spans.ts';
 import type { ImportNote, Span } from './types.ts';
 
 /** An answer as a file gives it. Offsets should count code points, end exclusive. */
@@ -82,7 +82,7 @@ export class AnswerPlacer {
     const span = this.#passage.startsWith(text, at)
       ? { start: at, end: at + text.length }
       : this.#recount(text, start)?.span;
-    return span && this.#trimmed(span);
+    return (span && trimSpan(this.#passage, span)) ?? undefined;
   }
 
   /** Whether the offsets mark whole words, in code points or in UTF-16 units. */
@@ -190,7 +190,7 @@ export class AnswerPlacer {
     if (!asUnits) return flagged('', `The offsets ${start} to ${end} are not in the passage.`);
     if (asPoints?.start === start && asPoints.end === end) {
       // A labeller's selection may take in a space.
-      const span = this.#trimmed(asPoints);
+      const span = trimSpan(this.#passage, asPoints);
       return span
         ? { text: this.#slice(span), span }
         : flagged('', `The offsets ${start} to ${end} mark only white space.`);
@@ -216,11 +216,6 @@ export class AnswerPlacer {
 
   #span(start: number, end: number): Span | undefined {
     return start >= 0 && start < end && end <= this.#passage.length ? { start, end } : undefined;
-  }
-
-  #trimmed(span: Span): Span | undefined {
-    const text = this.#slice(span);
-    return this.#span(span.end - text.trimStart().length, span.start + text.trimEnd().length);
   }
 
   #slice({ start, end }: Span): string {

@@ -12,7 +12,7 @@ import { forEachToken, ScoredPassage } from './scored-passage.ts';
 import { isSquad } from './scoring.ts';
 import { mergeSpans } from './spans.ts';
 import type { Scoring, Span } from './types.ts';
-import { letterRuns, SEPARABLE_CHARACTER, splitsWord } from './words.ts';
+import { cutsNoWord, letterRuns, SEPARABLE_CHARACTER, splitsWord } from './words.ts';
 
 export const UNREACHABLE = ['too-long', 'inside-token', 'not-in-passage'] as const;
 export type Unreachable = (typeof UNREACHABLE)[number];
@@ -46,14 +46,12 @@ function fitsDecoder(text: string, span: Span): boolean {
   return SEPARABLE_CHARACTER.test(answer) && piecesOf(answer).at(-1)!.token < LONGEST_ANSWER;
 }
 
-const isWhole = (text: string, { start, end }: Span): boolean => !splitsWord(text, start) && !splitsWord(text, end);
-
 export function goldReach(passage: PassageText, gold: Gold, scoring: Scoring): Reach {
   if (gold.state !== 'answered') return REACHABLE;
   const { text } = passage;
   const fits = (span: Span): boolean => fitsDecoder(text, span);
   const isPlain = (span: Span): boolean =>
-    gold.answers.includes(text.slice(span.start, span.end)) && isWhole(text, span) && fits(span);
+    gold.answers.includes(text.slice(span.start, span.end)) && cutsNoWord(text, span) && fits(span);
   if (gold.spans.some(isPlain)) return REACHABLE;
 
   let best: Reach = { unreachable: 'not-in-passage', ceiling: -1 };
@@ -63,12 +61,16 @@ export function goldReach(passage: PassageText, gold: Gold, scoring: Scoring): R
     const spells = ({ start, end }: Span): boolean =>
       normalizeAnswer(text.slice(start, end), scoring) === accepted.normalized;
     // This spares most passages the search, which needs them in tokens.
-    if (spans.some((span) => isWhole(text, span) && fits(span) && spells(span))) return REACHABLE;
+    if (spans.some((span) => cutsNoWord(text, span) && fits(span) && spells(span))) return REACHABLE;
     const canCount = isSquad(scoring) && !SEPARABLE_CHARACTER.test(accepted.text);
     const { exact, f1 } = canCount ? searchPassage(passage, accepted) : searchNear(passage, accepted, spans, scoring);
     if (exact) return REACHABLE;
     if (f1 <= best.ceiling) continue;
-    const cause = !spans.every(fits) ? 'too-long' : spans.some((span) => !isWhole(text, span)) ? 'inside-token' : null;
+    const cause = !spans.every(fits)
+      ? 'too-long'
+      : spans.some((span) => !cutsNoWord(text, span))
+        ? 'inside-token'
+        : null;
     best = { unreachable: cause ?? 'not-in-passage', ceiling: f1 };
   }
   return best;

@@ -1,6 +1,6 @@
 /** Tells a refusal, such as "not stated in the passage", from an answer. In doubt it is an answer. */
 import { sentenceStarts } from './sentences.ts';
-import { splitsWord } from './words.ts';
+import { cutsNoWord } from './words.ts';
 
 /** Which of a run's answers count as no answer. With neither part, none does. */
 export interface RefusalRule {
@@ -27,7 +27,7 @@ function plain(text: string): string {
 function holds(text: string, phrase: string): boolean {
   if (phrase === '') return false;
   for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
-    if (!splitsWord(text, at) && !splitsWord(text, at + phrase.length)) return true;
+    if (cutsNoWord(text, { start: at, end: at + phrase.length })) return true;
   }
   return false;
 }

@@ -14,3 +14,10 @@ export function mergeSpans(spans: Span[]): Span[] {
 }
 
 export const touches = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
+
+/** The span without the white space at its ends; null when nothing else is in it. */
+export function trimSpan(passage: string, { start, end }: Span): Span | null {
+  const text = passage.slice(start, end);
+  if (text.trim() === '') return null;
+  return { start: start + text.length - text.trimStart().length, end: start + text.trimEnd().length };
+}

@@ -94,6 +94,9 @@ export function isWordCharacter(text: string, offset: Utf16Offset): boolean {
 export const splitsWord = (text: string, offset: Utf16Offset): boolean =>
   isWordCharacter(text, offset) && isWordCharacter(text, offset - 1);
 
+export const cutsNoWord = (text: string, { start, end }: Span): boolean =>
+  !splitsWord(text, start) && !splitsWord(text, end);
+
 /** A mark counts as the letter that it is on. */
 const BASE = String.raw`(?:(?![\p{sc=Hangul}\p{M}])${LETTER})`;
 const BEFORE = String.raw`${BASE}\p{M}*`;

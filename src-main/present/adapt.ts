@@ -17,12 +17,10 @@ import { term } from '../domain/query/syntax.ts';
 import { describeVerdict } from '../domain/statistics/verdict.ts';
 import { describeSize, shortName } from './models.ts';
 import { toneOf, verdictCell } from './verdicts.ts';
-import { bytes, count, duration, plural, score, showValue, signed } from './wording.ts';
+import { bytes, count, duration, inWords, plural, score, showValue, signed } from './wording.ts';
 
 /** In F1. A smaller fall in a domain is named only when it is real. */
 const NOTABLE_FALL = 1;
-
-const inWords = (names: string[]): string => new Intl.ListFormat('en').format(names);
 
 export const describeTuning = (tuning: Tuning | null): string =>
   tuning ? `${plural(tuning.epochs, 'epoch')} at ${showValue(tuning.learningRate)}` : 'untuned';

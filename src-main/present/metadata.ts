@@ -1,11 +1,8 @@
 import type { ImportedMetadata } from '../contract/metadata.ts';
 import { META_TYPE_LABELS, type MetaField } from '../domain/metadata.ts';
-import { count, plural } from './wording.ts';
+import { count, firstOf, plural } from './wording.ts';
 
 const NAMED = { fields: 12, values: 5, ids: 3 };
-
-const firstOf = (texts: string[], most: number, total = texts.length): string =>
-  texts.slice(0, most).join(', ') + (total > most ? ', …' : '');
 
 export const describeFields = (fields: Pick<MetaField, 'name' | 'type'>[]): string =>
   firstOf(

@@ -6,6 +6,15 @@ export const count = (value: number): string => value.toLocaleString('en');
 export const plural = (value: number, noun: string, nouns = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : nouns}`;
 
+export const inWords = (names: string[]): string => new Intl.ListFormat('en').format(names);
+
+/** A list's first items, with a mark where it has more. */
+export const firstOf = (texts: string[], most: number, total = texts.length): string =>
+  texts.slice(0, most).join(', ') + (total > most ? ', …' : '');
+
+export const clip = (text: string, width: number): string =>
+  text.length > width ? `${text.slice(0, width - 1)}…` : text;
+
 /** A score in percent; a dash when there is none. */
 export const score = (value: number | null | undefined, digits = 1): string => value?.toFixed(digits) ?? '–';
 

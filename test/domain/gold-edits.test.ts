@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as edits from '../../src-main/domain/gold-edits.ts';
+import { trimSpan } from '../../src-main/domain/spans.ts';
 import { goldIn, MILL } from '../support/runs.ts';
 
 const editGold = (passage, gold, edit) => edits.editGold(passage, gold, edit, 'squad1');
@@ -49,6 +50,6 @@ test('after any edits, the accepted texts are those of the spans', () => {
 });
 
 test('a selection loses the white space at its ends', () => {
-  expect(edits.trimSpan('a  b c \n', { start: 1, end: 8 })).toEqual({ start: 3, end: 6 });
-  expect(edits.trimSpan('a  b', { start: 1, end: 3 })).toBeNull();
+  expect(trimSpan('a  b c \n', { start: 1, end: 8 })).toEqual({ start: 3, end: 6 });
+  expect(trimSpan('a  b', { start: 1, end: 3 })).toBeNull();
 });

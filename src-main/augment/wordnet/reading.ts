@@ -3,6 +3,7 @@
  * words of a text are replaced, so it can afford to give no answer where it is unsure.
  */
 import { remember } from '../../domain/remember.ts';
+import { sum } from '../../domain/sum.ts';
 import { isNumberWord, STOP_WORDS, wordSet } from '../vocabulary.ts';
 import { sensesOf, type PartOfSpeech, type Sense } from './dictionary.ts';
 import { FORMS, guessLemmas, inflect, type Form } from './inflect.ts';
@@ -105,8 +106,6 @@ export const readingsOf = remember((word: string): Reading[] => {
   }
   return readings;
 });
-
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 function choose(word: string, clues: (Weights | undefined)[]): Reading | undefined {
   const readings = readingsOf(word);

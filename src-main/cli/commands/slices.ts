@@ -9,7 +9,7 @@ import {
   type Order,
   type QuestionRow,
 } from '../../contract/slices.ts';
-import { count, plural } from '../../present/wording.ts';
+import { clip, count, plural } from '../../present/wording.ts';
 import { action, list, number, type Printed, type Shell, type Groups } from '../action.ts';
 import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 import { table } from '../table.ts';
@@ -101,7 +101,6 @@ async function questions({ core, run }: Shell, runs: string[], options: Question
     });
     rows.push(...page.rows);
   }
-  const clip = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 1)}…` : text);
   const lines = rows.map(({ key, text, gold, answers }) => [
     key,
     clip(text, WIDTHS.question),

@@ -5,6 +5,7 @@ import type { Gain, ResultRow, Results, SeedNoise } from '../../contract/experim
 import { judgeFamily } from '../../domain/statistics/family.ts';
 import type { Difference } from '../../domain/statistics/sample.ts';
 import { seedDifference, spreadOf, type Spread } from '../../domain/statistics/seeds.ts';
+import { sum } from '../../domain/sum.ts';
 import { answeredDifferently, passageScores } from '../../store/experiment-scores.ts';
 import { listTrials, seedGroups, type StoredExperiment, type StoredTrial } from '../../store/experiments.ts';
 import { readCheckpointsTried, readTrainedOn } from '../../store/lineage/runs.ts';
@@ -27,8 +28,6 @@ export interface FinishedRow {
   /** Each seed picks by itself, and their mean is flattered by every pick. */
   checkpointsTried: number;
 }
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** `sizes` holds each unit's number of scored questions, less those in `setAside`, which some run learnt from. */
 export async function finishedRows(

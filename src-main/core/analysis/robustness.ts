@@ -12,6 +12,7 @@ import type {
 import type { Mark } from '../../domain/marks.ts';
 import { judgeFamily } from '../../domain/statistics/family.ts';
 import { PassageSample } from '../../domain/statistics/sample.ts';
+import { shortName } from '../../present/models.ts';
 import { pairSums, type PairSums } from '../../store/robustness.ts';
 import { listRuns } from '../../store/runs.ts';
 import { augmentDataset, requireAugmentation } from '../augment/create.ts';
@@ -60,7 +61,7 @@ async function testRobustness(
   const named: { model: ModelRef; name: string }[] = [];
   for (const model of input.models) {
     const { source } = await resolveModel(workspace, model, job);
-    named.push({ model, name: source.name.split(/[\\/]/).findLast(Boolean) ?? source.name });
+    named.push({ model, name: shortName(source.name) });
   }
   const { id } = await augmentDataset(workspace, input, job);
   for (const { model, name } of named) {

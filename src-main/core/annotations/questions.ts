@@ -2,7 +2,8 @@
 import type { annotationCalls, Edited } from '../../contract/annotations.ts';
 import type { ParsedOf } from '../../contract/define.ts';
 import { UserError } from '../../contract/errors.ts';
-import { editGold, goldEntries, trimSpan } from '../../domain/gold-edits.ts';
+import { editGold, goldEntries } from '../../domain/gold-edits.ts';
+import { trimSpan } from '../../domain/spans.ts';
 import type { Span } from '../../domain/types.ts';
 import { count, plural } from '../../present/wording.ts';
 import {

@@ -2,7 +2,7 @@
 import type { CurvePoint, CurveSource, LearningCurve, Projection } from '../../contract/curve.ts';
 import type { SetUp } from '../../contract/experiment-file.ts';
 import { LEAST_SIZES, projectGain, weighted, type Size } from '../../domain/statistics/projection.ts';
-import { spreadOf } from '../../domain/statistics/seeds.ts';
+import { mean, sum } from '../../domain/sum.ts';
 import { showValue } from '../../present/wording.ts';
 import { getExperiment, listExperiments, type StoredExperiment } from '../../store/experiments.ts';
 import { finishedRows } from '../analysis/experiment-results.ts';
@@ -53,7 +53,7 @@ export async function describeCurve(workspace: Workspace, id: number, more: numb
       .filter((trial) => trial.row === row && seeds.includes(trial.seed ?? seeds[0]))
       .map(({ model }) => (model.kind === 'train' ? labelsIn(model.data) : 0));
     return {
-      labels: Math.round(spreadOf(counts).mean),
+      labels: Math.round(mean(counts)),
       seeds: seeds.map((seed) => finished[row].scores[trialFor(row, seed)].f1),
     };
   };
@@ -71,7 +71,7 @@ export async function describeCurve(workspace: Workspace, id: number, more: numb
     data: showValue(spec.data),
     from: setUps[0].from,
     labels,
-    questions: questions.reduce((sum, each) => sum + each, 0),
+    questions: sum(questions),
     passages: questions.length,
     seeds: seeds.length,
     points: sizes.map((size, at) => pointOf(questions, size, sizes[at - 1])),

@@ -4,6 +4,7 @@ import { toFailure, UserError } from '../../contract/errors.ts';
 import type { ExperimentSummary, LiveTrial } from '../../contract/experiments.ts';
 import type { Progress } from '../../contract/jobs.ts';
 import type { LiveTraining, Model } from '../../contract/models.ts';
+import { sum } from '../../domain/sum.ts';
 import { plural } from '../../present/wording.ts';
 import * as store from '../../store/experiments.ts';
 import { getModel } from '../../store/models.ts';
@@ -58,7 +59,6 @@ async function runTrials(
     .then(({ seconds }) => seconds)
     // What keeps it from guessing will fail the trials that it concerns, with the reason.
     .catch(() => trials.map(() => 0));
-  const sum = (seconds: number[]): number => seconds.reduce((total, each) => total + each, 0);
   const pace = { guessed: TRUSTED_SECONDS, taken: TRUSTED_SECONDS };
 
   try {

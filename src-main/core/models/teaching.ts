@@ -4,7 +4,7 @@ import type { Teaching } from '../../contract/models.ts';
 import { PassageText } from '../../domain/locate.ts';
 import { passageMark, questionMark, type Mark } from '../../domain/marks.ts';
 import type { Candidate, Passage } from '../../domain/types.ts';
-import { splitsWord } from '../../domain/words.ts';
+import { cutsNoWord } from '../../domain/words.ts';
 import type { TrainingQuestion } from '../../engine/targets.ts';
 import { shortName } from '../../present/models.ts';
 import { plural } from '../../present/wording.ts';
@@ -28,9 +28,7 @@ function placed(passage: PassageText, { text, span, probability }: Candidate): T
   const found = passage.find(text);
   if (found.length !== 1) return [];
   const [{ start, end }] = found;
-  return splitsWord(passage.text, start) || splitsWord(passage.text, end)
-    ? []
-    : [{ span: { start, end }, probability }];
+  return cutsNoWord(passage.text, { start, end }) ? [{ span: { start, end }, probability }] : [];
 }
 
 /** Empty when the run has no answer, or its best one has no place. */

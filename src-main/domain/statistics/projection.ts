@@ -1,4 +1,5 @@
 /** What more labels would gain, from the scores of trainings on fewer. */
+import { mean, sum } from '../sum.ts';
 import type { Interval } from './interval.ts';
 import type { Sums } from './sample.ts';
 import { seedDifference } from './seeds.ts';
@@ -40,21 +41,21 @@ const UNSEEN_CHANGES = 3;
 /** A weighted sum of the sizes' scores, taken within each seed, with its interval over seeds and passages. */
 export function weighted(questions: number[], sizes: Size[], weights: number[]): Estimated {
   const seeds = sizes[0].seeds.map((_, seed) =>
-    questions.map((_, passage) => sizes.reduce((sum, size, at) => sum + weights[at] * size.seeds[seed][passage], 0)),
+    questions.map((_, passage) => sum(sizes.map((size, at) => weights[at] * size.seeds[seed][passage]))),
   );
   const { delta: value, low, high } = seedDifference(questions, [questions.map(() => 0)], seeds);
   if (low === null || high === null) return { value, low, high };
-  const scale = weights.reduce((sum, weight) => sum + Math.max(0, weight), 0);
-  const least = (100 * scale * UNSEEN_CHANGES) / questions.reduce((sum, each) => sum + each, 0);
+  const scale = sum(weights.filter((weight) => weight > 0));
+  const least = (100 * scale * UNSEEN_CHANGES) / sum(questions);
   return { value, low: Math.min(low, value - least), high: Math.max(high, value + least) };
 }
 
 /** The weights that give the least-squares slope of the scores against the shape. */
 function slopeWeights(sizes: Size[], shape: Shape): number[] {
   const xs = sizes.map(({ labels }) => shape(labels));
-  const mean = xs.reduce((sum, x) => sum + x, 0) / xs.length;
-  const squares = xs.reduce((sum, x) => sum + (x - mean) ** 2, 0);
-  return xs.map((x) => (x - mean) / squares);
+  const centre = mean(xs);
+  const squares = sum(xs.map((x) => (x - centre) ** 2));
+  return xs.map((x) => (x - centre) / squares);
 }
 
 /** From `labels` to `more` more. `questions` has each passage's number; `sizes` rise, and are at least two. */

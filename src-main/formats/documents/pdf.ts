@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { getDocument, Util, VerbosityLevel, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { UserError } from '../../contract/errors.ts';
-import { bytes, count, plural } from '../../present/wording.ts';
+import { bytes, count, firstOf, plural } from '../../present/wording.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 import { sectionsOf, withoutRunningHeads, type Line, type Page } from './pdf-layout.ts';
 import { pastLimit, raised, unreadable, type DocumentText } from './section.ts';
@@ -95,6 +95,6 @@ export async function readPdf(path: string): Promise<DocumentText> {
     throw unreadable(`is a scanned PDF: its pages are pictures, and hold no text. ${RUN_OCR}`);
   }
   if (empty.length === 0) return { sections };
-  const named = `${empty.slice(0, PAGES_NAMED).join(', ')}${empty.length > PAGES_NAMED ? ', …' : ''}`;
+  const named = firstOf(empty.map(String), PAGES_NAMED);
   return { sections, lack: `has no text on ${plural(empty.length, 'page')} (${named}), which may be scanned` };
 }

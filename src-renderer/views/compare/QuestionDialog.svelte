@@ -1,7 +1,7 @@
 <!-- Writes a new question on the open passage, or on any text pasted over it. -->
 <script lang="ts">
   import { UserError } from '../../../src-main/contract/errors.ts';
-  import { trimSpan } from '../../../src-main/domain/gold-edits.ts';
+  import { trimSpan } from '../../../src-main/domain/spans.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
   import { call } from '../../api/index.ts';
   import { query } from '../../api/query.svelte.ts';

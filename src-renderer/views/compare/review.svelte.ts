@@ -1,7 +1,8 @@
 import type { Edited, QuestionAnnotations } from '../../../src-main/contract/annotations.ts';
 import { toFailure } from '../../../src-main/contract/errors.ts';
 import type { QuestionDetail } from '../../../src-main/contract/slices.ts';
-import { goldEntries, trimSpan } from '../../../src-main/domain/gold-edits.ts';
+import { goldEntries } from '../../../src-main/domain/gold-edits.ts';
+import { trimSpan } from '../../../src-main/domain/spans.ts';
 import type { Span } from '../../../src-main/domain/types.ts';
 import { call } from '../../api/index.ts';
 import { saving } from '../../api/saving.svelte.ts';

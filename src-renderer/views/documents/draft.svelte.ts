@@ -1,6 +1,6 @@
 import type { PassageQuestion } from '../../../src-main/contract/documents.ts';
 import type { ModelRef } from '../../../src-main/contract/models.ts';
-import { trimSpan } from '../../../src-main/domain/gold-edits.ts';
+import { trimSpan } from '../../../src-main/domain/spans.ts';
 import type { Span } from '../../../src-main/domain/types.ts';
 import { findAll } from '../compare/picking.ts';
 import { proposer, type Asked } from './proposer.svelte.ts';

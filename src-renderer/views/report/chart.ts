@@ -1,6 +1,7 @@
 import type { ChartConfiguration, ChartDataset, Plugin } from 'chart.js';
 import type { Cell, Table, TableChart } from '../../../src-main/contract/table.ts';
 import { seriesOf, withAside } from '../../../src-main/present/table-layout.ts';
+import { clip } from '../../../src-main/present/wording.ts';
 import { colour, seriesLetter, seriesToken } from '../../state/theme.svelte.ts';
 
 type Form = 'bar' | 'line';
@@ -10,11 +11,8 @@ type Series = ChartDataset<Form, (number | null)[]> & { cells?: Cell[] };
 /** Colours repeat and some readers cannot tell them apart, so lines differ in their points too. */
 const POINTS = ['circle', 'rect', 'triangle', 'rectRot'] as const;
 const CAP = 3;
-const LABEL_LENGTH = 36;
-
 /** A group may be named by a whole sentence. */
-const fitted = (label: string): string =>
-  label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label;
+const LABEL_LENGTH = 36;
 
 const whiskers: Plugin<Form> = {
   id: 'whiskers',
@@ -72,7 +70,7 @@ export function chartOf(
   }
   return {
     type: form === 'bars' ? 'bar' : 'line',
-    data: { labels: table.rows.map(([{ text }]) => fitted(text)), datasets },
+    data: { labels: table.rows.map(([{ text }]) => clip(text, LABEL_LENGTH)), datasets },
     plugins: [whiskers],
     options: {
       // A bar of one question is too low to aim at, so the whole strip above it counts.

@@ -6,7 +6,7 @@ import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
 import { describeCheckpointsTried } from '../../../../present/lineage.ts';
 import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
-import { count, plural, score, signed } from '../../../../present/wording.ts';
+import { count, inWords, plural, score, signed } from '../../../../present/wording.ts';
 import { everyPair, type Pair } from '../agreement.ts';
 import {
   narrowed,
@@ -132,7 +132,7 @@ function withinDomains(compared: ComparedRuns, run: number): string {
     const { verdict, delta } = tests[run - 1];
     return isReal(verdict) ? `${describeVerdict(verdict)} in ${domains[domain][0]} (${signed(delta)})` : [];
   });
-  return real.length > 0 ? `By domain, though, it has ${new Intl.ListFormat('en').format(real)}.` : '';
+  return real.length > 0 ? `By domain, though, it has ${inWords(real)}.` : '';
 }
 
 export function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): string[] {
@@ -141,7 +141,7 @@ export function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): st
   const consequence = rewardsLength(metric)
     ? 'EM and F1 count every extra word against an answer, so Contains and token recall lead here.'
     : `${METRIC_LABELS[metric]} counts every extra word against an answer, even a right one. Go by Contains.`;
-  return [`Many answers of ${new Intl.ListFormat('en').format(shares)} are not spans of the passage. ${consequence}`];
+  return [`Many answers of ${inWords(shares)} are not spans of the passage. ${consequence}`];
 }
 
 export function checkpointWarnings({ runs, untraced }: ComparedRuns): string[] {
