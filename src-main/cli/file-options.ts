@@ -1,9 +1,16 @@
 /** The options that say how to read a user's file. */
+import { text as readAll } from 'node:stream/consumers';
 import { InvalidArgumentError, Option } from 'commander';
 import type { ColumnMapping, ColumnRole } from '../contract/formats.ts';
+import { Source } from '../formats/source.ts';
 
 export const encodingOption = (): Option =>
   new Option('--encoding <name>', 'of text that is neither UTF-8 nor marked as UTF-16, such as windows-1252');
+
+export async function readTextFile(path: string, encoding: string | undefined): Promise<string> {
+  const source = await Source.open(path, undefined, encoding);
+  return readAll(source.text());
+}
 
 function columnMapping(value: string, roles: readonly ColumnRole[]): ColumnMapping {
   const pairs = value.split(/,(?=\s*\w+\s*=)/).map((pair) => {

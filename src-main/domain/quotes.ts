@@ -11,7 +11,7 @@ interface Word extends Span {
 
 const HAS_LETTER = /[\p{L}\p{N}]/u;
 
-function wordsOf(text: string): Word[] {
+function placedWords(text: string): Word[] {
   const words: Word[] = [];
   forEachToken(text, { start: 0, end: text.length }, (start, end) => {
     const spelling = text.slice(start, end).toLowerCase();
@@ -63,8 +63,8 @@ export class Quotes {
    * Only the letters of content words count, so that "of the" loses to a short name. Of equals, the nearest to a target.
    */
   longest(answer: string, targets: Span[]): Span | null {
-    const words = (this.#words ??= wordsOf(this.#text));
-    let state = automatonOf(wordsOf(answer));
+    const words = (this.#words ??= placedWords(this.#text));
+    let state = automatonOf(placedWords(answer));
     let matched = 0;
     const lettersBefore = [0];
     let most = 1;

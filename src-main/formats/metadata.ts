@@ -4,14 +4,13 @@ import type { FileOptions } from '../contract/formats.ts';
 import type { MetadataPreview } from '../contract/metadata.ts';
 import type { RawFields } from '../domain/types.ts';
 import { mappingProblem, rowColumns } from './datasets/row-columns.ts';
-import { withNumbers } from './datasets/rows.ts';
 import { otherFields } from './field-paths.ts';
 import { isObject, jsonRecords } from './json.ts';
-import { openDatasetFile, requireOneSheet } from './recognise/open.ts';
+import { openDatasetFile } from './recognise/open.ts';
 import { recognise, type Recognised } from './recognise/recognise.ts';
 import type { Source } from './source.ts';
-import { mapColumns } from './tables/columns.ts';
-import { TOKEN_COLUMNS, type Table } from './tables/table.ts';
+import { listColumns, mapColumns } from './tables/columns.ts';
+import { requireOneSheet, TOKEN_COLUMNS, withNumbers, type Table } from './tables/table.ts';
 
 export interface MetadataRecord {
   key: string;
@@ -46,16 +45,16 @@ async function* readRows(source: Source, table: Table, options: FileOptions): As
   const { headers } = table;
   const { id, question } = mapColumns(headers, options.columns);
   if (!id || !headers.includes(id)) {
-    const found = headers.slice(0, 20).map((header) => header.slice(0, 40));
     const lacking = id ? `column named "${id}"` : 'column of ids that can be recognised';
     throw source.error(
-      `has no ${lacking}. Its columns are: ${found.join(', ')}. Choose the one with the questions' ids in the dialog, or with --columns id=HEADER`,
+      `has no ${lacking}. ${listColumns(headers)}. Choose the one with the questions' ids in the dialog, or with --columns id=HEADER`,
     );
   }
   const used = new Set([id, question ?? id, ...TOKEN_COLUMNS]);
-  for await (const { cells, converted, where } of table.rows(headers)) {
+  for await (const row of table.rows(headers)) {
+    const { cells, where } = row;
     const key = String(cells[id] ?? '').trim();
-    const fields = otherFields(converted ? withNumbers(cells, converted) : cells, used) ?? {};
+    const fields = otherFields(withNumbers(row), used) ?? {};
     if (key === '') throw source.error('the id is empty', where);
     yield { key, fields, where };
   }

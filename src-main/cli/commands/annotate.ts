@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import type { AddedQuestion, Edited } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
@@ -9,10 +8,9 @@ import { goldEntries } from '../../domain/gold-edits.ts';
 import { PassageText } from '../../domain/locate.ts';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { Span } from '../../domain/types.ts';
-import { Source } from '../../formats/source.ts';
 import { plural } from '../../present/wording.ts';
 import { action, number, type Printed } from '../action.ts';
-import { encodingOption } from '../file-options.ts';
+import { encodingOption, readTextFile } from '../file-options.ts';
 import { selectionOf, withSliceOptions, type SliceOptions } from '../selection.ts';
 
 interface Options {
@@ -113,9 +111,7 @@ function goldEdit(
 async function passageOf(core: Core, options: WriteOptions): Promise<{ title?: string; text: string }> {
   const { dataset, on, passageFile, encoding, title } = options;
   if (on === undefined) {
-    const text = passageFile
-      ? await readAll((await Source.open(passageFile, undefined, encoding)).text())
-      : options.passage;
+    const text = passageFile ? await readTextFile(passageFile, encoding) : options.passage;
     if (text === undefined) throw new UserError('usage', 'Give --passage, --passage-file or --on.');
     return { title, text };
   }

@@ -4,12 +4,11 @@ import { predictionSettings, trainingSettings, type PredictionSettings } from '.
 import { DEFAULT_MODEL, type Model } from '../../contract/models.ts';
 import { offsetMap } from '../../domain/offsets.ts';
 import type { Span } from '../../domain/types.ts';
-import { Source } from '../../formats/source.ts';
 import { kindOfDevice } from '../../present/devices.ts';
 import { describeTeaching } from '../../present/models.ts';
 import { bytes, duration, plural, score } from '../../present/wording.ts';
 import { action, type Groups } from '../action.ts';
-import { encodingOption } from '../file-options.ts';
+import { encodingOption, readTextFile } from '../file-options.ts';
 import { addSettingOptions, settingsFrom } from '../settings.ts';
 import { table } from '../table.ts';
 import { lastingRef, noteSavedWork, runTraining } from '../training.ts';
@@ -163,9 +162,7 @@ function addAsk(program: Command): void {
         models: string[],
         { question, passage: typed, passageFile, encoding, ...settings }: AskOptions,
       ) => {
-        const passage = passageFile
-          ? (await Array.fromAsync((await Source.open(passageFile, undefined, encoding)).text())).join('')
-          : typed;
+        const passage = passageFile ? await readTextFile(passageFile, encoding) : typed;
         if (passage === undefined) throw new UserError('usage', 'Give --passage or --passage-file.');
         // Every model is checked before any is downloaded.
         const absent = [];

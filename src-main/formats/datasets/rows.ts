@@ -9,7 +9,7 @@ import { countingOf, SPANS_SAMPLED, type BareSpan, type Counting } from '../offs
 import type { Source } from '../source.ts';
 import { parseCell } from '../tables/cell.ts';
 import { convertedAnswer } from '../tables/converted-cell.ts';
-import { TOKEN_COLUMNS, type Row, type Table } from '../tables/table.ts';
+import { TOKEN_COLUMNS, withNumbers, type Row, type Table } from '../tables/table.ts';
 import { extras, flaggedState, hasAnswer, type FileAnswer, type GivenPassage, type GivenQuestion } from './given.ts';
 import { noAnswer, spanText } from './label-studio.ts';
 import { isVerdict } from './labellers.ts';
@@ -38,12 +38,6 @@ function standsForBlank(cell: string, passage: string, start = -1): boolean {
   return !new RegExp(`(?<![\\p{L}\\p{N}])${cell}(?![\\p{L}\\p{N}])`, 'u').test(passage);
 }
 
-/** A workbook's numbers as it stores them, without their format's rounding and signs. */
-export function withNumbers(cells: Row['cells'], converted: NonNullable<Row['converted']>): Row['cells'] {
-  const numbers = Object.entries(converted).filter(([, cell]) => typeof cell?.value === 'number');
-  return { ...cells, ...Object.fromEntries(numbers.map(([header, cell]) => [header, cell?.value])) };
-}
-
 /** Gives a function that reads a row as a passage with one question. */
 function rowReader(source: Source, { headers, typed }: Table, columns: RowColumns): (row: Row) => GivenPassage {
   // JSON rows may leave a field out, so one may first appear after those that gave the headers.
@@ -58,7 +52,8 @@ function rowReader(source: Source, { headers, typed }: Table, columns: RowColumn
   const tidy = <Value>(value: Value): Value =>
     isHandMade && typeof value === 'string' ? (value.trim() as Value) : value;
 
-  return ({ cells, converted, where }) => {
+  return (row) => {
+    const { cells, converted, where } = row;
     const cell = (role: ColumnRole): unknown => (mapping[role] ? cells[mapping[role]] : undefined);
     for (const role of isHandMade ? (['question', 'passage'] as const) : []) {
       if (!tidy(cell(role))) throw source.error(`the ${role} is empty. Fill in the cell, or remove the row`, where);
@@ -85,7 +80,7 @@ function rowReader(source: Source, { headers, typed }: Table, columns: RowColumn
     const given: GivenQuestion = {
       ...own,
       key: id,
-      meta: otherFields(converted ? withNumbers(cells, converted) : cells, used),
+      meta: otherFields(withNumbers(row), used),
       text: question,
       state: flaggedState(isImpossible, own.state) ?? found.state,
       hasList: found.hasList,

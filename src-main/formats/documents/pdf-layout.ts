@@ -91,13 +91,13 @@ function gapBefore(lines: Placed[], index: number, step: number): string {
   return isHyphenated || (UNSPACED.test(last.text.at(-1)!) && UNSPACED.test(line.text[0])) ? '' : ' ';
 }
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
+const spellingsIn = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
 /** A section for each page, except that a page whose first paragraph began on the last one goes with that. */
 export function sectionsOf(pages: Page[]): Section[] {
   const step = usualStep(pages);
   const lines = pages.flatMap(({ number, lines }) => lines.map((line) => ({ ...line, page: number })));
-  const words = new Set(lines.flatMap(({ text }) => wordsOf(text)));
+  const words = new Set(lines.flatMap(({ text }) => spellingsIn(text)));
   const gaps = lines.map((_, index) => (index === 0 ? '\n\n' : gapBefore(lines, index, step)));
   const sections: Required<Pick<Section, 'text' | 'pages'>>[] = [];
   for (const [index, { text, page }] of lines.entries()) {
@@ -110,7 +110,7 @@ export function sectionsOf(pages: Page[]): Section[] {
     const isBroken =
       gaps[index + 1] === '' &&
       /[-‐]$/.test(text) &&
-      words.has(`${wordsOf(text).at(-1)}${wordsOf(lines[index + 1].text).at(0)}`);
+      words.has(`${spellingsIn(text).at(-1)}${spellingsIn(lines[index + 1].text).at(0)}`);
     section.text += isBroken ? text.slice(0, -1) : text;
   }
   return sections;

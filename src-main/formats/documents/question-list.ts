@@ -2,10 +2,10 @@
 import { text as readAll } from 'node:stream/consumers';
 import { questionsIn } from '../../present/documents.ts';
 import { looksLikeJson } from '../json.ts';
-import { requireOneSheet } from '../recognise/open.ts';
 import { recognise } from '../recognise/recognise.ts';
 import type { Source } from '../source.ts';
 import { findColumn, HEADERS, listColumns, mapColumns } from '../tables/columns.ts';
+import { requireOneSheet } from '../tables/table.ts';
 import { kindOf } from './find.ts';
 
 const LINES_SEARCHED = 5;

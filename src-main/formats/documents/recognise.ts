@@ -59,7 +59,7 @@ async function isPassageTable(source: Source): Promise<boolean> {
 }
 
 /** What kind of document a path is, in words; undefined for anything else, and for what cannot be read. */
-export async function documentNoun(path: string): Promise<string | undefined> {
+async function documentNoun(path: string): Promise<string | undefined> {
   const kind = kindOf(path);
   try {
     if ((await stat(path)).isDirectory()) return 'a folder';

@@ -5,9 +5,9 @@ import { otherFields } from '../field-paths.ts';
 import { looksLikeJson } from '../json.ts';
 import { recognise, type Recognised } from '../recognise/recognise.ts';
 import type { Source } from '../source.ts';
-import { findColumn, mapColumns, plainHeader } from '../tables/columns.ts';
+import { findColumn, listColumns, mapColumns, plainHeader } from '../tables/columns.ts';
 import { openDelimited } from '../tables/delimited.ts';
-import type { Table } from '../tables/table.ts';
+import { requireOneSheet, type Table } from '../tables/table.ts';
 
 export interface PassageRow {
   text: string;
@@ -54,20 +54,15 @@ const textOf = (cell: unknown): string =>
   (Array.isArray(cell) ? cell.map(textOf).join('\n\n') : typeof cell === 'object' ? '' : String(cell ?? '')).trim();
 
 async function* rowsOf(source: Source, table: Table, { column }: Options): AsyncGenerator<PassageRow> {
-  const { headers, sheets } = table;
+  const { headers } = table;
   const passage = passageColumn(headers, column);
   if (passage === undefined) {
     const lack = column === undefined ? 'of passages that can be recognised' : `named "${column}"`;
-    const found = headers.slice(0, 20).map((header) => header.slice(0, 40));
     throw source.error(
-      `has no column ${lack}. Its columns are: ${found.join(', ')}. Name one in the import dialog, or with --column`,
+      `has no column ${lack}. ${listColumns(headers)}. Name one in the import dialog, or with --column`,
     );
   }
-  if (sheets?.rivals.length) {
-    throw source.error(
-      `has several sheets that could be meant: ${sheets.rivals.join(', ')}. Name one in the import dialog, or with --sheet`,
-    );
-  }
+  requireOneSheet(source, table);
   const { id, title, domain, question } = mapColumns(headers, { passage });
   const origin = findColumn(headers, ['source']);
   const used = new Set([passage, title, domain, origin].filter((header) => header != null));

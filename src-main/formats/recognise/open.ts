@@ -6,18 +6,10 @@ import { predictionColumns, runMapping } from '../predictions/columns.ts';
 import type { PredictionFile } from '../predictions/given.ts';
 import { readById, readPredictionRows } from '../predictions/read.ts';
 import type { Source } from '../source.ts';
-import type { Table } from '../tables/table.ts';
+import { requireOneSheet, type Table } from '../tables/table.ts';
 import { recognise, type Recognised } from './recognise.ts';
 
 const ANSWERS_ONLY = 'has no questions or passages. If it holds answers by id, import it as predictions';
-
-/** Refuses to choose silently among sheets that could each be meant. */
-export function requireOneSheet(source: Source, { sheets }: Table): void {
-  if (!sheets?.rivals.length) return;
-  throw source.error(
-    `has several sheets that could be meant: ${sheets.rivals.join(', ')}. Choose one in the import dialog, or with --sheet`,
-  );
-}
 
 export interface OpenDataset extends DatasetFile {
   /** The columns of its table that hold models' answers. */

@@ -25,7 +25,7 @@ const ABOUT = anyOf(`
   scores? confidence probability prob logits? start end offsets? index idx ranges? f1 em match exact correct length len
   type kind tokens? id time date status users count label class notes? comments? source category`);
 
-function wordsOf(header: string): string[] {
+function headerWords(header: string): string[] {
   const parted = header.replace(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu, ' ').toLowerCase();
   return parted.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
@@ -38,12 +38,12 @@ function endsAsAnswer(words: string[]): boolean {
 
 /** Beside a plain "answer", a "response" or an "output" may be what that was picked from, or be picked in its place. */
 export const namesRawOutput = (header: string): boolean =>
-  /^(responses?|output|completion|generation|text)$/.test(wordsOf(header).at(-1) ?? '') &&
-  !wordsOf(header).some((word) => /^(pred|answer)/.test(word));
+  /^(responses?|output|completion|generation|text)$/.test(headerWords(header).at(-1) ?? '') &&
+  !headerWords(header).some((word) => /^(pred|answer)/.test(word));
 
 /** Beside the golds, also "BERT answer", "Answer (GPT-4)" and plain "response". */
 export function namesRun(header: string, hasGold: boolean): boolean {
-  const words = wordsOf(header);
+  const words = headerWords(header);
   if (header.length > 100 || passesThroughList(header) || words.some((word) => ABOUT.test(word))) return false;
   if (!endsAsAnswer(words)) return false;
   if (words.some((word) => PREDICTED.test(word))) return !words.includes('question') && !/^meta/.test(header);
@@ -81,7 +81,7 @@ export type Rivals = 'none' | 'golds' | 'runs';
 
 /** `bert_score` goes with `bert_answer` or `bert`, and a plain `score` with an answer that has no rivals. */
 export function companionsOf(column: string, headers: string[], rivals: Rivals): Companions {
-  const words = wordsOf(column);
+  const words = headerWords(column);
   const model = words.filter((word) => !ANSWER.test(word) && word !== 'text');
   const stems = [words, model, model.filter((word) => !PREDICTED.test(word))].map((stem) => stem.join(''));
   if (model.length > 0 && model.every((word) => PREDICTED.test(word))) stems.push('pred', 'predicted', 'prediction');
@@ -90,7 +90,7 @@ export function companionsOf(column: string, headers: string[], rivals: Rivals):
   const plain = { none: HEADERS, golds: { confidence: ['confidence', 'probability'] }, runs: {} }[rivals];
   const find = (role: keyof Companions): string | null => {
     const own = stems.filter(Boolean).flatMap((stem) => HEADERS[role].flatMap((name) => [stem + name, name + stem]));
-    const named = others.find((header) => own.includes(wordsOf(header).join('')));
+    const named = others.find((header) => own.includes(headerWords(header).join('')));
     return named ?? findColumn(others, (plain as Partial<typeof HEADERS>)[role] ?? []) ?? null;
   };
   return { start: find('start'), end: find('end'), confidence: find('confidence') };

@@ -35,6 +35,21 @@ export interface Line {
   where: string;
 }
 
+/** Refuses to choose silently among sheets that could each be meant. */
+export function requireOneSheet(source: Source, { sheets }: Table): void {
+  if (!sheets?.rivals.length) return;
+  throw source.error(
+    `has several sheets that could be meant: ${sheets.rivals.join(', ')}. Choose one in the import dialog, or with --sheet`,
+  );
+}
+
+/** A row's cells, with a workbook's numbers as it stores them: without their format's rounding and signs. */
+export function withNumbers({ cells, converted }: Row): Row['cells'] {
+  if (!converted) return cells;
+  const numbers = Object.entries(converted).filter(([, cell]) => typeof cell?.value === 'number');
+  return { ...cells, ...Object.fromEntries(numbers.map(([header, cell]) => [header, cell?.value])) };
+}
+
 /** They repeat a text word by word, and are no metadata. */
 export const TOKEN_COLUMNS = ['context_tokens', 'question_tokens', 'tokens'];
 
