@@ -66,13 +66,6 @@ export function isLivingTarget(db: Db, questionId: number, runId: number | null)
   return prepared(db, sql).pluck().get(questionId, runId) === 1;
 }
 
-export function questionFinder(db: Db, datasetId: number): (key: string) => number | undefined {
-  const select = db
-    .prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
-    .pluck();
-  return (key) => select.get(datasetId, key);
-}
-
 export const runsOfDataset = (db: Db, datasetId: number): { id: number; name: string }[] =>
   db
     .prepare<[number], { id: number; name: string }>(

@@ -16,6 +16,13 @@ export function countKeys(db: Db, datasetId: number, keys: string[]): number {
     .get(datasetId, JSON.stringify(keys))!;
 }
 
+export function questionFinder(db: Db, datasetId: number): (key: string) => number | undefined {
+  const select = db
+    .prepare<[number, string], number>('SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
+    .pluck();
+  return (key) => select.get(datasetId, key);
+}
+
 export function questionByKey(db: Db, datasetId: number, key: string): { text: string; passageId: number } | undefined {
   return prepared<[number, string], { text: string; passageId: number }>(
     db,

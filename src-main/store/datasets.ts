@@ -113,3 +113,8 @@ function pagedPassages(
     },
   };
 }
+
+/** For an origin that is known only once the dataset has been filled. */
+export function setOrigin(db: Db, datasetId: number, origin: DatasetOrigin): void {
+  db.prepare('UPDATE datasets SET origin = ? WHERE id = ?').run(JSON.stringify(origin), datasetId);
+}

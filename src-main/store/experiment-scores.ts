@@ -33,15 +33,6 @@ export function samplePassages(db: Db, datasetId: number, passages: number): { l
   return select.all(datasetId, Math.ceil(passages / PASSAGES_SAMPLED));
 }
 
-/** The passages with questions that have a gold now and are not generated, each with the number of those. */
-export function labelledPassages(db: Db, datasetId: number): { passageId: number; labels: number }[] {
-  const select = db.prepare<[number], { passageId: number; labels: number }>(`
-    SELECT q.passage_id AS passageId, count(*) AS labels
-    FROM questions q LEFT JOIN gold_corrections c ON c.question_id = q.id
-    WHERE q.dataset_id = ? AND q.original IS NULL AND ifnull(c.state, q.state) != 'unlabelled' GROUP BY 1`);
-  return select.all(datasetId);
-}
-
 /** On how many questions two runs of one dataset give different text. */
 export function countDifferences(db: Db, a: number, b: number): number {
   const select = db.prepare<[], number>(`

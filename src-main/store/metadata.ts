@@ -72,26 +72,6 @@ export function* storedTexts(db: Db, field: number): Generator<[questionId: numb
     yield* rows;
 }
 
-export function questionIdOf(db: Db, datasetId: number, key: string): number | undefined {
-  return prepared<[number, string], number>(db, 'SELECT id FROM questions WHERE dataset_id = ? AND key = ?')
-    .pluck()
-    .get(datasetId, key);
-}
-
-/** Each generated question, with the one that was not generated at the start of its line. */
-export function variantPairs(db: Db, datasetId: number): [variant: number, original: number][] {
-  const pairs = db
-    .prepare<[number], [number, number]>(
-      `SELECT q.id, o.id FROM questions q JOIN questions o ON o.dataset_id = q.dataset_id AND o.key = q.original
-      WHERE q.dataset_id = ? ORDER BY q.id`,
-    )
-    .raw()
-    .all(datasetId);
-  const roots = new Map<number, number>();
-  for (const [variant, original] of pairs) roots.set(variant, roots.get(original) ?? original);
-  return [...roots];
-}
-
 /** Fills new fields of a dataset, which stay out of sight until `show`. */
 export class MetaWriter {
   readonly #db: Db;

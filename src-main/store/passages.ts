@@ -1,6 +1,5 @@
 /** A dataset's passages by themselves, whether or not they have questions. */
 import { hash } from 'node:crypto';
-import type { DatasetOrigin } from '../contract/datasets.ts';
 import type { SourcedPassage } from '../contract/documents.ts';
 import type { RawFields } from '../domain/types.ts';
 import type { Db } from './database.ts';
@@ -60,7 +59,11 @@ export function savePassageFields(db: Db, id: number, fields: RawFields): void {
   prepared(db, 'INSERT OR IGNORE INTO passage_fields VALUES (?, ?)').run(id, JSON.stringify(fields, plain));
 }
 
-/** For an origin that is known only once the dataset has been filled. */
-export function setOrigin(db: Db, datasetId: number, origin: DatasetOrigin): void {
-  prepared(db, 'UPDATE datasets SET origin = ? WHERE id = ?').run(JSON.stringify(origin), datasetId);
+/** The passages with questions that have a gold now and are not generated, each with the number of those. */
+export function labelledPassages(db: Db, datasetId: number): { passageId: number; labels: number }[] {
+  const select = db.prepare<[number], { passageId: number; labels: number }>(`
+    SELECT q.passage_id AS passageId, count(*) AS labels
+    FROM questions q LEFT JOIN gold_corrections c ON c.question_id = q.id
+    WHERE q.dataset_id = ? AND q.original IS NULL AND ifnull(c.state, q.state) != 'unlabelled' GROUP BY 1`);
+  return select.all(datasetId);
 }

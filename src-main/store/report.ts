@@ -100,7 +100,7 @@ export function readLengths(slice: Slice): Lengths {
   return { gold, passage, answers };
 }
 
-export type AnswerFlag = 'contains' | 'accepted' | 'missing' | 'notSpan' | 'unjudged' | 'refused';
+export type AnswerFlag = 'accepted' | 'missing' | 'notSpan' | 'unjudged' | 'refused';
 
 /** The pattern of a flag for each labelled question, in the order of `readScores`. */
 export function readPatterns(slice: Slice, flag: AnswerFlag): string[] {

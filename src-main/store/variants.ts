@@ -192,3 +192,17 @@ export function spreadPassages(db: Db, datasetId: number, wanted: number): Passa
     return { ...passage.get(id)!, questions: questions.all(id).map(toQuestion) };
   });
 }
+
+/** Each generated question, with the one that was not generated at the start of its line. */
+export function variantPairs(db: Db, datasetId: number): [variant: number, original: number][] {
+  const pairs = db
+    .prepare<[number], [number, number]>(
+      `SELECT q.id, o.id FROM questions q JOIN questions o ON o.dataset_id = q.dataset_id AND o.key = q.original
+      WHERE q.dataset_id = ? ORDER BY q.id`,
+    )
+    .raw()
+    .all(datasetId);
+  const roots = new Map<number, number>();
+  for (const [variant, original] of pairs) roots.set(variant, roots.get(original) ?? original);
+  return [...roots];
+}

@@ -8,7 +8,7 @@ import { refOf, shortName } from '../../present/models.ts';
 import { duration, plural } from '../../present/wording.ts';
 import { looksEnglish } from '../augment/english.ts';
 import { STAND_IN, startingModel } from '../experiments/inputs.ts';
-import { passagesOf } from '../lineage/families.ts';
+import { passageFamilies } from '../lineage/families.ts';
 import { findLeaks } from '../lineage/leaks.ts';
 import { measuredSpeeds, SMALL_CPU, type Speeds } from '../models/expected-time.ts';
 import type { KnownModel } from '../models/inspect.ts';
@@ -136,7 +136,7 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
   };
   for (const dataset of [data, test ?? data]) requireQuestions(dataset);
   if (data.trainable === 0) refuse(`"${data.name}" has no gold answers to learn from.`);
-  const passages = passagesOf(workspace.db, [data.id]).size;
+  const passages = passageFamilies(workspace.db, [data.id]).size;
   if (passages < LEAST_PASSAGES) {
     refuse(`"${data.name}" has ${plural(passages, 'passage')}. Adapt needs ${LEAST_PASSAGES}, to hold some out.`);
   }
@@ -157,7 +157,7 @@ function unlabelledSet(workspace: Workspace, input: AdaptInput, data: Dataset, t
     const why = set.id === data.id ? 'is labelled' : `is labelled in "${data.name}", or is a variant of one that is`;
     throw new UserError('refused', `Every question of "${set.name}" ${why}, so a teacher has none to label.`);
   }
-  if (test && passagesOf(workspace.db, [set.id]).isSubsetOf(passagesOf(workspace.db, [test.id]))) {
+  if (test && passageFamilies(workspace.db, [set.id]).isSubsetOf(passageFamilies(workspace.db, [test.id]))) {
     throw new UserError(
       'refused',
       `Every passage of "${set.name}" is in the test set, which a student must not learn from. Give other questions.`,

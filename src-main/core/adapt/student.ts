@@ -11,7 +11,7 @@ import { readyItem, renameItem } from '../../store/items.ts';
 import { createDataset } from '../datasets/create.ts';
 import { shareOfPassages } from '../datasets/split.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
-import { Families, passagesOf } from '../lineage/families.ts';
+import { Families, passageFamilies } from '../lineage/families.ts';
 import { requireModel } from '../models/models.ts';
 import { predictRun } from '../models/predict.ts';
 import { trainModel } from '../models/train.ts';
@@ -53,7 +53,7 @@ export async function teachStudent(session: Session): Promise<void> {
 /** Those outside the test set's passages, without any gold. They can be gone through again. */
 function teachable({ workspace, record: { input }, sets }: Session): Iterable<NotedPassage> {
   const families = new Families(workspace.db);
-  const tested = passagesOf(workspace.db, [sets.test, input.testId ?? sets.test]);
+  const tested = passageFamilies(workspace.db, [sets.test, input.testId ?? sets.test]);
   const { passages } = editedDataset(workspace, input.unlabelledId!);
   const isData = input.unlabelledId === input.datasetId;
   return {

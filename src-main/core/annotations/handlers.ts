@@ -1,7 +1,8 @@
 import type { annotationCalls } from '../../contract/annotations.ts';
 import { UserError } from '../../contract/errors.ts';
 import { nextStep } from '../../store/annotation-history.ts';
-import { annotationReader, countReviewed, listTags, questionFinder, readMarks } from '../../store/annotations.ts';
+import { annotationReader, countReviewed, listTags, readMarks } from '../../store/annotations.ts';
+import { questionFinder } from '../../store/dataset-questions.ts';
 import { countTags } from '../../store/report.ts';
 import { openSlice } from '../analysis/slices/open.ts';
 import type { Handlers } from '../jobs/define.ts';

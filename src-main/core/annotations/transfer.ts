@@ -7,6 +7,7 @@ import { offsetMap } from '../../domain/offsets.ts';
 import { readAnnotationFile, writeAnnotationFile, type FileQuestion } from '../../formats/annotations.ts';
 import { plural } from '../../present/wording.ts';
 import * as store from '../../store/annotations.ts';
+import { questionFinder } from '../../store/dataset-questions.ts';
 import { datasetScoring } from '../../store/facts.ts';
 import { forEachInTurns } from '../jobs/turns.ts';
 import { exportTarget } from '../workspace/export-target.ts';
@@ -114,7 +115,7 @@ export async function importAnnotations(
   const contents = await readAnnotationFile(file);
   const dataset = findItem(workspace, 'dataset', datasetId).name;
   const runIds = new Map(store.runsOfDataset(db, datasetId).map(({ id, name }) => [name, id]));
-  const find = store.questionFinder(db, datasetId);
+  const find = questionFinder(db, datasetId);
   const unknownQuestions: string[] = [];
   const unknownRuns = new Set<string>();
   let questions = 0;

@@ -3,7 +3,7 @@ import type { AddedQuestion, EditedQuestion, NewQuestion } from '../../contract/
 import { UserError } from '../../contract/errors.ts';
 import { distinctSpans } from '../../domain/gold.ts';
 import { pushStep, type Change, type Direction } from '../../store/annotation-history.ts';
-import { questionFinder } from '../../store/annotations.ts';
+import { questionFinder } from '../../store/dataset-questions.ts';
 import { getDataset } from '../../store/datasets.ts';
 import { correctedGold, passageText, passageTitle, storedQuestion } from '../../store/facts.ts';
 import { readMetadata } from '../../store/metadata.ts';

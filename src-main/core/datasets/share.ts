@@ -2,10 +2,10 @@
 import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { seededRandom, shuffle } from '../../domain/random.ts';
 import { percent } from '../../present/wording.ts';
-import { labelledPassages } from '../../store/experiment-scores.ts';
+import { labelledPassages } from '../../store/passages.ts';
 import type { JobContext } from '../jobs/runner.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
-import { Families, passagesOf, passageUnits } from '../lineage/families.ts';
+import { Families, passageFamilies, passageUnits } from '../lineage/families.ts';
 import { requireDataset } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createDataset } from './create.ts';
@@ -44,7 +44,7 @@ export function countLabels(
   withoutIds: number[],
 ): { labels: number; passages: number } {
   const units = passageUnits(db, datasetId);
-  const without = passagesOf(db, withoutIds);
+  const without = passageFamilies(db, withoutIds);
   const kept = labelledPassages(db, datasetId).filter(({ passageId }) => !without.has(units.get(passageId)!));
   return {
     labels: kept.reduce((sum, { labels }) => sum + labels, 0),
@@ -58,7 +58,7 @@ export async function shareOfLabels(workspace: Workspace, wanted: Share, job: Jo
   const parent = requireDataset(workspace, datasetId);
   const { passages } = editedDataset(workspace, datasetId, { labelledOnly: true, edits: job.editsOf?.(datasetId) });
   const families = new Families(workspace.db);
-  const without = passagesOf(workspace.db, withoutIds);
+  const without = passageFamilies(workspace.db, withoutIds);
   function* labelled(): Generator<NotedPassage> {
     for (const passage of passages) {
       const questions = passage.questions.filter(({ original }) => !original);

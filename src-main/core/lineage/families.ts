@@ -52,7 +52,7 @@ export function passageUnits(db: Db, datasetId: number): Map<number, Mark> {
 }
 
 /** The families of all passages of these datasets. */
-export const passagesOf = (db: Db, datasetIds: number[]): Set<Mark> =>
+export const passageFamilies = (db: Db, datasetIds: number[]): Set<Mark> =>
   new Set(datasetIds.flatMap((id) => [...passageUnits(db, id).values()]));
 
 /** Adds up the figures of passages that are one unit. Units keep the order in which they first come. */

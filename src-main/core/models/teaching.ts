@@ -8,12 +8,12 @@ import { cutsNoWord } from '../../domain/words.ts';
 import type { TrainingQuestion } from '../../engine/targets.ts';
 import { shortName } from '../../present/models.ts';
 import { plural } from '../../present/wording.ts';
-import { questionFinder } from '../../store/annotations.ts';
 import { storedAnswer, storedCandidates } from '../../store/answers.ts';
 import type { Db } from '../../store/database.ts';
+import { questionFinder } from '../../store/dataset-questions.ts';
 import { readPassages } from '../../store/datasets.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
-import { Families, passagesOf } from '../lineage/families.ts';
+import { Families, passageFamilies } from '../lineage/families.ts';
 import { requireDataset, requireRun } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -71,7 +71,7 @@ export class Lessons {
     }
 
     const { datasetId } = requireRun(this.#workspace, this.#runId);
-    const heldOut = passagesOf(db, this.#heldOutIds);
+    const heldOut = passageFamilies(db, this.#heldOutIds);
     const idOf = questionFinder(db, datasetId);
     const counts = this.#counts;
     const { passages } = editedDataset(this.#workspace, datasetId, { passages: readPassages(db, datasetId) });

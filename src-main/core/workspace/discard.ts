@@ -10,9 +10,9 @@ import { checkpointFolder } from './folders.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The commit comes on top. */
-const TURN_MS = 25;
+export const TURN_MS = 25;
 /** Long enough for a writer in another process to find the database free. */
-const GAP_MS = 3;
+export const GAP_MS = 3;
 
 const removals = new WeakMap<Workspace, Promise<void>>();
 

@@ -3,11 +3,8 @@ import { setTimeout } from 'node:timers/promises';
 import { transaction } from '../../../store/database.ts';
 import { hiddenFields, hideField, shrinkField } from '../../../store/metadata.ts';
 import { isAlive } from '../../../store/owners.ts';
+import { GAP_MS, TURN_MS } from '../../workspace/discard.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-
-const TURN_MS = 25;
-/** Long enough for a writer in another process to find the database free. */
-const GAP_MS = 3;
 
 /** Passes over those of them that are shown. */
 export async function discardFields({ db, stopping }: Workspace, ids: Iterable<number>): Promise<void> {

@@ -8,8 +8,9 @@ import { openMetadataFile, type MetadataFile, type MetadataRecord } from '../../
 import { Source } from '../../../formats/source.ts';
 import { plural } from '../../../present/wording.ts';
 import type { Db } from '../../../store/database.ts';
-import { countKeys } from '../../../store/dataset-questions.ts';
+import { countKeys, questionFinder } from '../../../store/dataset-questions.ts';
 import * as store from '../../../store/metadata.ts';
+import { variantPairs } from '../../../store/variants.ts';
 import type { JobContext } from '../../jobs/runner.ts';
 import { writeInTurns } from '../../jobs/turns.ts';
 import { rememberImport } from '../../workspace/imported-files.ts';
@@ -49,6 +50,7 @@ class Join {
   readonly #db: Db;
   readonly #input: MetadataImport;
   readonly #source: Source;
+  readonly #idOf: (key: string) => number | undefined;
   readonly #nameOf: ReturnType<typeof nameIn>;
 
   constructor({ db, owner }: Workspace, input: MetadataImport, source: Source) {
@@ -56,13 +58,14 @@ class Join {
     this.#db = db;
     this.#input = input;
     this.#source = source;
+    this.#idOf = questionFinder(db, input.datasetId);
     this.#nameOf = nameIn(fields);
     this.existing = new Map(fields.map((field) => [field.name, field]));
     this.writer = new store.MetaWriter(db, input.datasetId, owner.id);
   }
 
   add({ key, fields, where }: MetadataRecord): void {
-    const questionId = store.questionIdOf(this.#db, this.#input.datasetId, key);
+    const questionId = this.#idOf(key);
     if (questionId === undefined) {
       if (this.unknown++ < IDS_LISTED) this.unknownIds.push(key);
       return;
@@ -116,7 +119,7 @@ export async function joinMetadata(
 
   /** What the file says nothing of: a variant takes its original's new value, and any other question keeps its own. */
   function* rest(): Generator<[questionId: number, name: string, value: SpeltValue]> {
-    const variants = dataset.generated > 0 ? store.variantPairs(db, datasetId) : [];
+    const variants = dataset.generated > 0 ? variantPairs(db, datasetId) : [];
     for (const [name, id] of writer.ids) {
       const before = existing.get(name)?.id;
       for (const [variant, original] of variants) {
