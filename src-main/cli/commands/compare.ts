@@ -1,8 +1,15 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { UserError } from '../../contract/errors.ts';
-import { SECTION_NAMES, SECTION_TITLES, type Section, type SectionName } from '../../contract/report.ts';
-import { CSV_COLUMNS, type CsvColumn } from '../../contract/slices.ts';
+import {
+  SECTION_NAMES,
+  SECTION_TITLES,
+  type Comparison,
+  type Section,
+  type SectionName,
+} from '../../contract/report.ts';
+import { CSV_COLUMNS, type CsvColumn, type Selection } from '../../contract/slices.ts';
+import type { Core } from '../../core/index.ts';
 import { GROUP_LABELS, splitFields } from '../../domain/query/group-fields.ts';
 import { count, plural } from '../../present/wording.ts';
 import { action, list } from '../action.ts';
@@ -58,50 +65,68 @@ export function compareCommand(program: Command): void {
     .action(
       action(async ({ core, run, note }, first: string, others: string[], options: Options) => {
         const { by, csv, columns, tables, html } = options;
-        const named = options.show?.map((name) => (name === 'domains' ? 'groups' : name));
-        const show = named && [...new Set<SectionName>(by ? [...named, 'groups'] : named)];
         if (others.length === 0 && !by) throw new UserError('usage', 'Name at least two runs, or group one with --by.');
         if (columns && csv === undefined) throw new UserError('usage', '--columns goes with --csv.');
         const files = [csv, tables, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
         await core.call('exports.check', { files });
         const selection = await selectionOf(core, [first, ...others], options);
         const comparison = await core.call('report.comparison', { selection, by });
-        const grouping = {
-          by: by?.at(0) ?? (options.show?.includes('domains') ? 'domain' : undefined),
-          thenBy: by?.at(1),
-        };
+        const show = namedSections(options);
+        const request = { selection, options: groupingOf(options) };
 
-        if (csv !== undefined)
-          note(`Wrote ${(await run('slices.export', { selection, file: resolve(csv), columns })).file}`);
+        if (csv !== undefined) {
+          const written = await run('slices.export', { selection, file: resolve(csv), columns });
+          note(`Wrote ${written.file}`);
+        }
         for (const [format, file] of [
           ['csv', tables],
           ['html', html],
         ] as const) {
-          if (file !== undefined)
-            note(
-              `Wrote ${(await run('report.export', { selection, options: grouping, format, file: resolve(file), sections: show })).file}`,
-            );
+          if (file === undefined) continue;
+          const written = await run('report.export', { ...request, format, file: resolve(file), sections: show });
+          note(`Wrote ${written.file}`);
         }
 
         const { json } = program.opts<{ json?: boolean }>();
-        const { domains } = await core.call('slices.vocabulary', { selection });
-        const usual = USUAL_SECTIONS.filter((name) => name !== 'groups' || domains.length > 1);
-        const wanted = show ?? (json ? undefined : by ? GROUPED_SECTIONS : usual);
-        const sections =
-          wanted && (await core.call('report.sections', { selection, options: grouping, sections: wanted }));
-        const heading = `${plural(comparison.questions, 'question')} of ${comparison.dataset}${describeSlice(selection)}${comparison.trainedOn > 0 ? `, ${count(comparison.trainedOn)} of them set aside as trained on` : ''}`;
-        // What nobody asked for by name is left out when it is empty, and so are the numbers behind charts.
-        const printed = show
-          ? sections!
-          : (sections ?? [])
-              .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
-              .filter((section) => section.tables.length > 0 || section.headline || (by && section.name === 'groups'));
+        const wanted = show ?? (json ? undefined : await usualSections(core, selection, options));
+        const sections = wanted && (await core.call('report.sections', { ...request, sections: wanted }));
+        const printed = show ? sections! : worthPrinting(sections ?? [], options);
         return {
           json: { ...comparison, sections },
-          text: [heading, ...warningOnce(printed).map(sectionText)].join('\n\n'),
+          text: [headingOf(comparison, selection), ...warningOnce(printed).map(sectionText)].join('\n\n'),
         };
       }),
     );
+}
+
+/** Undefined without --show. */
+function namedSections({ show, by }: Options): SectionName[] | undefined {
+  if (!show) return undefined;
+  const named = show.map((name) => (name === 'domains' ? 'groups' : name));
+  return [...new Set<SectionName>(by ? [...named, 'groups'] : named)];
+}
+
+const groupingOf = ({ by, show }: Options): { by?: string; thenBy?: string } => ({
+  by: by?.at(0) ?? (show?.includes('domains') ? 'domain' : undefined),
+  thenBy: by?.at(1),
+});
+
+async function usualSections(core: Core, selection: Selection, { by }: Options): Promise<SectionName[]> {
+  if (by) return GROUPED_SECTIONS;
+  const { domains } = await core.call('slices.vocabulary', { selection });
+  return USUAL_SECTIONS.filter((name) => name !== 'groups' || domains.length > 1);
+}
+
+/** What nobody asked for by name is left out when it is empty, and so are the numbers behind charts. */
+function worthPrinting(sections: Section[], { by }: Options): Section[] {
+  return sections
+    .map((section) => ({ ...section, tables: section.tables.filter(({ chart }) => !chart) }))
+    .filter((section) => section.tables.length > 0 || section.headline || (by && section.name === 'groups'));
+}
+
+function headingOf({ questions, dataset, trainedOn }: Comparison, selection: Selection): string {
+  const setAside = trainedOn > 0 ? `, ${count(trainedOn)} of them set aside as trained on` : '';
+  return `${plural(questions, 'question')} of ${dataset}${describeSlice(selection)}${setAside}`;
 }
 
 function warningOnce(sections: Section[]): Section[] {

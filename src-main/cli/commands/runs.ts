@@ -82,6 +82,7 @@ function describeScores(scores: RunScores, selection: Selection): string {
     count(part.questions),
     ...columns.map(([, figure]) => score(part[figure], 2)),
   ]);
+  const heading = `${name} on ${dataset}${describeSlice(selection)}, scored as ${SCORINGS[scores.scoring].label}`;
   const both = ({ em, f1 }: Pick<Scores, 'em' | 'f1'>): string => `EM ${score(em, 2)}, F1 ${score(f1, 2)}`;
   const notes = [
     isLedByContains &&
@@ -102,10 +103,7 @@ function describeScores(scores: RunScores, selection: Selection): string {
     unlabelled > 0 && `${plural(unlabelled, 'question')} without a gold answer, not scored.`,
   ];
   return [
-    `${name} on ${dataset}${describeSlice(selection)}, scored as ${SCORINGS[scores.scoring].label}`.replace(
-      /\p{Cc}/gu,
-      ' ',
-    ),
+    heading.replace(/\p{Cc}/gu, ' '),
     table(['', 'Questions', ...columns.map(([label]) => label)], rows),
     table(
       ['Kind', 'Answers'],

@@ -78,9 +78,10 @@ function* changed(passages: Iterable<NotedPassage>, { from, to }: QuestionChange
   if (!from) return yield* withPassage(passages, toPassage(to!));
   const key = keyOf(from);
   for (const passage of passages) {
-    const questions = passage.questions.flatMap((question) =>
-      question.key !== key ? [question] : to ? [{ ...question, ...toQuestion(to) }] : [],
-    );
+    const questions = passage.questions.flatMap((question) => {
+      if (question.key !== key) return [question];
+      return to ? [{ ...question, ...toQuestion(to) }] : [];
+    });
     if (questions.length > 0) yield { ...passage, questions };
   }
 }
@@ -95,19 +96,22 @@ function placedIn({ id, name }: Dataset, { from, to }: QuestionChange): Question
   return { from: from && { ...from, ...place }, to: to && { ...to, ...place } };
 }
 
+function insertQuestion(workspace: Workspace, datasetId: number, added: NonNullable<QuestionChange['to']>): number {
+  const writer = datasetWriter(workspace.db, datasetId);
+  const id = writer.addQuestion(writer.addPassage(toPassage(added)), WRITTEN, toQuestion(added));
+  if (added.meta) addMetadata(workspace, datasetId, id, added.meta);
+  if (added.attached && added.datasetId === datasetId) written.reattach(workspace.db, id, added.attached);
+  return id;
+}
+
 /** Call it in a transaction. Gives what a deleted question took along. */
 function changeRows(workspace: Workspace, datasetId: number, change: QuestionChange): written.Attached | undefined {
   const { db } = workspace;
   const { from, to } = change;
-  let id = from && questionFinder(db, datasetId)(keyOf(from))!;
-  if (!to) return written.removeQuestion(db, id!);
-  if (id !== null) written.rewriteQuestion(db, id, toQuestion(to));
-  else {
-    const writer = datasetWriter(db, datasetId);
-    id = writer.addQuestion(writer.addPassage(toPassage(to)), WRITTEN, toQuestion(to));
-    if (to.meta) addMetadata(workspace, datasetId, id, to.meta);
-    if (to.attached && to.datasetId === datasetId) written.reattach(db, id, to.attached);
-  }
+  const earlierId = from && questionFinder(db, datasetId)(keyOf(from))!;
+  if (!to) return written.removeQuestion(db, earlierId!);
+  if (earlierId !== null) written.rewriteQuestion(db, earlierId, toQuestion(to));
+  const id = earlierId ?? insertQuestion(workspace, datasetId, to);
   indexQuestions(db, [id]);
   takeStepsAtOnce(traceDataset(db, datasetId, false));
   trace(db, id, change);

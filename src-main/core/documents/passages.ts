@@ -13,7 +13,10 @@ export async function listPassages(workspace: Workspace, input: ParsedOf<List>):
   const { datasetId, writtenId, offset, limit } = input;
   const { passages } = requireDataset(workspace, datasetId);
   const toRow = ({ id, source, text }: StoredPassage, number: number): OutputOf<List>['rows'][number] => ({
-    ...{ id, number, source, text },
+    id,
+    number,
+    source,
+    text,
     written: writtenId === undefined ? 0 : questionsOnText(db, writtenId, text).length,
   });
   const search = input.search.trim().toLowerCase();

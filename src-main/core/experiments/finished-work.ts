@@ -177,7 +177,7 @@ export class FinishedWork {
     if (id === undefined) return undefined;
     const { corrections, rejected } = this.editsOf(id);
     const { fingerprint, scoring = 'squad1' } = getDataset(this.#workspace.db, id) ?? {};
-    // Keys that were made when there were only SQuAD's lack them.
+    // SQuAD's rules are left out, so that the keys in older workspaces still match.
     return [id, fingerprint, corrections, rejected, ...(isScored && !isSquad(scoring) ? [scoring] : [])];
   }
 }

@@ -91,6 +91,8 @@ export async function importPredictions(
   return storeRun(workspace, { name, datasetId, files: [opened] }, job);
 }
 
+const hyphenated = (header: string): string => header.replace(/[^\p{L}\p{M}\p{N}_.]+/gu, '-').replace(/^-|-$/g, '');
+
 /** The dataset and its runs appear together or not at all. Columns of one name, in several files, make one run. */
 export async function importDatasetWithRuns(
   workspace: Workspace,
@@ -105,11 +107,7 @@ export async function importDatasetWithRuns(
   return together(workspace, async () => {
     const dataset = await importDataset(workspace, input, job, opened);
     for (const [header, files] of byHeader) {
-      const name = freeName(
-        workspace,
-        'run',
-        `${dataset.name}-${header?.replace(/[^\p{L}\p{M}\p{N}_.]+/gu, '-').replace(/^-|-$/g, '')}`,
-      );
+      const name = freeName(workspace, 'run', `${dataset.name}-${hyphenated(header!)}`);
       dataset.runs.push(await storeRun(workspace, { name, datasetId: dataset.id, files, isSheet: true }, job));
     }
     return dataset;

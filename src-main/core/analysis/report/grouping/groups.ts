@@ -4,7 +4,7 @@ import { parseGroupField, type GroupField } from '../../../../domain/query/group
 import { QueryError } from '../../../../domain/query/syntax.ts';
 import type { ComparedRuns } from '../compared-runs.ts';
 import type { Named } from '../group-table.ts';
-import { partsOf, type Part } from './parts.ts';
+import { addPlace, partsOf, type Part } from './parts.ts';
 
 /** The largest groups that a table shows, and whose differences are therefore one family. */
 export const MOST_TESTED = 60;
@@ -39,7 +39,7 @@ function cross(outer: Part[], inner: Part[], questions: number): Crossed[] {
   return outer.flatMap((first) => {
     const shared = new Map<number, number[]>();
     for (const member of first.members) {
-      for (const index of innerOf[member] ?? []) if (!shared.get(index)?.push(member)) shared.set(index, [member]);
+      for (const index of innerOf[member] ?? []) addPlace(shared, index, member);
     }
     return [...shared]
       .sort(([a], [b]) => a - b)

@@ -41,11 +41,15 @@ const MEASURES = {
 } as const;
 export type Measure = keyof typeof MEASURES;
 
+export function addPlace<Key>(places: Map<Key, number[]>, key: Key, place: number): void {
+  const earlier = places.get(key);
+  if (earlier) earlier.push(place);
+  else places.set(key, [place]);
+}
+
 function placesOf<Value>(values: Value[]): Map<Value, number[]> {
   const places = new Map<Value, number[]>();
-  for (let place = 0; place < values.length; place++) {
-    if (!places.get(values[place])?.push(place)) places.set(values[place], [place]);
-  }
+  for (let place = 0; place < values.length; place++) addPlace(places, values[place], place);
   return places;
 }
 
@@ -110,9 +114,8 @@ function textParts({ slice, scored }: ComparedRuns, field: StoredField, values: 
   const places = new Map<string, number[]>();
   for (const [place, value] of values.entries()) {
     if (value === null) continue;
-    for (const key of field.type === 'list' ? (JSON.parse(value) as string[]) : [value]) {
-      if (!places.get(key)?.push(place)) places.set(key, [place]);
-    }
+    const keys = field.type === 'list' ? (JSON.parse(value) as string[]) : [value];
+    for (const key of keys) addPlace(places, key, place);
   }
   const listed = new Map(field.values.map((label) => [metaKey(label), label]));
   const labelOf = (key: string, place: number): string => {

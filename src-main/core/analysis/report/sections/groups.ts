@@ -6,7 +6,7 @@ import { control, NEEDS_GOLD, nothing, runColumns, type SectionBuilder } from '.
 import type { ComparedRuns } from '../compared-runs.ts';
 import { groupTable } from '../group-table.ts';
 import { crossedParts, largest, MOST_TESTED, namedGroup, requireGroupFields } from '../grouping/groups.ts';
-import { checkpointWarnings } from './verdicts.ts';
+import { checkpointWarnings } from '../warnings.ts';
 
 const NO_SECOND = { value: '', label: 'Nothing' };
 const NO_SLICES = 'No saved slice picks any of these questions. Save one with the bookmark in the bar above.';

@@ -3,7 +3,7 @@ import { term } from '../../../../domain/query/syntax.ts';
 import { readVoteWinners } from '../../../../store/report.ts';
 import { countCell, NEEDS_GOLD, NEEDS_TWO_RUNS, runColumns, scoreCell, type SectionBuilder } from '../cells.ts';
 import type { Values } from '../group.ts';
-import { freeFormWarnings } from './verdicts.ts';
+import { freeFormWarnings } from '../warnings.ts';
 
 const MOST_PATTERNS = 16;
 const MARKS: Cell[] = [

@@ -21,7 +21,7 @@ import {
 import type { Values } from '../group.ts';
 import { blameLength, rewardsLength, strictP, withoutOutsizedWins } from '../outsized.ts';
 import { familyTerms, testOf } from '../pairs.ts';
-import { checkpointWarnings, CIRCULAR } from './verdicts.ts';
+import { checkpointWarnings, CIRCULAR } from '../warnings.ts';
 
 const SHOWN_EACH_WAY = 6;
 

@@ -4,7 +4,6 @@ import { WRAPPING } from '../../../../domain/containment.ts';
 import { plainField } from '../../../../domain/query/group-fields.ts';
 import { term } from '../../../../domain/query/syntax.ts';
 import { describeVerdict, isReal, MIN_PASSAGES, SIGNIFICANCE } from '../../../../domain/statistics/verdict.ts';
-import { describeCheckpointsTried } from '../../../../present/lineage.ts';
 import { toneOf, verdictCell } from '../../../../present/verdicts.ts';
 import { count, inWords, plural, score, signed } from '../../../../present/wording.ts';
 import { everyPair, type Pair } from '../agreement.ts';
@@ -25,9 +24,7 @@ import { testGroups } from '../group-table.ts';
 import { groupsBy } from '../grouping/groups.ts';
 import { rewardsLength } from '../outsized.ts';
 import { familyTerms, mcnemarOf, countChanges, testPairs, type Tested } from '../pairs.ts';
-
-export const CIRCULAR =
-  "These questions were chosen by the runs' own answers, so a difference is built into the slice. An interval or a verdict would be circular.";
+import { checkpointWarnings, CIRCULAR, freeFormWarnings } from '../warnings.ts';
 
 const LENGTH_RULE = `A difference is real only if it holds without the wins of answers that are over ${WRAPPING} characters longer than both the gold and the other answer, or nearly as long as the passage.`;
 
@@ -98,13 +95,13 @@ function headline(compared: ComparedRuns, tests: Tested[], metric: Metric): Sect
     return { text, detail: lengths ? `${need} ${lengths}` : need };
   }
   const real = tests.filter((test) => isReal(test.verdict)).length;
+  const proviso = againstFirst.some((test) => test.delta > delta) ? ', once answer length is allowed for' : '';
   const sentences = [
     `95% interval ${signed(low!)} to ${signed(high!)}, from ${basis}.`,
     lengths,
     verdict === 'length' &&
       'A long answer can hold the gold without singling it out. Accept the right ones in Compare, and they count.',
-    tests.length > 1 &&
-      `It is the best of ${names.length - 1} runs against the first${best.delta < Math.max(...againstFirst.map(({ delta }) => delta)) ? ', once answer length is allowed for' : ''}.`,
+    tests.length > 1 && `It is the best of ${names.length - 1} runs against the first${proviso}.`,
     verdict === 'noise' &&
       signFlipP! <= SIGNIFICANCE &&
       `Alone it would pass the test, but not ${allowances(compared, best, tests.length)}.`,
@@ -135,23 +132,36 @@ function withinDomains(compared: ComparedRuns, run: number): string {
   return real.length > 0 ? `By domain, though, it has ${inWords(real)}.` : '';
 }
 
-export function freeFormWarnings({ freeForm }: ComparedRuns, metric: Metric): string[] {
-  if (freeForm.length === 0) return [];
-  const shares = freeForm.map(({ name, notSpans, answered }) => `${name} (${score((100 * notSpans) / answered, 0)}%)`);
-  const consequence = rewardsLength(metric)
-    ? 'EM and F1 count every extra word against an answer, so Contains and token recall lead here.'
-    : `${METRIC_LABELS[metric]} counts every extra word against an answer, even a right one. Go by Contains.`;
-  return [`Many answers of ${inWords(shares)} are not spans of the passage. ${consequence}`];
+interface Wins {
+  /** For the questions that a run wins, and for those that it loses. */
+  columns: [Column, Column];
+  /** What picks the questions on which one run beats another. */
+  terms(winner: string, loser: string): string[];
 }
 
-export function checkpointWarnings({ runs, untraced }: ComparedRuns): string[] {
-  const picked = runs.filter(({ checkpointsTried }) => checkpointsTried > 0);
-  const unknown = untraced.map(
-    ({ name }) =>
-      `"${name}" may have learnt from these questions: Spanwise 0.1 removed its model or training set for good.`,
-  );
-  return picked.length > 0 ? [describeCheckpointsTried(picked), ...unknown] : unknown;
-}
+const WINS: Partial<Record<Metric, Wins>> = {
+  f1: {
+    columns: [
+      { label: 'Better', help: 'Questions with a higher F1' },
+      { label: 'Worse', help: 'Questions with a lower F1' },
+    ],
+    terms: (winner, loser) => [term('better', [winner, loser])],
+  },
+  em: {
+    columns: [
+      { label: 'Fixed', help: 'Only this run is right' },
+      { label: 'Broken', help: 'Only the other run is right' },
+    ],
+    terms: (winner, loser) => [term('right', winner), term('wrong', loser)],
+  },
+  contains: {
+    columns: [
+      { label: 'Fixed', help: 'Only this run’s answer holds a gold' },
+      { label: 'Broken', help: 'Only the other run’s does' },
+    ],
+    terms: (winner, loser) => [term('contains', winner), term('contains', loser, { negated: true })],
+  },
+};
 
 function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
   const columns: Column[] = [
@@ -167,35 +177,13 @@ function columnsFor({ slice }: ComparedRuns, metric: Metric): Column[] {
   }
   if (rewardsLength(metric))
     columns.push({ label: 'Answer length', help: 'The mean in characters, against the other run’s' });
-  if (metric === 'contains') {
-    columns.push(
-      { label: 'Fixed', help: 'Only this run’s answer holds a gold' },
-      { label: 'Broken', help: 'Only the other run’s does' },
-    );
-  }
-  if (metric === 'f1') {
-    columns.push(
-      { label: 'Better', help: 'Questions with a higher F1' },
-      { label: 'Worse', help: 'Questions with a lower F1' },
-    );
-  }
-  if (metric === 'em') {
-    columns.push(
-      { label: 'Fixed', help: 'Only this run is right' },
-      { label: 'Broken', help: 'Only the other run is right' },
-    );
+  columns.push(...(WINS[metric]?.columns ?? []));
+  if (metric === 'em' && !slice.circular) {
     const help = 'Exact and uncorrected. It takes questions on one passage as independent, which they are not';
-    if (!slice.circular) columns.push({ label: 'McNemar p (assumes independence)', help });
+    columns.push({ label: 'McNemar p (assumes independence)', help });
   }
   return columns;
 }
-
-/** The query terms for the questions on which one run beats another. */
-const WINS: Partial<Record<Metric, (winner: string, loser: string) => string[]>> = {
-  f1: (winner, loser) => [term('better', [winner, loser])],
-  em: (winner, loser) => [term('right', winner), term('wrong', loser)],
-  contains: (winner, loser) => [term('contains', winner), term('contains', loser, { negated: true })],
-};
 
 function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Tested, carried: string[]): Cell[] {
   const { all, runs } = compared.scored;
@@ -211,7 +199,7 @@ function rowFor(compared: ComparedRuns, metric: Metric, [a, b]: Pair, test: Test
     const [before, after] = [a, b].map((run) => compared.scored.meanLength(all, run));
     row.push({ ...figureCell(after, all.link()), aside: `against ${score(before)}` });
   }
-  const wins = WINS[metric];
+  const wins = WINS[metric]?.terms;
   if (!wins) return row;
   const [higher, lower] = countChanges(runs[a][metric], runs[b][metric]);
   row.push(countCell(all.link(higher, ...wins(second, first))), countCell(all.link(lower, ...wins(first, second))));
