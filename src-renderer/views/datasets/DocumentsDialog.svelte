@@ -1,13 +1,13 @@
 <!-- Shows the first passages of dropped documents before they are imported. -->
 <script lang="ts">
   import { PASSAGE_LENGTH } from '../../../src-main/contract/documents.ts';
-  import { ENCODINGS } from '../../../src-main/contract/formats.ts';
   import { plural } from '../../../src-main/present/wording.ts';
   import { query } from '../../api/query.svelte.ts';
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { DialogJob } from './dialog-job.svelte.ts';
   import { imports } from '../../state/imports.svelte.ts';
+  import EncodingSelect from './EncodingSelect.svelte';
 
   const { paths, onclose }: { paths: string[]; onclose(): void } = $props();
 
@@ -56,9 +56,7 @@
     </label>
     <label class="field">
       <span>Encoding of all text files</span>
-      <select bind:value={encoding}>
-        {#each Object.entries(ENCODINGS) as [value, label] (value)}<option {value}>{label} ({value})</option>{/each}
-      </select>
+      <EncodingSelect chosen={encoding} onchange={(chosen) => (encoding = chosen)} />
     </label>
     {#if preview.value?.hasTables}
       <label class="field">

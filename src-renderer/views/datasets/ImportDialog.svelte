@@ -12,7 +12,7 @@
   import { imports } from '../../state/imports.svelte.ts';
   import { selection } from '../../state/selection.svelte.ts';
   import BlankChoice from './BlankChoice.svelte';
-  import EncodingChoice from './EncodingChoice.svelte';
+  import EncodingSelect from './EncodingSelect.svelte';
   import Examples from './Examples.svelte';
   import RunExamples from './RunExamples.svelte';
   import TableMapping from './TableMapping.svelte';
@@ -126,10 +126,13 @@
         {#if file.holds === 'predictions'}<span class="badge info">Predictions</span>{/if}
         <span class="grow"></span>
         {#if file.table?.isDelimited || given(path)?.encoding || (file.holds === 'problem' && file.needsEncoding)}
-          <EncodingChoice
-            chosen={given(path)?.encoding}
-            onchange={(encoding) => change(path, { encoding, columns: undefined, runs: undefined })}
-          />
+          <label class="row small">
+            <span class="muted">Encoding</span>
+            <EncodingSelect
+              chosen={given(path)?.encoding}
+              onchange={(encoding) => change(path, { encoding, columns: undefined, runs: undefined })}
+            />
+          </label>
         {/if}
         {#if files.length > 1}
           <button type="button" class="button icon" aria-label="Leave out {fileName}" onclick={() => drop([path])}>

@@ -2,7 +2,6 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import type { Dataset, InputFile } from '../../../src-main/contract/datasets.ts';
-  import { ENCODINGS } from '../../../src-main/contract/formats.ts';
   import { META_TYPE_LABELS } from '../../../src-main/domain/metadata.ts';
   import { describeFields, describeJoin, describeValues } from '../../../src-main/present/metadata.ts';
   import { count, plural } from '../../../src-main/present/wording.ts';
@@ -11,6 +10,7 @@
   import Dialog from '../../components/Dialog.svelte';
   import JobProgress from '../../components/JobProgress.svelte';
   import { DialogJob } from './dialog-job.svelte.ts';
+  import EncodingSelect from './EncodingSelect.svelte';
 
   const { dataset, onclose }: { dataset: Dataset; onclose(): void } = $props();
 
@@ -119,9 +119,7 @@
       {#if problem || file.encoding}
         <label class="field">
           <span>Encoding</span>
-          <select bind:value={() => file!.encoding ?? 'utf-8', (encoding) => (file!.encoding = encoding)}>
-            {#each Object.entries(ENCODINGS) as [value, label] (value)}<option {value}>{label}</option>{/each}
-          </select>
+          <EncodingSelect chosen={file.encoding} onchange={(encoding) => (file!.encoding = encoding)} />
         </label>
       {/if}
     </div>

@@ -1,6 +1,7 @@
 <!-- A dataset's two latest runs: their scores, and the first questions on which they disagree. -->
 <script lang="ts">
   import type { Dataset } from '../../../src-main/contract/datasets.ts';
+  import type { Run } from '../../../src-main/contract/runs.ts';
   import { isFreeForm } from '../../../src-main/domain/containment.ts';
   import { directionOf } from '../../../src-main/domain/language.ts';
   import { count, plural, score } from '../../../src-main/present/wording.ts';
@@ -15,6 +16,12 @@
   const runIds = $derived(runs.map(({ id }) => id));
   const slice = $derived({ runIds, query: runs.length > 1 ? 'differ:any' : '' });
   const page = query('questions.list', () => ({ selection: slice, limit: QUESTIONS_SHOWN }), ['run', 'dataset']);
+
+  function figuresOf({ trainedOn, em, f1, contains }: Run): string {
+    if (trainedOn > 0) return `trained on ${count(trainedOn)} of these`;
+    if (f1 === null) return '';
+    return runs.some(isFreeForm) ? `Contains ${score(contains)}` : `EM ${score(em)} · F1 ${score(f1)}`;
+  }
 </script>
 
 <section class="card">
@@ -35,12 +42,10 @@
         <th class="question">Question</th>
         <th>Gold</th>
         {#each runs as run, index (run.id)}
+          {const figures = $derived(figuresOf(run))}
           <th class="run truncate">
             <RunMark {index} />
-            {run.name}{#if run.trainedOn > 0}&nbsp;· trained on {count(run.trainedOn)} of these{:else if run.f1 !== null && runs.some(isFreeForm)}&nbsp;·
-              Contains {score(run.contains)}{:else if run.f1 !== null}&nbsp;· EM {score(run.em)} · F1 {score(
-                run.f1,
-              )}{/if}
+            {run.name}{#if figures}&nbsp;· {figures}{/if}
           </th>
         {/each}
       </tr>

@@ -5,9 +5,6 @@
   const { chosen = 'utf-8', onchange }: { chosen?: string; onchange(encoding: string): void } = $props();
 </script>
 
-<label class="row small">
-  <span class="muted">Encoding</span>
-  <select bind:value={() => chosen, onchange}>
-    {#each Object.entries(ENCODINGS) as [name, label] (name)}<option value={name}>{label} ({name})</option>{/each}
-  </select>
-</label>
+<select bind:value={() => chosen, onchange}>
+  {#each Object.entries(ENCODINGS) as [name, label] (name)}<option value={name}>{label} ({name})</option>{/each}
+</select>
