@@ -9,7 +9,7 @@ import { count, plural } from '../../present/wording.ts';
 import type { AdaptRecord } from '../../store/adaptations.ts';
 import { readyItem, renameItem } from '../../store/items.ts';
 import { createDataset } from '../datasets/create.ts';
-import { shareOfPassages } from '../datasets/split.ts';
+import { drawPassages } from '../datasets/share.ts';
 import { editedDataset } from '../lineage/edited-data.ts';
 import { Families, passageFamilies } from '../lineage/families.ts';
 import { requireModel } from '../models/models.ts';
@@ -80,7 +80,7 @@ async function chooseQuestions(session: Session): Promise<boolean> {
 
   const job = session.part('Choosing the questions to label');
   const passages = teachable(session);
-  const places = await shareOfPassages(workspace, passages, { fraction, seed: input.seed }, job);
+  const places = await drawPassages(workspace, passages, { share: fraction, seed: input.seed }, job);
   if (places.size === 0) {
     throw new UserError('refused', `"${source.name}" has no unlabelled question outside the test set's passages.`);
   }

@@ -1,4 +1,4 @@
-/** A share of a dataset's labels, in whole passages. With one seed, a larger share holds all of a smaller one. */
+/** A share of a dataset, in whole passages. With one seed, a larger share holds all of a smaller one. */
 import type { Dataset, NotedPassage } from '../../contract/datasets.ts';
 import { seededRandom, shuffle } from '../../domain/random.ts';
 import { percent } from '../../present/wording.ts';
@@ -37,6 +37,17 @@ function firstShare(groups: Group[], share: number): Group[] {
   return groups.slice(0, Math.max(1, taken));
 }
 
+/** The places of about this share of the passages, taken from every domain and in whole families. */
+export async function drawPassages(
+  workspace: Workspace,
+  passages: Iterable<NotedPassage>,
+  { share, seed }: Pick<Share, 'share' | 'seed'>,
+  job: JobContext,
+): Promise<Set<number>> {
+  const groups = drawingOrder(await groupPassages(workspace, passages, job), seed);
+  return new Set(firstShare(groups, share).flatMap((group) => group.places));
+}
+
 /** What the whole share would hold now. */
 export function countLabels(
   { db }: Workspace,
@@ -67,8 +78,7 @@ export async function shareOfLabels(workspace: Workspace, wanted: Share, job: Jo
   }
 
   job.report({ phase: 'Grouping passages' });
-  const groups = drawingOrder(await groupPassages(workspace, labelled(), job), seed);
-  const places = new Set(firstShare(groups, share).flatMap((group) => group.places));
+  const places = await drawPassages(workspace, labelled(), wanted, job);
   const summary =
     share < 1
       ? `${percent(share)} of the labelled questions of ${parent.name}, by passage, seed ${seed}.`

@@ -65,18 +65,6 @@ function holdOut(groups: Group[], fraction: number, seed: number): Group[] {
   return held.length === groups.length ? held.filter((group) => group !== smallest) : held;
 }
 
-/** The places of about this share of the passages, taken from every domain and in whole families. */
-export async function shareOfPassages(
-  workspace: Workspace,
-  passages: Iterable<NotedPassage>,
-  { fraction, seed }: Pick<Split, 'fraction' | 'seed'>,
-  job: JobContext,
-): Promise<Set<number>> {
-  const groups = await groupPassages(workspace, passages, job);
-  const taken = fraction < 1 && groups.length > 1 ? holdOut(groups, fraction, seed) : groups;
-  return new Set(taken.flatMap(({ places }) => places));
-}
-
 export function checkSplitNames(workspace: Workspace, names: Split['names']): void {
   if (names[0] === names[1]) throw new UserError('usage', 'The two parts need different names.');
   for (const name of names) requireFreeName(workspace, 'dataset', name);
