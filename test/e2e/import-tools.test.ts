@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { datasetBench, lines } from '../support/datasets.ts';
+import { submitImport } from '../support/import-dialog.ts';
 import { csv, ORCHARD } from '../support/orchard.ts';
 import { launchWindow } from '../support/window.ts';
 
@@ -19,13 +20,6 @@ async function offer(content, name) {
   await window.menu('import');
 }
 
-async function submit(summary) {
-  await dialog().getByRole('button', { name: 'Import', exact: true }).click();
-  await dialog().waitFor({ state: 'detached' });
-  await page.getByText(summary).waitFor();
-  expect(window.errors).toEqual([]);
-}
-
 test('a sheet in another encoding becomes a dataset and its runs', async () => {
   const cells = (r) => [r.id, r.question, r.context, r.answer, r.guess, r.answer, 'Zoé'];
   await offer(Buffer.from(csv('id,question,context,gold,bert_answer,llama,author', cells), 'latin1'), 'orchard.csv');
@@ -37,7 +31,7 @@ test('a sheet in another encoding becomes a dataset and its runs', async () => {
   await dialog().getByRole('checkbox', { name: 'llama' }).check();
   expect(await window.accessibilityFindings()).toEqual([]);
   await window.screenshot('import-runs');
-  await submit('It has 2 runs.');
+  await submitImport(window, 'It has 2 runs.');
   await page.getByText('orchard-llama').first().waitFor();
 });
 
@@ -54,5 +48,5 @@ test('the columns of predictions are chosen as those of a dataset are', async ()
     .toMatch(/o2\s+in 1962\s+75/);
   await expect.poll(() => choice('Dataset').locator('option:checked').innerText()).toContain('orchard (3 of 3 ids)');
   await window.screenshot('import-predictions');
-  await submit('Imported mine: 3 answers.');
+  await submitImport(window, 'Imported mine: 3 answers.');
 });

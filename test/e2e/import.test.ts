@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { datasetBench, lines } from '../support/datasets.ts';
+import { submitImport } from '../support/import-dialog.ts';
 import { launchWindow } from '../support/window.ts';
 import { workbook } from '../support/workbook.ts';
 
@@ -27,27 +28,26 @@ async function offer(path) {
   await dialog().getByLabel('Dataset name').waitFor();
 }
 
-async function submit(summary) {
-  await dialog().getByRole('button', { name: 'Import', exact: true }).click();
-  await dialog().waitFor({ state: 'detached' });
-  await page.getByText(summary).waitFor();
-  expect(window.errors).toEqual([]);
-}
-
 test("a half-labelled workbook's blanks are unlabelled", async () => {
   await offer(file(await workbook({ Quiz: ROWS }), 'half.xlsx'));
   await expect.poll(() => choice().inputValue()).toBe('unlabelled');
   await expect.poll(() => dialog().innerText()).toContain('The file has 2 blank answers.');
   expect(await window.accessibilityFindings()).toEqual([]);
   await window.screenshot('import-blanks');
-  await submit('Imported half: 3 questions on 1 passage (2 unlabelled). 2 blank answers became unlabelled.');
+  await submitImport(
+    window,
+    'Imported half: 3 questions on 1 passage (2 unlabelled). 2 blank answers became unlabelled.',
+  );
   await window.screenshot('import-blanks-done');
 });
 
 test('the user can say that blanks mean no answer', async () => {
   await offer(file(tsv(ROWS), 'told.tsv'));
   await choice().selectOption('unanswerable');
-  await submit('Imported told: 3 questions on 1 passage (2 unanswerable). 2 blank answers became unanswerable.');
+  await submitImport(
+    window,
+    'Imported told: 3 questions on 1 passage (2 unanswerable). 2 blank answers became unanswerable.',
+  );
 });
 
 test('a file with blanks and empty lists keeps them apart', async () => {
@@ -56,11 +56,11 @@ test('a file with blanks and empty lists keeps them apart', async () => {
   await expect
     .poll(() => choice().locator('option:checked').innerText())
     .toContain('an empty list of answers is unanswerable');
-  await submit('1 blank answer became unlabelled, and 1 blank answer became unanswerable.');
+  await submitImport(window, '1 blank answer became unlabelled, and 1 blank answer became unanswerable.');
 });
 
 test('a table without blanks offers no choice', async () => {
   await offer(file(tsv(ROWS.slice(0, 2)), 'full.tsv'));
   await expect.poll(() => choice().count()).toBe(0);
-  await submit('Imported full: 1 question on 1 passage.');
+  await submitImport(window, 'Imported full: 1 question on 1 passage.');
 });

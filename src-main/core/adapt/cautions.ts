@@ -4,19 +4,17 @@ import type { ModelRef } from '../../contract/models.ts';
 import { shortName } from '../../present/models.ts';
 import { count, plural } from '../../present/wording.ts';
 import { readEdits } from '../../store/edits.ts';
-import { findLeaks } from '../lineage/leaks.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import { exposureOf } from '../models/seen.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
+/** `shared` counts the passages that the data and a given test set both have. */
 export async function cautionsOf(
   workspace: Workspace,
-  data: Dataset,
-  test: Dataset | undefined,
+  { data, test, shared }: { data: Dataset; test: Dataset | undefined; shared: number },
   { name, ref, model }: { name: string; ref: ModelRef; model: KnownModel },
 ): Promise<string[]> {
   const tested = test ?? data;
-  const shared = test ? findLeaks(workspace, data.id, test.id).sharedPassages : 0;
   const corrected = test && !isLabelledHere(test) ? readEdits(workspace.db, test.id).corrections.length : 0;
   const learnt =
     typeof ref === 'number' ? (await exposureOf(workspace, ref, tested.id, workspace.stopping)).trainedOn : 0;

@@ -67,6 +67,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
   const data = requireDataset(workspace, input.datasetId);
   const test = input.testId === undefined ? undefined : requireDataset(workspace, input.testId);
   checkSets(workspace, data, test);
+  const shared = test ? requireUnleaked(workspace, data, test).sharedPassages : 0;
   const unlabelled = unlabelledSet(workspace, input, data, test);
   const testShare = test ? 0 : rounded(Math.min(TEST.share, TEST.most / data.current.labelled));
   const labels = data.current.labelled * (1 - testShare);
@@ -106,7 +107,7 @@ export async function planAdaptation(workspace: Workspace, input: AdaptInput): P
     .filter((start) => !starts.includes(start) && !reserves.includes(start))
     .map(({ name }) => shortName(name));
   const { steps, downloads } = describeAdaptPlan(facts, { input, data, test, unlabelled, heldOut });
-  const cautions = await cautionsOf(workspace, data, test, baseline);
+  const cautions = await cautionsOf(workspace, { data, test, shared }, baseline);
   const notes = [
     ...downloads,
     input.from.length === 0 && !english && 'The text does not look English, so a multilingual start comes first.',
@@ -140,9 +141,7 @@ function checkSets(workspace: Workspace, data: Dataset, test: Dataset | undefine
   if (passages < LEAST_PASSAGES) {
     refuse(`"${data.name}" has ${plural(passages, 'passage')}. Adapt needs ${LEAST_PASSAGES}, to hold some out.`);
   }
-  if (!test) return;
-  if (test.current.labelled === 0) refuse(`"${test.name}" has no gold answers to test by.`);
-  requireUnleaked(workspace, data, test);
+  if (test?.current.labelled === 0) refuse(`"${test.name}" has no gold answers to test by.`);
 }
 
 function unlabelledSet(workspace: Workspace, input: AdaptInput, data: Dataset, test?: Dataset): Dataset | undefined {

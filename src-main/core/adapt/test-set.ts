@@ -1,6 +1,7 @@
 /** A test set that the user gave. */
 import { isLabelledHere, type Dataset } from '../../contract/datasets.ts';
 import { UserError } from '../../contract/errors.ts';
+import type { LeakReport } from '../../contract/leaks.ts';
 import { count, plural } from '../../present/wording.ts';
 import { createDataset } from '../datasets/create.ts';
 import type { JobContext } from '../jobs/runner.ts';
@@ -9,9 +10,10 @@ import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
 import { freeName } from '../workspace/items.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-export function requireUnleaked(workspace: Workspace, data: Dataset, test: Dataset): void {
-  const { covered } = findLeaks(workspace, data.id, test.id);
-  if (covered <= MOST_COVERED * test.questions) return;
+export function requireUnleaked(workspace: Workspace, data: Dataset, test: Dataset): LeakReport {
+  const leaks = findLeaks(workspace, data.id, test.id);
+  const { covered } = leaks;
+  if (covered <= MOST_COVERED * test.questions) return leaks;
   throw new UserError(
     'refused',
     `"${data.name}" holds ${count(covered)} of the ${plural(test.questions, 'question')} of the test set "${test.name}", or variants of them. Choose another test set, or none, and Adapt sets some aside.`,

@@ -9,7 +9,7 @@ import type { Inputs } from '../../store/experiments.ts';
 import { requireEnglishFor } from '../augment/english.ts';
 import { isOnHub, requireResource, resourcesOf } from '../augment/resources.ts';
 import { catalogueEntries } from '../datasets/catalogue.ts';
-import { passageUnits } from '../lineage/families.ts';
+import { passageFamilies } from '../lineage/families.ts';
 import { checkLeaks } from '../lineage/leaks.ts';
 import type { KnownModel } from '../models/inspect.ts';
 import { findItem, requireDataset } from '../workspace/items.ts';
@@ -166,7 +166,7 @@ class StageChecker {
 
   #requireTwoPassages(data: DataRef | undefined): void {
     const id = this.#idOf(data);
-    if (!id || new Set(passageUnits(this.#workspace.db, id).values()).size > 1) return;
+    if (!id || passageFamilies(this.#workspace.db, [id]).size > 1) return;
     const { name } = requireDataset(this.#workspace, id);
     throw new UserError('refused', `"${name}" has only one passage, so none can be held out.`);
   }

@@ -3,7 +3,7 @@ import { CATALOGUE } from '../../contract/catalogue.ts';
 import type { DataRef, ExperimentSpec, SetUp } from '../../contract/experiment-file.ts';
 import { showData } from '../../present/experiment-plan.ts';
 import { percent } from '../../present/wording.ts';
-import { passageUnits } from '../lineage/families.ts';
+import { passageFamilies } from '../lineage/families.ts';
 import { findLeaks, MOST_COVERED } from '../lineage/leaks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { findDataset } from './inputs.ts';
@@ -64,7 +64,7 @@ function shareOf(workspace: Workspace, data: DataRef | undefined): number {
   }
   const dataset = findDataset(workspace, data);
   if (!dataset) return USUAL_SHARE;
-  const passages = new Set(passageUnits(workspace.db, dataset.id).values()).size;
+  const passages = passageFamilies(workspace.db, [dataset.id]).size;
   return passages < LEAST_PASSAGES ? 0 : capped(dataset.current.labelled);
 }
 
